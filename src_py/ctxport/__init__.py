@@ -1,0 +1,1 @@
+"""CtxPort: AI conversations as clean Markdown."""

@@ -1,0 +1,1 @@
+"""Transpiled only: what the content script, the worker and the pages share."""

@@ -1,0 +1,1 @@
+"""Portable: a conversation as Markdown or JSON."""

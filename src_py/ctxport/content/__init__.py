@@ -1,0 +1,1 @@
+"""Transpiled only: the content script."""

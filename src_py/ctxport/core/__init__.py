@@ -1,0 +1,1 @@
+"""Portable: the conversation model, the manifest schema and the engine that runs a manifest."""

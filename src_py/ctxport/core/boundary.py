@@ -1,0 +1,135 @@
+"""What portable code needs from its runtime: JSON, regexes, URLs, times and tasks.
+
+The build swaps in `boundary_browser.py`. Where the two runtimes differ, this one behaves as JavaScript does.
+"""
+
+import asyncio
+import inspect
+import json
+import math
+import re
+from collections.abc import Awaitable, Callable, Coroutine
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from typing import Any, TypeGuard, TypeVar
+from urllib.parse import quote, unquote
+
+T = TypeVar("T")
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SPACES = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
+_LINE_ENDS = r"\n\r\u2028\u2029"
+_REGEX_TOKEN = re.compile(r"\[(?:\\.|[^\]\\])*\]|\\.|.", re.DOTALL)
+
+
+def field(value: Any, key: str) -> Any:
+    """One member of foreign data, or None, whatever `value` turns out to be."""
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def parse_json(text: str) -> Any:
+    """The value, or None if the text is not JSON."""
+    try:
+        return json.loads(text, parse_float=_number, parse_constant=_refuse)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _number(text: str) -> float:
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 1e21 else value
+
+
+def _refuse(text: str) -> None:
+    raise ValueError(text)
+
+
+def to_json(value: Any, indent: int = 0) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent or None, separators=(",", ": " if indent else ":"))
+
+
+def floor(number: float) -> int:
+    return math.floor(number)
+
+
+def utf16_length(text: str) -> int:
+    """What `len` gives in the browser, where an emoji counts twice."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def encode_component(text: str) -> str:
+    return quote(text, safe="!'()*", errors="replace")
+
+
+def decode_component(text: str) -> str:
+    """Undo percent-encoding. Text that is not validly encoded comes back as it is."""
+    try:
+        return text if re.search("%(?![0-9a-fA-F]{2})", text) else unquote(text, errors="strict")
+    except UnicodeDecodeError:
+        return text
+
+
+def parse_time(text: str) -> int | None:
+    """Epoch milliseconds of an ISO 8601 or HTTP date. A time without a zone is UTC."""
+    try:
+        moment = datetime.fromisoformat(text) if re.match(r"\d{4}-\d\d-\d\d", text) else parsedate_to_datetime(text)
+        return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
+    except (ValueError, OverflowError):
+        return None
+
+
+def iso_time(milliseconds: float) -> str:
+    moment = _EPOCH + timedelta(milliseconds=math.floor(milliseconds))
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def spawn(work: Coroutine[Any, Any, T]) -> Awaitable[T]:
+    """Start work that several callers can await."""
+    return asyncio.ensure_future(work)
+
+
+def is_pending(value: object) -> TypeGuard[Awaitable[Any]]:
+    return inspect.isawaitable(value)
+
+
+class Match:
+    """`start` and `end` index the text as this runtime's slices do. `groups[0]` is the whole match."""
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.start = found.start()
+        self.end = found.end()
+        self.groups = [found.group(), *found.groups("")]
+
+
+class Regex:
+    """A pattern with JavaScript's meaning. Flags are `i`, `m` and `s`. A group that took no part is `""`."""
+
+    def __init__(self, pattern: str, flags: str = "") -> None:
+        meanings = {
+            r"\s": f"[{_SPACES}]",
+            r"\S": f"[^{_SPACES}]",
+            ".": "(?s:.)" if "s" in flags else f"[^{_LINE_ENDS}]",
+            "^": f"(?<![^{_LINE_ENDS}])" if "m" in flags else r"\A",
+            "$": f"(?![^{_LINE_ENDS}])" if "m" in flags else r"\Z",
+            r"[\s\S]": "(?s:.)",
+        }
+
+        def translate(token: re.Match[str]) -> str:
+            text = token.group()
+            return meanings.get(text) or re.sub(r"\\.", lambda e: _SPACES if e[0] == r"\s" else e[0], text)
+
+        self._pattern = re.compile(_REGEX_TOKEN.sub(translate, pattern), re.ASCII | (re.I if "i" in flags else 0))
+
+    def test(self, text: str) -> bool:
+        return self._pattern.search(text) is not None
+
+    def search(self, text: str, start: int = 0) -> Match | None:
+        found = self._pattern.search(text, start)
+        return Match(found) if found else None
+
+    def find_all(self, text: str) -> list[Match]:
+        return [Match(found) for found in self._pattern.finditer(text)]
+
+    def sub(self, text: str, replacement: str | Callable[[Match], str]) -> str:
+        """Replace every match. A string is taken literally."""
+        return self._pattern.sub(lambda m: replacement if isinstance(replacement, str) else replacement(Match(m)), text)

@@ -1,0 +1,100 @@
+"""The browser's twin of `boundary.py`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    globalThis: Any = None
+
+_js = globalThis
+
+
+def field(value: Any, key: str) -> Any:
+    return value[key] if isinstance(value, dict) and _js.Object.hasOwn(value, key) else None
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return _js.JSON.parse(text)
+    except Exception:
+        return None
+
+
+def to_json(value: Any, indent: int = 0) -> Any:
+    return "null" if value is None else _js.JSON.stringify(value, None, indent)
+
+
+def floor(number: float) -> Any:
+    return _js.Math.floor(number)
+
+
+def utf16_length(text: str) -> int:
+    return len(text)
+
+
+def encode_component(text: Any) -> Any:
+    return _js.encodeURIComponent(text.toWellFormed())
+
+
+def decode_component(text: str) -> Any:
+    try:
+        return _js.decodeURIComponent(text)
+    except Exception:
+        return text
+
+
+def parse_time(text: str) -> Any:
+    # Date.parse reads a time without a zone as local, and finds a date in almost any text.
+    if not _DATE.test(text):
+        return None
+    milliseconds = _js.Date.parse(text + "Z" if _NO_ZONE.test(text) else text)
+    return milliseconds if _js.Number.isFinite(milliseconds) else None
+
+
+def iso_time(milliseconds: float) -> Any:
+    moment = _js.Reflect.construct(_js.Date, [floor(milliseconds)])
+    return moment.toISOString()
+
+
+def spawn(work: Any) -> Any:
+    return work
+
+
+def is_pending(value: Any) -> Any:
+    return value is not None and callable(value.then)
+
+
+def _match(found: Any) -> Any:
+    return {"start": found.index, "end": found.index + len(found[0]), "groups": [group or "" for group in found]}
+
+
+class Regex:
+    def __init__(self, pattern: str, flags: str = "") -> None:
+        self._once = _js.RegExp(pattern, flags)
+        self._every = _js.RegExp(pattern, flags + "g")
+
+    def test(self, text: str) -> Any:
+        return self._once.test(text)
+
+    def search(self, text: str, start: int = 0) -> Any:
+        self._every.lastIndex = start
+        found = self._every.exec(text)
+        self._every.lastIndex = 0
+        return None if found is None else _match(found)
+
+    def find_all(self, text: Any) -> list[Any]:
+        return [_match(found) for found in text.matchAll(self._every)]
+
+    def sub(self, text: Any, replacement: str | Callable[[Any], str]) -> Any:
+        if isinstance(replacement, str):
+            return text.js_replace(self._every, lambda: replacement)
+        pieces = []
+        position = 0
+        for match in self.find_all(text):
+            pieces.append(text[position : match.start] + replacement(match))
+            position = match.end
+        return "".join(pieces) + text[position:]
+
+
+_DATE = Regex(r"^\d{4}-\d\d-\d\d|^\w{3}, \d\d \w{3} \d{4} ")
+_NO_ZONE = Regex(r"^[-\d]+[T ][\d:.]+$")

@@ -1,0 +1,79 @@
+"""The hooks a site may define, and what they are given.
+
+A hook wins over the manifest. One that returns None leaves the matter to the manifest. Hooks never fetch.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+from ctxport.core.host import Host
+from ctxport.core.model import Message, Part, Source
+
+
+class HookContext:
+    """One reading of one conversation."""
+
+    def __init__(self, host: Host | None, provider: str, url: str, conversation_id: str, document: Any = None) -> None:
+        self._host = host
+        self.provider = provider
+        self.url = url
+        self.conversation_id = conversation_id
+        self.document = document
+        self.template_vars: dict[str, str] = {}
+        self.reply: Any = None
+        """The whole reply, once it has arrived."""
+        self.state: dict[str, Any] = {}
+        """For hooks that carry something from one message to the next."""
+        self.warnings: list[str] = []
+
+    def cookie(self, name: str) -> str | None:
+        return self._host.stored("cookie", name) if self._host else None
+
+    def local_storage(self, key: str) -> str | None:
+        return self._host.stored("local_storage", key) if self._host else None
+
+    def session_storage(self, key: str) -> str | None:
+        return self._host.stored("session_storage", key) if self._host else None
+
+    def warn(self, text: str) -> None:
+        """Tell the user, in the front matter and the toast, that the copy lacks something."""
+        if text not in self.warnings:
+            self.warnings.append(text)
+
+
+class Transformed(TypedDict):
+    data: Any
+    title: NotRequired[str | None]
+
+
+class Content(TypedDict):
+    """A text hook's fullest answer."""
+
+    parts: list[Part]
+    sources: NotRequired[list[Source]]
+    unfinished: NotRequired[bool]
+    starts_turn: NotRequired[bool]
+    """Keeps this message apart from the reply before it, where `join_replies` would merge them."""
+
+
+Extracted = str | list[Part] | Content | None
+Variables = dict[str, str] | None
+
+
+class AdapterHooks(TypedDict, total=False):
+    extract_conversation_id: Callable[[str], str | None]
+    """The id in a page's URL."""
+    extract_auth: Callable[[HookContext], Variables | Awaitable[Variables]]
+    """Template variables."""
+    extract_auth_headless: Callable[[HookContext], Variables | Awaitable[Variables]]
+    """Takes the place of `extract_auth` when a conversation is fetched by id."""
+    build_request_url: Callable[[HookContext], str | None]
+    """The whole URL of the main endpoint, from `template_vars`."""
+    transform_response: Callable[[Any, HookContext], Transformed | None]
+    """Reshapes the reply before `parsing` reads it."""
+    extract_message_text: Callable[[Any, HookContext], Extracted | Awaitable[Extracted]]
+    """One raw message's content. Called in order, along the visible branch."""
+    after_parse: Callable[[list[Message], HookContext], list[Message] | None]
+    """The last word on the messages."""

@@ -1,0 +1,72 @@
+"""What the engine is handed to reach the world. The content script has one; tests bring their own."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal, NotRequired, Protocol
+
+from typing_extensions import TypedDict
+
+Store = Literal["cookie", "local_storage", "session_storage"]
+
+
+class Request(TypedDict):
+    url: str
+    method: str
+    headers: dict[str, str]
+    body: str | None
+    credentials: str
+    cache: str
+    referrer: str | None
+    timeout_ms: int
+    binary: bool
+
+
+class Reply(TypedDict):
+    status: int
+    headers: dict[str, str]
+    """Names in lower case."""
+    text: str
+    blob: NotRequired[Any]
+    """In place of the text, when a binary request succeeds."""
+
+
+class Job:
+    """One thing the user asked for, and its way to be cancelled.
+
+    A paced job takes its turn with the site's other bulk work. `patience_ms` is the longest rate limit that it
+    waits out, telling `on_wait` the milliseconds left.
+    """
+
+    def __init__(
+        self, paced: bool = False, patience_ms: int = 15_000, on_wait: Callable[[float], None] | None = None
+    ) -> None:
+        self.paced = paced
+        self.patience_ms = patience_ms
+        self.on_wait = on_wait
+        self.cancelled = False
+        self.interrupts: list[Callable[[], None]] = []
+        """The host lists here how to stop what it is doing for this job."""
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        for interrupt in list(self.interrupts):
+            interrupt()
+
+
+class Host(Protocol):
+    def now(self) -> float:
+        """Epoch milliseconds."""
+
+    def stored(self, store: Store, key: str) -> str | None:
+        """A cookie's decoded value, or an entry of the page's storage."""
+
+    def send(self, request: Request, job: Job) -> Awaitable[Reply]:
+        """Raises `CtxPortError` of the kind `offline`, `timeout` or `cancelled` when no whole reply arrives."""
+
+    def sleep(self, milliseconds: float, job: Job) -> Awaitable[None]:
+        """May return early when the job is cancelled."""
+
+    def take_turn(self, site: str, job: Job) -> Awaitable[None]:
+        """Count a request against the site's pacing, and wait until it is due if the job is paced."""
+
+    def hold(self, site: str, until: float) -> None:
+        """Keep the site's paced jobs, in every tab, waiting until that time."""

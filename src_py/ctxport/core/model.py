@@ -1,0 +1,81 @@
+"""A conversation, as every site's adapter gives it and every format takes it."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+Role = Literal["user", "assistant"]
+PartType = Literal["text", "thinking", "tool_call", "tool_result", "document", "image", "attachment", "unknown"]
+
+
+class FileRef(TypedDict):
+    """How to fetch a part's bytes: an entry of the manifest's `files`, and the variables that fill it."""
+
+    route: str
+    variables: dict[str, str]
+
+
+class Part(TypedDict):
+    type: PartType
+    text: str
+    """The content. For an image, its description; for an attachment, its text if the site has it."""
+    name: NotRequired[str]
+    """A document's title, a file's or a tool's name, a label for thinking, or the type that was not understood."""
+    language: NotRequired[str]
+    shown: NotRequired[bool]
+    """On tool traffic that the site displays, such as code that was run, and its output."""
+    url: NotRequired[str]
+    """A link that opens for anyone. Signed or private links stay out."""
+    file: NotRequired[FileRef]
+
+
+class Source(TypedDict):
+    title: str
+    url: str
+
+
+class Message(TypedDict):
+    role: Role
+    parts: list[Part]
+    sources: list[Source]
+    author: NotRequired[str]
+    time: NotRequired[str]
+    model: NotRequired[str]
+    unfinished: NotRequired[bool]
+
+
+class Conversation(TypedDict):
+    """Times are ISO 8601 in UTC. What the site does not tell is `""`."""
+
+    id: str
+    source: str
+    url: str
+    title: str
+    created: str
+    updated: str
+    model: str
+    messages: list[Message]
+    warnings: list[str]
+    source_type: str
+    """`extension-current` (the open page), `extension-list` (fetched by id) or `file`."""
+    adapter_id: str
+    adapter_version: str
+
+
+class Summary(TypedDict):
+    """A row of a site's list or search results."""
+
+    id: str
+    url: str
+    title: str
+    updated: str
+    snippet: str
+
+
+def text_part(text: str) -> Part:
+    return {"type": "text", "text": text}
+
+
+def unknown_part(what: str) -> Part:
+    """A placeholder for content that could not be read. The engine adds the warning."""
+    return {"type": "unknown", "text": "", "name": what}

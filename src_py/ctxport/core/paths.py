@@ -1,0 +1,102 @@
+"""Forgiving reads of foreign data.
+
+A path is keys and list indexes joined by dots: `message.content.parts.0`, or `items.-1` for the last item.
+`a.b|c` gives the first alternative that holds something. `*` stands for every item of a list or value of an object.
+The empty path is the value itself.
+"""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, field, iso_time, parse_time, to_json
+
+_INDEX = Regex(r"^-?\d+$")
+_compiled: dict[str, list[list[str]]] = {}
+_LAST_MILLISECOND = 253402300799999
+
+
+def _alternatives(path: str) -> list[list[str]]:
+    known = _compiled.get(path)
+    if known is None:
+        known = [choice.split(".") if choice else [] for choice in path.split("|")]
+        _compiled[path] = known
+    return known
+
+
+def _walk(value: Any, steps: list[str], start: int) -> Any:
+    for position in range(start, len(steps)):
+        step = steps[position]
+        if value is None:
+            return None
+        if step == "*":
+            return _walk_each(value, steps, position + 1)
+        value = _item(value, step) if isinstance(value, list) else field(value, step)
+    return value
+
+
+def _item(values: list[Any], step: str) -> Any:
+    if not _INDEX.test(step):
+        return None
+    index = int(step) + (len(values) if step.startswith("-") else 0)
+    return values[index] if 0 <= index < len(values) else None
+
+
+def _walk_each(value: Any, steps: list[str], start: int) -> list[Any] | None:
+    if not isinstance(value, (list, dict)):
+        return None
+    nested = "*" in steps[start:]
+    found: list[Any] = []
+    for item in value if isinstance(value, list) else value.values():
+        result = _walk(item, steps, start)
+        if result is not None:
+            found.extend(result if nested else [result])
+    return found
+
+
+def get_by_path(value: Any, path: str | None) -> Any:
+    """What is at the path, or None. A path of None, as from a field that a manifest leaves out, finds nothing."""
+    if path is None:
+        return None
+    result = None
+    for steps in _alternatives(path):
+        found = _walk(value, steps, 0)
+        if found is not None:
+            if found != "":
+                return found
+            result = found
+    return result
+
+
+def text_at(value: Any, path: str | None) -> str:
+    """The string or number at the path as text, or `""`."""
+    return as_text(get_by_path(value, path))
+
+
+def list_at(value: Any, path: str | None) -> list[Any]:
+    found = get_by_path(value, path)
+    return found if isinstance(found, list) else []
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return to_json(value) if is_number(value) else ""
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, (int, float)) and not isinstance(value, bool)
+
+
+def as_milliseconds(value: Any) -> float | None:
+    """A date, or an epoch count in seconds, milliseconds or microseconds: their ranges do not overlap."""
+    if isinstance(value, str):
+        return parse_time(value)
+    if not is_number(value):
+        return None
+    count: float = value
+    return count * 1000 if count < 1e11 else count if count < 1e14 else count / 1000
+
+
+def time_at(value: Any, path: str | None) -> str:
+    """The time at the path as ISO 8601, or `""`."""
+    milliseconds = as_milliseconds(get_by_path(value, path))
+    return iso_time(milliseconds) if milliseconds is not None and 0 < milliseconds <= _LAST_MILLISECOND else ""

@@ -1,0 +1,1 @@
+"""CPython only: the command line and what it runs."""

@@ -1,0 +1,41 @@
+"""The `ctxport` command, also installed as `webmcp`."""
+
+import importlib
+import pkgutil
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from ctxport.desktop import commands
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("ctxport"))
+        raise typer.Exit
+
+
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", "-v", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Get your AI conversations out, as clean Markdown or over MCP."""
+
+
+def make_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main() -> None:
+    make_app()()

@@ -1,0 +1,1 @@
+"""One module per command. Each adds itself to the command line in `register(app)`."""

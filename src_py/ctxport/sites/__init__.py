@@ -1,0 +1,1 @@
+"""Portable: one module per site, holding its `MANIFEST` and, if it needs any, its `HOOKS`."""

@@ -1,0 +1,1 @@
+"""CPython only: from Python source to an unpacked extension."""

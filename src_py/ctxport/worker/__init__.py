@@ -1,0 +1,1 @@
+"""Transpiled only: the service worker. Every module here with an `install()` is started."""
