@@ -1,1 +1,1 @@
-"""CPython only: local stand-ins for the sites, used by the demo, the tests and the benchmark."""
+"""Local imitations of the chat sites, and a browser and a user to visit them, for the demo, tests and benchmark."""

@@ -1,0 +1,112 @@
+"""Fixtures for all tests. Each pytest process shares one build, one server and one browser.
+
+| fixture | gives |
+| --- | --- |
+| `chatgpt`, `claude`, `sites[id]` | a stand-in, reset; `.fetch(url)` asks it without a browser |
+| `user` | the shared browser with the extension, reset |
+| `new_user(**options)` | a browser of the test's own; see `standins.chrome.Options` |
+| `extension`, `built_extension` | the build with fast pacing, and as shipped; copy one before you change it |
+| `corpus` | the folder of captured conversations; skips the test if there is none |
+"""
+
+import contextlib
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ctxport.standins.chrome import Options, launch
+from ctxport.standins.server import Server
+
+FAST_PACING = {"interval_ms": 1, "burst": 1000}
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = Path(os.environ.get("CTXPORT_CORPUS") or Path(__file__).parents[2] / "shared" / "corpus")
+    if not folder.is_dir():
+        pytest.skip("no corpus: set CTXPORT_CORPUS")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def built_extension(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("built") / "chrome"
+    if built := os.environ.get("CTXPORT_BUILT"):
+        shutil.copytree(built, folder)
+    else:
+        from ctxport.toolchain.extension import build_extension
+
+        build_extension(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def extension(built_extension, tmp_path_factory):
+    folder = shutil.copytree(built_extension, tmp_path_factory.mktemp("fast") / "chrome")
+    listing = folder / "sites.json"
+    manifests = json.loads(listing.read_text(encoding="utf-8"))
+    listing.write_text(json.dumps([manifest | {"pacing": FAST_PACING} for manifest in manifests]), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def sites(server):
+    server.reset()
+    yield server.sites
+    for site in server.sites.values():
+        site.heal()
+    assert server.crashes == []
+
+
+@pytest.fixture
+def chatgpt(sites):
+    return sites["chatgpt"]
+
+
+@pytest.fixture
+def claude(sites):
+    return sites["claude"]
+
+
+@pytest.fixture(scope="session")
+def shared_user(server, extension):
+    with launch(server, extension) as user:
+        yield user
+
+
+@pytest.fixture
+def user(shared_user, sites):
+    yield shared_user
+    shared_user.close_other_tabs()
+    shared_user.move_to(0, 0)
+    shared_user.cdp("Emulation.setEmulatedMedia", features=[])
+    shared_user.run("if (location.protocol === 'https:') { sessionStorage.clear(); localStorage.clear(); }")
+    shared_user.open_extension_page()
+    shared_user.run("return Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
+    if any(request.status == 429 for site in sites.values() for request in site.log):
+        # The worker remembers a rate limit, and would hold back the next test's requests.
+        shared_user.cdp("ServiceWorker.enable")
+        shared_user.cdp("ServiceWorker.stopAllWorkers")
+        shared_user.cdp("ServiceWorker.disable")
+    shared_user.errors()
+
+
+@pytest.fixture
+def new_user(request, server, sites):
+    """Takes `extension=` (a folder, or None), `server=` and the fields of `Options`."""
+    with contextlib.ExitStack() as browsers:
+
+        def start(server=server, **options):
+            folder = options.pop("extension") if "extension" in options else request.getfixturevalue("extension")
+            return browsers.enter_context(launch(server, folder, Options(**options)))
+
+        yield start
