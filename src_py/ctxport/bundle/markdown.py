@@ -1,0 +1,90 @@
+"""One conversation as Markdown."""
+
+from ctxport.bundle.front_matter import heading_blocks, quoted, word
+from ctxport.bundle.options import Bundle, Options, format_of
+from ctxport.bundle.parts import contained, render_part
+from ctxport.bundle.selection import Selection, Turn
+from ctxport.bundle.tokens import estimate_tokens
+from ctxport.core.errors import CtxPortError
+from ctxport.core.model import Conversation
+from ctxport.core.text.links import link_list, literal
+
+
+def render(conversation: Conversation, options: Options, now_iso: str) -> Bundle:
+    selection = Selection(conversation["messages"], options)
+    count = len(selection.turns)
+    if count == 0:
+        raise CtxPortError("nothing_in_format", "", format_of(options))
+    fields = [
+        "source: " + word(conversation["source"]),
+        "url: " + quoted(conversation["url"]),
+        "title: " + quoted(conversation["title"]),
+        "date: " + quoted(now_iso),
+        f"nodes: {count}",
+        "format: " + format_of(options),
+    ]
+    for key, value in [
+        ("model", conversation["model"]),
+        ("created", conversation["created"]),
+        ("updated", conversation["updated"]),
+    ]:
+        if value:
+            fields.append(f"{key}: {quoted(value)}")
+    if selection.omitted:
+        fields.append(f"omitted: {len(selection.omitted)}")
+    blocks = heading_blocks(fields, conversation["warnings"], options.get("front_matter") is not False)
+    add_turns(blocks, selection, options)
+    text = joined(blocks)
+    return {"text": text, "messages": count, "tokens": estimate_tokens(text), "warnings": conversation["warnings"][:]}
+
+
+def joined(blocks: list[str]) -> str:
+    # Adding the last line end afterwards would make the browser copy the whole text once more.
+    blocks.append(blocks.pop() + "\n")
+    return "\n\n".join(blocks)
+
+
+def add_turns(blocks: list[str], selection: Selection, options: Options) -> None:
+    omitted = selection.omitted
+    file_links = options.get("file_links") or {}
+    timed = bool(options.get("timestamps"))
+    marked = 0
+    for turn in selection.turns:
+        passed = marked
+        while passed < len(omitted) and omitted[passed] < turn["index"]:
+            passed += 1
+        _mark_gap(blocks, passed - marked)
+        marked = passed
+        _add_turn(blocks, turn, timed, file_links)
+    _mark_gap(blocks, len(omitted) - marked)
+
+
+def _mark_gap(blocks: list[str], count: int) -> None:
+    if count > 0:
+        blocks.append("[1 turn left out]" if count == 1 else f"[{count} turns left out]")
+
+
+def _add_turn(blocks: list[str], turn: Turn, timed: bool, file_links: dict[str, str]) -> None:
+    message = turn["message"]
+    heading = "## User" if message["role"] == "user" else "## Assistant"
+    author = message.get("author")
+    blocks.append(f"{heading} ({literal(author)})" if author else heading)
+    if timed and message.get("time"):
+        blocks.append(f"[Time: {literal(message['time'])}]")
+    text = ""
+    for part in turn["parts"]:
+        if part["type"] != "text":
+            text = ""
+            blocks.append(render_part(part, file_links))
+            continue
+        # Indented text would join a list that the text before it ends with, so the two are read as one.
+        if text and part["text"][:1] in " \t\r\n":
+            blocks.pop()
+            text += "\n\n" + part["text"]
+        else:
+            text = part["text"]
+        blocks.append(contained(text))
+    if message.get("unfinished"):
+        blocks.append("[This reply is unfinished]")
+    if turn["sources"]:
+        blocks.append("Sources:\n" + link_list(turn["sources"]))

@@ -1,0 +1,85 @@
+"""Which messages and parts a format keeps. Markdown and JSON both start from here."""
+
+from typing_extensions import TypedDict
+
+from ctxport.bundle.options import Format, Options, format_of
+from ctxport.core.boundary import Regex
+from ctxport.core.model import Message, Part, Source
+from ctxport.core.text.citations import without_citations
+from ctxport.core.text.fences import fenced_blocks, outside_blocks
+
+_SPARE_LINES = Regex(r"\n(?:[ \t\r]*\n){2,}")
+_PROSE = ["", "markdown", "text"]
+
+
+class Turn(TypedDict):
+    index: int
+    message: Message
+    parts: list[Part]
+    sources: list[Source]
+
+
+class Selection:
+    """`turns` are what is left. `omitted` are the indexes that the format would have kept, but the user did not."""
+
+    def __init__(self, messages: list[Message], options: Options) -> None:
+        self.turns: list[Turn] = []
+        self.omitted: list[int] = []
+        self._format: Format = format_of(options)
+        self._thinking = bool(options.get("thinking"))
+        self._tools = bool(options.get("tools"))
+        self._cited = options.get("sources") is not False and self._format in ("full", "user-only")
+        unticked = {str(index) for index in options.get("omit") or []}
+        for index, message in enumerate(messages):
+            if self._format == "user-only" and message["role"] != "user":
+                continue
+            parts = self._parts(message)
+            sources = message["sources"] if self._cited else []
+            if not (parts or sources or (message.get("unfinished") and self._format != "code-only")):
+                continue
+            if unticked and str(index) in unticked:
+                self.omitted.append(index)
+            else:
+                self.turns.append({"index": index, "message": message, "parts": parts, "sources": sources})
+
+    def _parts(self, message: Message) -> list[Part]:
+        parts = [part for part in message["parts"] if part["type"] == "text" or self._wants(part)]
+        if self._format == "code-only":
+            return [code for part in parts for code in _code_in(part)]
+        # A prompt stays as typed: it may hold code without a fence.
+        if self._cited or message["role"] == "user":
+            return parts
+        return [self._trimmed(part, message["sources"]) for part in parts]
+
+    def _wants(self, part: Part) -> bool:
+        if part["type"] == "thinking":
+            return self._thinking
+        if part["type"] not in ("tool_call", "tool_result"):
+            return True
+        if self._format in ("compact", "code-only"):
+            return bool(part.get("shown")) and part["text"] != ""
+        return self._tools or bool(part.get("shown"))
+
+    def _trimmed(self, part: Part, sources: list[Source]) -> Part:
+        if part["type"] != "text" and not (part["type"] == "document" and part.get("language") == "markdown"):
+            return part
+        text = without_citations(part["text"], sources)
+        if self._format == "compact" and part["type"] == "text" and _SPARE_LINES.test(text):
+            text = outside_blocks(text, lambda prose: _SPARE_LINES.sub(prose, "\n\n"))
+        trimmed = part.copy()
+        trimmed["text"] = text
+        return trimmed
+
+
+def _code_in(part: Part) -> list[Part]:
+    kind = part["type"]
+    is_prose = part.get("language", "") in _PROSE
+    if kind == "tool_call" or (kind == "document" and not is_prose):
+        return [] if is_prose else [part]
+    if kind not in ("text", "document"):
+        return []
+    return [
+        {"type": "document", "text": block["code"], "language": block["info"].strip()}
+        for block in fenced_blocks(part["text"])
+        if block["code"].strip()
+    ]

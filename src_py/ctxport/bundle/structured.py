@@ -1,0 +1,53 @@
+"""One conversation as JSON. docs/formats.md has the schema."""
+
+from typing import Any
+
+from ctxport.bundle.options import Bundle, Options, format_of
+from ctxport.bundle.parts import saved_path
+from ctxport.bundle.selection import Selection, Turn
+from ctxport.bundle.tokens import estimate_tokens
+from ctxport.core.boundary import field, to_json
+from ctxport.core.errors import CtxPortError
+from ctxport.core.model import Conversation, Part
+
+SCHEMA_VERSION = 1
+
+
+def render_json(conversation: Conversation, options: Options, now_iso: str) -> Bundle:
+    selection = Selection(conversation["messages"], options)
+    if not selection.turns:
+        raise CtxPortError("nothing_in_format", "", format_of(options))
+    file_links = options.get("file_links") or {}
+    document: dict[str, Any] = {"ctxport": "conversation", "version": SCHEMA_VERSION}
+    for key in ["id", "source", "url", "title", "model", "created", "updated", "warnings"]:
+        document[key] = field(conversation, key)
+    document["date"] = now_iso
+    document["format"] = format_of(options)
+    document["omitted"] = selection.omitted
+    document["messages"] = [_message(turn, file_links) for turn in selection.turns]
+    text = to_json(document, 2) + "\n"
+    warnings = conversation["warnings"][:]
+    return {"text": text, "messages": len(selection.turns), "tokens": estimate_tokens(text), "warnings": warnings}
+
+
+def _message(turn: Turn, file_links: dict[str, str]) -> dict[str, Any]:
+    message: dict[str, Any] = {"index": turn["index"], "role": turn["message"]["role"]}
+    _copy_known(turn["message"], message, ["author", "time", "model", "unfinished"])
+    message["parts"] = [_part(part, file_links) for part in turn["parts"]]
+    message["sources"] = [{"title": source["title"], "url": source["url"]} for source in turn["sources"]]
+    return message
+
+
+def _part(part: Part, file_links: dict[str, str]) -> dict[str, Any]:
+    written: dict[str, Any] = {"type": part["type"], "text": part["text"]}
+    _copy_known(part, written, ["name", "language", "shown", "url"])
+    path = saved_path(part, file_links)
+    if path:
+        written["path"] = path
+    return written
+
+
+def _copy_known(source: Any, target: dict[str, Any], keys: list[str]) -> None:
+    for key in keys:
+        if field(source, key):
+            target[key] = source[key]

@@ -1,0 +1,1 @@
+"""Markdown tools that the sites and the bundle share."""

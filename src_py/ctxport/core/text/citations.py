@@ -1,0 +1,75 @@
+"""The one form that a citation takes inside a text, so that a format can take it out again."""
+
+from ctxport.core.boundary import Match, Regex
+from ctxport.core.model import Source
+from ctxport.core.text.fences import fenced_blocks, outside_code
+from ctxport.core.text.links import host_of, link, link_target
+
+_CITATION = Regex(r" ?\((?:\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)(?:, )?)+\)")
+_TARGET = Regex(r"\]\(([^()\s]+)\)")
+_WORD_END = Regex(r"[^a-zA-Z\d\udc00-\udfff]|$")
+_ASTRAL = Regex(r"[\ud800-\udbff][\udc00-\udfff]|[^\x00-\uffff]")
+
+
+def citation(urls: list[str]) -> str:
+    """` ([a.org](https://a.org/x), [b.org](https://b.org/y))`. List the same URLs in the message's sources."""
+    links: list[str] = []
+    for url in urls:
+        written = link("", url)
+        if written and written not in links:
+            links.append(written)
+    return " (" + ", ".join(links) + ")" if links else ""
+
+
+def without_citations(text: str, sources: list[Source]) -> str:
+    if not sources or "([" not in text:
+        return text
+    cited = {link_target(source["url"]) for source in sources}
+
+    def drop(found: Match) -> str:
+        others = [target for target in _TARGET.find_all(found.groups[0]) if target.groups[1] not in cited]
+        return found.groups[0] if others else ""
+
+    return outside_code(text, lambda prose: _CITATION.sub(prose, drop))
+
+
+def cite_at(text: str, places: list[tuple[int, str]]) -> str:
+    """Insert a citation of each URL at its offset, counted in code points.
+
+    Should a site count otherwise, a citation lands a little late, but never inside a word, an emoji or code.
+    """
+    blocks = fenced_blocks(text)
+    wide = [found.start for found in _ASTRAL.find_all(text) if found.end - found.start == 2]
+    pieces = []
+    position = 0
+    urls: list[str] = []
+    for offset, url in sorted(places, key=lambda place: place[0]):
+        index = max(offset, 0)
+        for start in wide:
+            index += 1 if start < index else 0
+        index = _resting_place(text, min(index, len(text)))
+        if not host_of(url) or [block for block in blocks if block["start"] <= index <= block["end"]]:
+            continue
+        if index > position:
+            pieces.append(citation(urls) + text[position:index])
+            position = index
+            urls = []
+        urls.append(url)
+    return "".join(pieces) + citation(urls) + text[position:]
+
+
+def _resting_place(text: str, index: int) -> int:
+    while index > 0 and text[index - 1] in " \r\n":
+        index -= 1
+    found = _WORD_END.search(text, index)
+    index = len(text) if found is None else found.start
+    line = text[text[:index].rfind("\n") + 1 : index]
+    # Inside a code span or a link, wait for its end.
+    for opened, closer in [
+        (line.count("`") % 2 == 1, "`"),
+        (line.rfind("[") > line.rfind("]") or line.rfind("](") > line.rfind(")"), ")"),
+    ]:
+        end = text.find(closer, index)
+        if opened and end >= 0 and "\n" not in text[index:end]:
+            index = end + 1
+    return index

@@ -1,0 +1,130 @@
+"""Canvas documents. A call says what changes and its reply says in which document, so replay waits for the end."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from ctxport.core.boundary import Regex, field, parse_json, to_json
+from ctxport.core.hooks import HookContext
+from ctxport.core.model import Part
+from ctxport.core.paths import is_number, list_at, text_at
+from ctxport.core.text.documents import documents_of, note
+from ctxport.sites.chatgpt.python_regex import substitute
+from ctxport.sites.chatgpt.tools import body_text
+
+_ESCAPE_QUOTE_OR_CONTROL = Regex(r"\\[\s\S]|[\x00-\x1f\x22]")
+_UNADDRESSED_CALL = Regex(r"^\s*\{\s*\x22(?:name|updates)\x22")
+_DOCUMENT_TYPE = Regex(r"^(?:document$|code/)")
+
+
+class Call(TypedDict):
+    command: str
+    text: str
+    place: Part
+    reply: Any
+
+
+def canvas_call(message: Any, recipient: str, ctx: HookContext) -> Part | None:
+    """The part that holds the call's place, or None if the message is no canvas call."""
+    text = body_text(message)
+    command = recipient.removeprefix("canmore.") if recipient.startswith("canmore.") else ""
+    if not recipient and _UNADDRESSED_CALL.test(text):
+        # Newer data exports name no recipient.
+        arguments = _parse(text)
+        if text_at(arguments, "content") and _DOCUMENT_TYPE.test(text_at(arguments, "type")):
+            command = "create_textdoc"
+        elif text_at(arguments, "updates.0.pattern"):
+            command = "update_textdoc"
+    if not command:
+        return None
+    call: Call = {"command": command, "text": text, "place": note("Canvas"), "reply": None}
+    ctx.state.setdefault("canvas", []).append(call)
+    return call["place"]
+
+
+def canvas_reply(message: Any, ctx: HookContext) -> None:
+    calls: list[Call] = ctx.state.get("canvas", [])
+    reply = field(field(message, "metadata"), "canvas")
+    if calls and calls[-1]["reply"] is None and reply is not None:
+        calls[-1]["reply"] = reply
+
+
+def replay_canvas(ctx: HookContext) -> None:
+    documents = documents_of(ctx)
+    versions: dict[str, float] = {}
+    stale: list[str] = []
+    key = "the canvas"
+    calls: list[Call] = ctx.state.get("canvas", [])
+    for index, call in enumerate(calls):
+        reply = call["reply"]
+        place = call["place"]
+        if field(reply, "is_failure"):
+            place["name"] = "A canvas change that failed"
+            continue
+        arguments = _parse(call["text"])
+        creates = call["command"] == "create_textdoc"
+        key = text_at(reply, "textdoc_id") or (f"canvas {index + 1}" if creates else key)
+        if _skips_a_version(reply, versions.get("k:" + key)):
+            stale.append(key)
+        if is_number(field(reply, "version")):
+            versions["k:" + key] = reply["version"]
+        name = text_at(reply, "title") or text_at(arguments, "name")
+        language = _language(text_at(arguments, "type") or text_at(reply, "textdoc_type"))
+        updates = list_at(arguments, "updates")
+        current = documents.current(key)
+        if creates and isinstance(field(arguments, "content"), str):
+            documents.write(place, key, name, language, arguments["content"])
+        elif creates:
+            place.update({"type": "unknown", "text": call["text"], "name": f"the canvas {name}".strip()})
+        elif call["command"] == "comment_textdoc":
+            comments = [text_at(comment, "comment") for comment in list_at(arguments, "comments")]
+            place.update({"name": "Comments on the canvas", "text": "\n\n".join(comments)})
+        elif text_at(updates, "0.pattern") == ".*" and _updated("", updates) is not None:
+            documents.write(place, key, name, language, _updated("", updates) or "")
+            stale = [other for other in stale if other != key]
+        else:
+            documents.edit(place, key, None if current is None else _updated(current["text"], updates), call["text"])
+    for key in stale:
+        document = documents.current(key)
+        if document is not None and not document["name"].endswith("hand)"):
+            ctx.warn(f"The canvas {document['name']} was edited by hand. Those edits are not in the copy.")
+            document["name"] += " (without the edits made by hand)"
+
+
+def _skips_a_version(reply: Any, known: float | None) -> bool:
+    before = field(reply, "from_version")
+    after = field(reply, "version")
+    return known is not None and bool(before > known if is_number(before) else is_number(after) and after > known + 1)
+
+
+def _updated(text: str, updates: list[Any]) -> str | None:
+    result = text if updates else None
+    for update in updates:
+        pattern = field(update, "pattern")
+        replacement = field(update, "replacement")
+        if result is None or not isinstance(pattern, str) or not isinstance(replacement, str):
+            return None
+        result = substitute(result, pattern, replacement, bool(field(update, "multiple")) and pattern != ".*")
+    return result
+
+
+def _language(document_type: str) -> str:
+    return "markdown" if document_type == "document" else document_type.removeprefix("code/").replace("react", "jsx")
+
+
+def _parse(text: str) -> Any:
+    """The model's JSON may hold raw line breaks inside its strings."""
+    parsed = parse_json(text)
+    if parsed is not None:
+        return parsed
+    pieces = []
+    position = 0
+    in_string = False
+    for found in _ESCAPE_QUOTE_OR_CONTROL.find_all(text):
+        token = found.groups[0]
+        if token == '"':
+            in_string = not in_string
+        elif in_string and len(token) == 1:
+            pieces.append(text[position : found.start] + to_json(token)[1:-1])
+            position = found.end
+    return parse_json("".join(pieces) + text[position:])

@@ -1,0 +1,90 @@
+"""Thinking, tool calls and their results."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, field
+from ctxport.core.model import Part, Source, unknown_part
+from ctxport.core.paths import list_at, text_at
+from ctxport.sites.chatgpt.files import image_part, stored_image
+from ctxport.sites.chatgpt.references import add_sources
+
+_CODE_RUNNERS = ["python", "python_user_visible"]
+_EARLY_REASONING = "a8km123"
+_FILE_READERS = ["file_search", "myfiles_browser"]
+_TRAFFIC = [
+    "text",
+    "multimodal_text",
+    "code",
+    "tether_browsing_display",
+    "tether_quote",
+    "sonic_webpage",
+    "system_error",
+    "computer_output",
+]
+_TOOL_SYNTAX = Regex(r"^\s*(?:\{|(?:search|mclick|click|open_url|quote|quote_lines|scroll|back|msearch)\()")
+
+
+def body_text(message: Any) -> str:
+    strings = [item for item in list_at(message, "content.parts") if isinstance(item, str)]
+    return "\n".join(strings) or text_at(message, "content.text|content.result|content.summary")
+
+
+def read_thinking(message: Any) -> list[Part]:
+    parts: list[Part] = [
+        {
+            "type": "thinking",
+            "text": text_at(thought, "content") or "\n".join([text_at(c, "") for c in list_at(thought, "chunks")]),
+            "name": text_at(thought, "summary"),
+        }
+        for thought in list_at(message, "content.thoughts")
+    ]
+    label = text_at(message, "content.content|metadata.finished_text")
+    parts.append({"type": "thinking", "text": body_text(message), "name": label})
+    return [part for part in parts if part["text"] or part["name"]]
+
+
+def read_call(message: Any, recipient: str) -> list[Part]:
+    text = body_text(message)
+    if not text:
+        return []
+    language = text_at(message, "content.language").replace("unknown", "")
+    # Newer data exports name no recipient, so there the text has to tell code from a tool's arguments.
+    if recipient in _CODE_RUNNERS or (recipient in ("", "all") and not _TOOL_SYNTAX.test(text)):
+        return [{"type": "tool_call", "text": text, "name": "python", "language": language or "python", "shown": True}]
+    return [{"type": "tool_call", "text": text, "name": recipient, "language": language}]
+
+
+def read_result(message: Any, sources: list[Source]) -> list[Part]:
+    tool = text_at(message, "author.name")
+    kind = text_at(message, "content.content_type")
+    text = body_text(message)
+    if tool == _EARLY_REASONING:
+        return read_thinking(message)
+    if kind == "execution_output":
+        return _read_output(message, text, tool in _CODE_RUNNERS or tool == "")
+    if kind == "super_widget":
+        add_sources(list_at(message, "content.widgets.navlinks"), sources)
+        return []
+    if kind not in _TRAFFIC:
+        return [unknown_part(kind or "a message without content")]
+    parts: list[Part] = []
+    if text.strip():
+        parts.append({"type": "tool_result", "text": text, "name": tool, "shown": tool in _CODE_RUNNERS})
+    if tool not in _FILE_READERS:
+        for item in list_at(message, "content.parts"):
+            if field(item, "content_type") == "image_asset_pointer":
+                parts.append(image_part(item, message))
+    return parts
+
+
+def _read_output(message: Any, text: str, shown: bool) -> list[Part]:
+    plots = [
+        stored_image(text_at(item, "image_url"), "", "plot drawn by the code above")
+        for item in list_at(message, "metadata.aggregate_result.messages")
+        if field(item, "message_type") == "image"
+    ]
+    pieces = text.split("<<ImageDisplayed>>")
+    while len(plots) < len(pieces) - 1:
+        plots.append(stored_image("", "", "plot drawn by the code above"))
+    output: Part = {"type": "tool_result", "text": "".join(pieces), "shown": shown}
+    return [output] + plots if output["text"].strip() else plots

@@ -1,0 +1,133 @@
+"""Artifacts and created files, with their edits replayed."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, field
+from ctxport.core.hooks import HookContext
+from ctxport.core.model import Part, Source, text_part
+from ctxport.core.paths import get_by_path, text_at
+from ctxport.core.text.documents import documents_of, language_of, note, replace_literally
+from ctxport.core.text.fences import fenced_blocks
+from ctxport.core.text.maths import dollar_maths
+from ctxport.sites.claude.files import base_name, sandbox_ref
+from ctxport.sites.claude.sources import cited
+
+_LANGUAGES = {
+    "application/vnd.ant.code": "code",
+    "application/vnd.ant.react": "jsx",
+    "application/vnd.ant.mermaid": "mermaid",
+    "image/svg+xml": "svg",
+    "text/plain": "text",
+}
+_OPENING = Regex(r"(?<!`)<(antArtifact|antThinking)((?:\s+\w+=\x22[^\x22]*\x22)*)\s*>")
+_ATTRIBUTE = Regex(r"(\w+)=\x22([^\x22]*)\x22")
+_EDGE_LINES = Regex(r"^\r?\n|\r?\n$")
+_CHANGES_FILES = Regex(r"\b(?:sed|perl) +-\w*i|\b(?:tee|patch|mv|prettier|black)\b|\.write")
+
+
+def read_artifact(given: Any, sources: list[Source], ctx: HookContext) -> Part:
+    key = text_at(given, "id") or text_at(given, "title") or "an artifact"
+    content = field(given, "content")
+    if field(given, "command") == "update" or not isinstance(content, str):
+        return edit_document(key, given, ctx)
+    place = note("")
+    documents_of(ctx).write(place, key, text_at(given, "title"), _language(given), content)
+    if field(given, "md_citations"):
+        # Later edits quote the text without citations, so these go in at the end.
+        cited(content, field(given, "md_citations"), sources)
+        ctx.state.setdefault("reports", []).append([place, field(given, "md_citations")])
+    return place
+
+
+def cite_reports(ctx: HookContext) -> None:
+    for place, citations in ctx.state.get("reports", []):
+        if place["type"] == "document":
+            place["text"] = cited(place["text"], citations, [])
+
+
+def create_file(given: Any, ctx: HookContext) -> Part:
+    path = text_at(given, "path|file_path")
+    text = get_by_path(given, "file_text|content")
+    if not isinstance(text, str):
+        return edit_document(path or "a file", given, ctx)
+    place = note("")
+    documents_of(ctx).write(place, path, base_name(path), language_of(path), text)
+    place["file"] = sandbox_ref(path)
+    ctx.state.setdefault("paths", []).append(path)
+    return place
+
+
+def edit_document(key: str, given: Any, ctx: HookContext) -> Part:
+    documents = documents_of(ctx)
+    current = documents.current(key)
+    old = text_at(given, "old_str|old_string")
+    new = text_at(given, "new_str|new_string")
+    text = None if current is None else replace_literally(current["text"], old, new, bool(field(given, "replace_all")))
+    place = note("")
+    documents.edit(place, key, text, f"Replace:\n{old}\n\nWith:\n{new}" if old or new else "")
+    return place
+
+
+def warn_if_changed(command: str, ctx: HookContext) -> None:
+    """A shell command cannot be replayed."""
+    for path in ctx.state.get("paths", []):
+        name = base_name(path)
+        redirected = [
+            target
+            for target in command.split(">")[1:]
+            if target.strip().split(" ")[0].split("\n")[0].strip("'\";").endswith(name)
+        ]
+        if name and name in command and (redirected or _CHANGES_FILES.test(command)):
+            ctx.warn(f"A command may have changed {name} after it was written. The copy does not show that change.")
+
+
+def split_inline(text: str, ctx: HookContext) -> list[Part]:
+    """Chats of 2024 hold artifacts and thinking as tags in the text."""
+    parts: list[Part] = []
+    position = 0
+    blocks = fenced_blocks(text)
+    base = 0
+    opening = _OPENING.search(text)
+    while opening is not None:
+        start = opening.start - base
+        if [block for block in blocks if block["start"] <= start < block["end"]]:
+            opening = _OPENING.search(text, opening.end)
+            continue
+        _add_prose(parts, text[position : opening.start])
+        closer = f"</{opening.groups[1]}>"
+        end = text.find(closer, opening.end)
+        body = _EDGE_LINES.sub(text[opening.end : len(text) if end < 0 else end], "")
+        position = len(text) if end < 0 else end + len(closer)
+        if opening.groups[1] == "antThinking" and end >= 0:
+            parts.append({"type": "thinking", "text": body})
+        else:
+            given = {"k:" + found.groups[1]: found.groups[2] for found in _ATTRIBUTE.find_all(opening.groups[2])}
+            parts.append(_inline_artifact(given, body, end < 0, ctx))
+        # A fence left open inside an artifact says nothing about the text after it.
+        if "```" in body or "~~~" in body:
+            blocks = fenced_blocks(text[position:])
+            base = position
+        opening = _OPENING.search(text, position)
+    _add_prose(parts, text[position:])
+    return parts
+
+
+def _inline_artifact(attributes: dict[str, str], body: str, cut_off: bool, ctx: HookContext) -> Part:
+    title = text_at(attributes, "k:title|k:identifier") or "an artifact"
+    language = _language({"type": attributes.get("k:type"), "language": attributes.get("k:language")})
+    if cut_off:
+        ctx.warn(f"The reply breaks off inside {title}.")
+        return {"type": "document", "text": body, "name": title + " (cut off)", "language": language}
+    place = note("")
+    documents_of(ctx).write(place, text_at(attributes, "k:identifier") or title, title, language, body)
+    return place
+
+
+def _add_prose(parts: list[Part], text: str) -> None:
+    if text.strip():
+        parts.append(text_part(dollar_maths(text.lstrip("\r\n").rstrip())))
+
+
+def _language(given: Any) -> str:
+    kind = text_at(given, "type")
+    return text_at(given, "language") or field(_LANGUAGES, kind) or kind.split("/")[-1]

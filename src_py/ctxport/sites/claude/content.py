@@ -1,0 +1,86 @@
+"""What one message of a Claude conversation shows."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, field
+from ctxport.core.hooks import Content, HookContext
+from ctxport.core.model import Message, Part, Source, text_part, unknown_part
+from ctxport.core.paths import as_text, list_at, text_at
+from ctxport.core.text.maths import dollar_maths
+from ctxport.sites.claude.artifacts import cite_reports, split_inline
+from ctxport.sites.claude.files import uploads
+from ctxport.sites.claude.sources import cited
+from ctxport.sites.claude.tools import CALLS, read_call, read_result, result_of
+
+_TEXT = ["text", "connector_text", "voice_note"]
+_NOTHING_TO_READ = ["token_budget", "flag", "process_group_marker", "redacted_thinking"]
+_STOPPED_EARLY = ["user_canceled", "max_tokens", "error"]
+_NOT_BLANK = Regex(r"\S")
+_STOCK_SENTENCE = "This block is not supported on your current device yet."
+
+
+def read_message(raw: Any, ctx: HookContext) -> Content:
+    typed = field(raw, "sender") == "human"
+    blocks = field(raw, "content")
+    if not isinstance(blocks, list):
+        blocks = [{"type": "text", "text": blocks} if isinstance(blocks, str) else blocks] if blocks else []
+    parts: list[Part] = []
+    sources: list[Source] = []
+    for index in range(len(blocks)):
+        parts.extend(_read_block(blocks, index, typed, sources, ctx))
+    if not parts:
+        parts = _read_text(as_text(field(raw, "text")), typed, ctx)
+    if field(raw, "truncated") is True:
+        parts.append(unknown_part("the rest of a message that the site cut short"))
+    files = uploads(raw)
+    content: Content = {"parts": files + parts if typed else parts + files, "sources": sources}
+    if not typed and _is_unfinished(raw, blocks, ctx):
+        content["unfinished"] = True
+    return content
+
+
+def finish(messages: list[Message], ctx: HookContext) -> list[Message]:
+    cite_reports(ctx)
+    return messages
+
+
+def _read_block(blocks: list[Any], index: int, typed: bool, sources: list[Source], ctx: HookContext) -> list[Part]:
+    block = blocks[index]
+    kind = as_text(field(block, "type"))
+    if kind in _TEXT:
+        text = field(block, "text") or field(block, "connector_text") or field(block, "text")
+        if not isinstance(text, str):
+            return [unknown_part(f"a {kind} block without text")]
+        return _read_text(cited(text, field(block, "citations"), sources), typed, ctx)
+    if kind == "thinking":
+        thought: Part = {"type": "thinking", "text": text_at(block, "thinking")}
+        thought["name"] = text_at(block, "summaries.-1.summary")
+        return [thought] if thought["text"] or thought["name"] else []
+    if kind in CALLS:
+        return read_call(block, result_of(blocks, index), sources, ctx)
+    if kind.endswith("tool_result"):
+        return read_result(block, sources, ctx)
+    return [] if kind in _NOTHING_TO_READ else [unknown_part(kind or "a block without a type")]
+
+
+def _read_text(text: str, typed: bool, ctx: HookContext) -> list[Part]:
+    if not _NOT_BLANK.test(text):
+        return []
+    if typed:
+        return [text_part(text)]
+    if _STOCK_SENTENCE in text:
+        ctx.warn("Claude left a tool call out of its reply. A stock sentence stands in its place.")
+    return split_inline(text, ctx) if "<ant" in text else [text_part(dollar_maths(text))]
+
+
+def _is_unfinished(raw: Any, blocks: list[Any], ctx: HookContext) -> bool:
+    reason = field(raw, "stop_reason")
+    if reason:
+        return reason in _STOPPED_EARLY
+    if field(raw, "uuid") != field(ctx.reply, "current_leaf_message_uuid"):
+        return False
+    # Older replies never have a stop reason, so its absence only counts where something else agrees.
+    last = blocks[-1] if blocks else None
+    if field(last, "start_timestamp"):
+        return not field(last, "stop_timestamp")
+    return len([other for other in list_at(ctx.reply, "chat_messages") if field(other, "stop_reason")]) > 0

@@ -1,0 +1,30 @@
+"""Citations, which leave no marker in Claude's text, only offsets."""
+
+from typing import Any
+
+from ctxport.core.boundary import field, floor
+from ctxport.core.model import Source
+from ctxport.core.paths import is_number, list_at, text_at
+from ctxport.core.text.citations import cite_at
+from ctxport.core.text.links import host_of
+
+
+def add_source(page: Any, sources: list[Source]) -> str:
+    """Lists the page if it has a web address, and gives that."""
+    url = text_at(page, "url|details.url")
+    if host_of(url):
+        sources.append({"title": text_at(page, "title|metadata.site_name"), "url": url})
+    return url
+
+
+def cited(text: str, citations: Any, sources: list[Source]) -> str:
+    if not citations or not isinstance(citations, list):
+        return text
+    places: list[tuple[int, str]] = []
+    for citation in citations:
+        end = field(citation, "end_index")
+        for page in [citation] + list_at(citation, "sources"):
+            url = add_source(page, sources)
+            if is_number(end) and 0 <= end < 1e9:
+                places.append((floor(end), url))
+    return cite_at(text, places)
