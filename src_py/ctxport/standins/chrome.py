@@ -68,7 +68,7 @@ def launch(server: Server, extension: Path | None, options: Options | None = Non
             user.open_extension_page()
             if first_run and any(extension.rglob("welcome*.html")):
                 with contextlib.suppress(TimeoutError):
-                    user.wait(lambda: len(driver.window_handles) > 1, "the welcome tab", 5)
+                    user.wait(user.other_tabs, "the welcome tab", 5)
             user.close_other_tabs()
         on_failure.pop_all()
     return user

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import StaleElementReferenceException, WebDriverException
 from selenium.webdriver.remote.webelement import WebElement
 
 Value = TypeVar("Value")
@@ -104,12 +104,16 @@ class User:
             self.driver.close()
             self.driver.switch_to.window(previous)
 
+    def other_tabs(self) -> dict[str, str]:
+        """URLs by id. Unlike `window_handles`, this includes the tabs that the extension opens."""
+        targets = self.cdp("Target.getTargets")["targetInfos"]
+        return {t["targetId"]: t["url"] for t in targets if t["type"] == "page" and t["targetId"] != self.tab}
+
     def close_other_tabs(self) -> None:
-        for handle in self.driver.window_handles:
-            if handle != self.tab:
-                self.driver.switch_to.window(handle)
-                self.driver.close()
         self.driver.switch_to.window(self.tab)
+        for tab in self.other_tabs():
+            with contextlib.suppress(WebDriverException):  # it was closing already
+                self.cdp("Target.closeTarget", targetId=tab)
 
     def store(self, values: dict[str, Any]) -> None:
         """Write to the extension's local storage, as its options page would."""
