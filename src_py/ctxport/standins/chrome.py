@@ -5,9 +5,12 @@ import contextlib
 import hashlib
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from http.client import HTTPConnection
 from pathlib import Path
+from typing import Literal
 
+import websocket
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
@@ -44,7 +47,7 @@ class Options:
     throttle_timers: bool = False
     size: tuple[int, int] = (1280, 900)
     flags: tuple[str, ...] = ()
-    bidi: bool = False  # install the extension over WebDriver BiDi, as branded Chrome needs; chosen by itself there
+    install_by: Literal["flag", "devtools", "bidi"] = "flag"  # the first way to try; branded Chrome needs a later one
 
 
 def extension_id(extension: Path) -> str:
@@ -57,21 +60,38 @@ def launch(server: Server, extension: Path | None, options: Options | None = Non
     """A browser with one tab. Close it with `quit()`, or use it in a `with` block."""
     options = options or Options()
     first_run = options.profile is None or not (options.profile / "Default").exists()
+    user = User(_start(server, extension, options), extension_id(extension) if extension else "")
+    if extension is None:
+        return user
     with contextlib.ExitStack() as on_failure:
-        driver = _start(server, extension, options, options.bidi)
-        user = on_failure.enter_context(User(driver, extension_id(extension) if extension else ""))
-        if extension and not options.bidi and _ignores_load_extension(user):
-            user.quit()
-            driver = _start(server, extension, options, bidi=True)
-            user = on_failure.enter_context(User(driver, user.extension_id))
-        if extension:
+        on_failure.enter_context(user)
+        if _install(user, extension, options):
             user.open_extension_page()
             if first_run and any(extension.rglob("welcome*.html")):
                 with contextlib.suppress(TimeoutError):
                     user.wait(user.other_tabs, "the welcome tab", 5)
             user.close_other_tabs()
-        on_failure.pop_all()
-    return user
+            on_failure.pop_all()
+            return user
+    # BiDi comes last: it needs a new browser, and a service worker that it has seen stop does not start again.
+    return launch(server, extension, replace(options, install_by="bidi"))
+
+
+def _install(user: User, extension: Path, options: Options) -> bool:
+    path = str(extension.resolve())
+    if options.install_by == "bidi":
+        user.driver.webextension.install(path=path)
+        return True
+    if options.install_by == "flag" and not _ignores_load_extension(user):
+        return True
+    # The command belongs to the browser's own DevTools socket; chromedriver only forwards commands to a tab.
+    address = user.driver.capabilities["goog:chromeOptions"]["debuggerAddress"]
+    with contextlib.closing(HTTPConnection(address, timeout=30)) as http:
+        http.request("GET", "/json/version")
+        url = json.load(http.getresponse())["webSocketDebuggerUrl"]
+    with contextlib.closing(websocket.create_connection(url, 30, suppress_origin=True, http_no_proxy=["*"])) as socket:
+        socket.send(json.dumps({"id": 1, "method": "Extensions.loadUnpacked", "params": {"path": path}}))
+        return "result" in json.loads(socket.recv())
 
 
 def _ignores_load_extension(user: User) -> bool:
@@ -82,11 +102,12 @@ def _ignores_load_extension(user: User) -> bool:
     return int(user.driver.capabilities["browserVersion"].partition(".")[0]) >= 137
 
 
-def _start(server: Server, extension: Path | None, options: Options, bidi: bool) -> webdriver.Chrome:
+def _start(server: Server, extension: Path | None, options: Options) -> webdriver.Chrome:
     installation = ensure_browser()
     rules = [f"MAP {host} 127.0.0.1:{server.port}" for host in server.hosts]
     flags = [
         *QUIET,
+        "--enable-unsafe-extension-debugging",
         f"--host-resolver-rules={', '.join(rules)}, MAP * ~NOTFOUND",
         f"--ignore-certificate-errors-spki-list={server.key_pin}",
         f"--window-size={options.size[0]},{options.size[1]}",
@@ -99,7 +120,7 @@ def _start(server: Server, extension: Path | None, options: Options, bidi: bool)
         flags.append("--no-sandbox")
     if options.profile:
         flags.append(f"--user-data-dir={options.profile}")
-    if extension and not bidi:
+    if extension and options.install_by == "flag":
         flags.append(f"--load-extension={extension.resolve()}")
 
     chrome = webdriver.ChromeOptions()
@@ -113,16 +134,9 @@ def _start(server: Server, extension: Path | None, options: Options, bidi: bool)
     if options.throttle_timers:
         chrome.add_experimental_option("excludeSwitches", list(UNTHROTTLED))
     chrome.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    if bidi:
+    if options.install_by == "bidi":
         chrome.enable_bidi = chrome.enable_webextensions = True
 
     # On Linux, Chrome takes its language from the environment and ignores --lang.
     environment = {**os.environ, "LANGUAGE": options.language.replace("-", "_")}
-    driver = webdriver.Chrome(chrome, Service(installation.driver, env=environment))
-    if extension and bidi:
-        try:
-            driver.webextension.install(path=str(extension.resolve()))
-        except BaseException:
-            driver.quit()
-            raise
-    return driver
+    return webdriver.Chrome(chrome, Service(installation.driver, env=environment))
