@@ -21,6 +21,8 @@ Kind = Literal[
     "nothing_in_format",
     "cancelled",
     "clipboard",
+    "reload_needed",
+    "tab_gone",
     "invalid_manifest",
     "internal",
 ]
@@ -42,6 +44,8 @@ MESSAGES: dict[Kind, str] = {
     "nothing_in_format": "This conversation has nothing to show in the {detail} format. Choose another format.",
     "cancelled": "Cancelled. The clipboard is unchanged.",
     "clipboard": "The browser refused to write to the clipboard. Click the page, then copy again.",
+    "reload_needed": "CtxPort was updated or turned off. Reload this page, then copy again.",
+    "tab_gone": "The site's tab was closed or reloaded before it answered. Try again.",
     "invalid_manifest": "The manifest of {site} is not valid: {detail}",
     "internal": "CtxPort failed unexpectedly ({detail}). Reload the page, and report this if it happens again.",
 }
@@ -75,4 +79,4 @@ def as_failure(error: object) -> Failure:
 
 def stops_the_rest(kind: Kind) -> bool:
     """Whether the next conversation would fail the same way, so that asking for it only adds load."""
-    return kind in ("signed_out", "rate_limited", "challenge", "cancelled")
+    return kind in ("signed_out", "rate_limited", "challenge", "cancelled", "reload_needed")

@@ -1,7 +1,7 @@
 """What the engine is handed to reach the world. The content script has one; tests bring their own."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal, NotRequired, Protocol
+from typing import Literal, NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
@@ -25,7 +25,7 @@ class Reply(TypedDict):
     headers: dict[str, str]
     """Names in lower case."""
     text: str
-    blob: NotRequired[Any]
+    base64: NotRequired[str]
     """In place of the text, when a binary request succeeds."""
 
 
@@ -56,6 +56,9 @@ class Host(Protocol):
     def now(self) -> float:
         """Epoch milliseconds."""
 
+    def origin(self) -> str:
+        """Of the page, such as `https://example.com`."""
+
     def stored(self, store: Store, key: str) -> str | None:
         """A cookie's decoded value, or an entry of the page's storage."""
 
@@ -66,7 +69,10 @@ class Host(Protocol):
         """May return early when the job is cancelled."""
 
     def take_turn(self, site: str, job: Job) -> Awaitable[None]:
-        """Count a request against the site's pacing, and wait until it is due if the job is paced."""
+        """Count a request against the site's pacing, and wait until it is due if the job is paced.
+
+        Raises `rate_limited` when the site is on hold for longer than the job's patience.
+        """
 
     def hold(self, site: str, until: float) -> None:
         """Keep the site's paced jobs, in every tab, waiting until that time."""

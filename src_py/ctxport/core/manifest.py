@@ -20,7 +20,7 @@ class Urls(TypedDict):
     conversation_url_patterns: list[CapturePattern]
     """A conversation's page. The first group is its id."""
     unsaved_url_patterns: NotRequired[list[Pattern]]
-    """A conversation's page without an id in its URL. These are tried first."""
+    """A conversation's page without an id in its URL."""
     unsaved_id: NotRequired["Lookup"]
     """Where such a page keeps the id, if anywhere."""
 
@@ -102,14 +102,6 @@ class Lookup(TypedDict, total=False):
     """Keeps the values that meet it."""
     take: str
     """The path into each kept value."""
-
-
-class Variable(TypedDict):
-    """The first value found is used. If the site then refuses or cannot find the conversation, the others are."""
-
-    lookups: list[Lookup]
-    optional: NotRequired[bool]
-    """Having no value is fine. Otherwise it means that the user is signed out."""
 
 
 class Route(TypedDict):
@@ -279,8 +271,11 @@ class AdapterManifest(TypedDict):
     conversation_url_template: NotRequired[str]
     filters: NotRequired[Filters]
     meta: NotRequired[Meta]
-    variables: NotRequired[dict[str, Variable]]
-    """Each may use the ones before it."""
+    variables: NotRequired[dict[str, list[Lookup]]]
+    """Where to find each template variable; each may use the ones before it. The first value found is used, and the
+    others are tried if the site then refuses the conversation or cannot find it."""
+    account_template: NotRequired[str]
+    """Tells the user's accounts apart, for "only new or changed" exports."""
     headers: NotRequired[dict[str, str]]
     """Sent with every request but the session's and the lookups'."""
     routes: NotRequired[list[Route]]

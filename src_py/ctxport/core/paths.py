@@ -66,6 +66,16 @@ def get_by_path(value: Any, path: str | None) -> Any:
     return result
 
 
+def set_by_path(value: Any, path: str, replacement: Any) -> Any:
+    """Replace what is at a path that exists, and return the whole."""
+    if path == "":
+        return replacement
+    parent, _, key = path.rpartition(".")
+    owner = get_by_path(value, parent)
+    owner[int(key) if isinstance(owner, list) else key] = replacement
+    return value
+
+
 def text_at(value: Any, path: str | None) -> str:
     """The string or number at the path as text, or `""`."""
     return as_text(get_by_path(value, path))

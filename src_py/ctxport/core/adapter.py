@@ -1,0 +1,180 @@
+"""The engine: a manifest and its hooks, made into something that reads conversations."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NotRequired, TypeVar
+
+from typing_extensions import TypedDict
+
+from ctxport.core.boundary import is_pending
+from ctxport.core.client import Client
+from ctxport.core.conditions import first_capture, matches_any
+from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import AdapterHooks, HookContext
+from ctxport.core.host import Host, Job, Reply
+from ctxport.core.listing import Page, page_url, read_page
+from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
+from ctxport.core.model import Conversation, FileRef
+from ctxport.core.paging import fetch_page, fetch_whole
+from ctxport.core.paths import text_at
+from ctxport.core.reading import read_reply
+from ctxport.core.templates import fill_text, resolve_template, snake_case
+from ctxport.core.variables import Variables, stored_values
+
+T = TypeVar("T")
+
+_WORTH_A_FALLBACK = ("not_found", "forbidden", "changed", "too_large", "server_error")
+
+
+class AdapterInput(TypedDict):
+    type: str
+    """`ext`: a page that is open in the browser."""
+    url: str
+    document: NotRequired[Any]
+
+
+class ManifestAdapter:
+    def __init__(self, manifest: AdapterManifest, hooks: AdapterHooks | None = None, host: Host | None = None) -> None:
+        """Without a host it can only read replies that it is given."""
+        self.manifest = manifest
+        self.hooks = hooks or {}
+        self.id = manifest["id"]
+        self.version = manifest["version"]
+        self.name = manifest["name"]
+        self.supported_input_types = ["ext"]
+        self._host = host
+        self._variables = Variables(Client(manifest, host)) if host else None
+
+    def can_handle(self, page: AdapterInput) -> bool:
+        urls = self.manifest["urls"]
+        patterns = urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", [])
+        return page["type"] == "ext" and matches_any(patterns, page["url"])
+
+    def conversation_id(self, url: str) -> str | None:
+        hook = self.hooks.get("extract_conversation_id")
+        return (hook(url) if hook else None) or first_capture(self.manifest["urls"]["conversation_url_patterns"], url)
+
+    async def parse(self, page: AdapterInput, job: Job | None = None) -> Conversation:
+        """The conversation that a page shows."""
+        if page["type"] != "ext":
+            raise CtxPortError("not_a_conversation", self.name)
+        url = page["url"]
+        ctx = self._context(url, self.conversation_id(url) or self._unsaved_id(url), page.get("document"))
+        routes = [route for route in self.manifest.get("routes", []) if matches_any([route["url_pattern"]], url)]
+        endpoint = routes[0]["endpoint"] if routes else self.manifest["endpoint"]
+        return await self._fetch(endpoint, ctx, job or Job(), "extension-current")
+
+    async def fetch_by_id(self, conversation_id: str, job: Job | None = None, url: str = "") -> Conversation:
+        """A conversation that need not be open. `url` serves where the manifest has no `conversation_url_template`."""
+        if conversation_id.strip(". ") == "":
+            raise CtxPortError("not_a_conversation", self.name)
+        ctx = self._context(page_url(self._client(), conversation_id) or url, conversation_id)
+        return await self._fetch(self.manifest["endpoint"], ctx, job or Job(), "extension-list")
+
+    async def read_reply(self, reply: Any, url: str = "") -> Conversation:
+        """A conversation from a reply that was saved."""
+        conversation = await read_reply(self.manifest, self.hooks, reply, self._context(url, ""), "file")
+        template = self.manifest.get("conversation_url_template", "")
+        if not url and conversation["id"] and "{origin}" not in template:
+            conversation["url"] = resolve_template(template, {"conversation_id": conversation["id"]})
+        return conversation
+
+    async def list_page(self, cursor: str | None, job: Job) -> Page:
+        return await self._page(self.manifest["lists"], {}, cursor, job)
+
+    async def search_page(self, query: str, cursor: str | None, job: Job) -> Page:
+        return await self._page([self.manifest["search"]], {"query": query}, cursor, job)
+
+    async def account(self, job: Job) -> str:
+        async def fill(variables: dict[str, str]) -> str:
+            return fill_text(self.manifest.get("account_template", ""), variables)
+
+        return await self._attempt(self._context("", ""), {}, job, fill)
+
+    async def fetch_file(self, conversation_id: str, file: FileRef, job: Job) -> Reply:
+        """A reply with the file's bytes in `base64`."""
+        client = self._client()
+        route = self.manifest["files"][file["route"]]
+
+        async def download(variables: dict[str, str]) -> Any:
+            request = client.request(route["endpoint"], variables)
+            if "link_path" in route:
+                link = text_at(await client.send(request, job), route["link_path"])
+                if not link:
+                    raise CtxPortError("not_found", self.name)
+                request["url"] = variables["origin"] + link if link.startswith("/") else link
+            request["headers"]["Accept"] = "*/*"
+            return await client.send(request | {"binary": True}, job, "link_path" not in route)
+
+        reply: Reply = await self._attempt(self._context("", conversation_id), file["variables"], job, download)
+        return reply
+
+    def _context(self, url: str, conversation_id: str, document: Any = None) -> HookContext:
+        return HookContext(self._host, self.manifest["provider"], url, conversation_id, document)
+
+    def _resolver(self) -> Variables:
+        if self._variables is None:
+            raise CtxPortError("internal", self.name, "the adapter was made without a host")
+        return self._variables
+
+    def _client(self) -> Client:
+        return self._resolver().client
+
+    def _unsaved_id(self, url: str) -> str:
+        urls = self.manifest["urls"]
+        if not matches_any(urls.get("unsaved_url_patterns", []), url):
+            raise CtxPortError("not_a_conversation", self.name)
+        found = stored_values(self._client().host, urls.get("unsaved_id", {}), {})
+        if not found:
+            raise CtxPortError("no_id_yet", self.name)
+        return found[0]
+
+    async def _attempt(
+        self,
+        ctx: HookContext,
+        given: dict[str, str],
+        job: Job,
+        work: Callable[[dict[str, str]], Awaitable[T]],
+        headless: bool = True,
+    ) -> T:
+        """Do the work with every variable: those given, the auth hook's, then the manifest's."""
+        found: Any = None
+        for hook in [self.hooks.get("extract_auth_headless") if headless else None, self.hooks.get("extract_auth")]:
+            if hook and found is None:
+                found = hook(ctx)
+                found = await found if is_pending(found) else found
+        variables = {snake_case(name): value for name, value in (found or {}).items()}
+        return await self._resolver().attempt(variables | given | {"conversation_id": ctx.conversation_id}, job, work)
+
+    async def _page(self, lists: list[Rows], given: dict[str, str], cursor: str | None, job: Job) -> Page:
+        def read(variables: dict[str, str]) -> Awaitable[Page]:
+            return read_page(self._client(), lists, variables, cursor, job)
+
+        return await self._attempt(self._context("", ""), given, job, read)
+
+    async def _fetch(self, endpoint: Endpoint, page: HookContext, job: Job, source_type: str) -> Conversation:
+        async def read(asked: Endpoint, variables: dict[str, str]) -> Conversation:
+            ctx = self._context(page.url, page.conversation_id, page.document)  # a failed try leaves no warnings
+            ctx.template_vars = variables
+            try:
+                reply = await self._ask(asked, ctx, job)
+                return await read_reply(self.manifest, self.hooks, reply, ctx, source_type)
+            except CtxPortError as error:
+                if "fallback" not in asked or error.kind not in _WORTH_A_FALLBACK:
+                    raise
+                first = error
+            try:
+                return await read(asked["fallback"], variables)
+            except CtxPortError as error:
+                raise (first if error.kind == "not_found" else error) from None
+
+        return await self._attempt(page, {}, job, lambda found: read(endpoint, found), source_type == "extension-list")
+
+    async def _ask(self, endpoint: Endpoint, ctx: HookContext, job: Job) -> Any:
+        client = self._client()
+        hook = self.hooks.get("build_request_url") if endpoint is self.manifest["endpoint"] else None
+        url = hook(ctx) if hook else None
+        if url:
+            first = await client.fetch(endpoint, ctx.template_vars, job, url)
+        else:
+            first = await fetch_page(client, endpoint, ctx.template_vars, None, job)
+        return await fetch_whole(client, endpoint, ctx.template_vars, first, job, ctx.warn)

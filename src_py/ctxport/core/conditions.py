@@ -1,0 +1,64 @@
+"""A manifest's patterns and conditions, applied."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex
+from ctxport.core.manifest import Condition
+from ctxport.core.paths import get_by_path
+
+_compiled: dict[str, Regex] = {}
+
+
+def pattern(source: str, flags: str = "") -> Regex:
+    key = f"{flags}/{source}"
+    if key not in _compiled:
+        _compiled[key] = Regex(source, flags)
+    return _compiled[key]
+
+
+def matches_any(sources: list[str], url: str) -> bool:
+    return any(pattern(source, "i").test(url) for source in sources)
+
+
+def first_capture(sources: list[str], text: str) -> str | None:
+    for source in sources:
+        match = pattern(source).search(text)
+        if match and match.groups[1]:
+            return match.groups[1]
+    return None
+
+
+def holds(condition: Condition, subject: Any) -> bool:
+    value = get_by_path(subject, condition["field"])
+    if "equals" in condition and _same(value, condition["equals"]):
+        return True
+    if "exists" in condition and condition["exists"] == (value is not None):
+        return True
+    if "contains" in condition and isinstance(value, list) and condition["contains"] in value:
+        return True
+    return (
+        "matches_pattern" in condition and isinstance(value, str) and pattern(condition["matches_pattern"]).test(value)
+    )
+
+
+def _same(a: Any, b: Any) -> bool:
+    """As JSON sees it: true is not 1."""
+    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
+
+
+_HOST = Regex(r"^https://([a-z0-9.-]+)(?:[/?#]|$)", "i")
+
+
+def host_of(url: str) -> str:
+    """The host of a plain https URL. One with a port or a user name has none."""
+    match = _HOST.search(url)
+    return match.groups[1].lower() if match else ""
+
+
+def is_permitted(url: str, permissions: list[str]) -> bool:
+    host = host_of(url)
+    for permission in permissions:
+        allowed = permission.split("/")[2]
+        if host == allowed or (allowed.startswith("*.") and ("." + host).endswith(allowed[1:])):
+            return True
+    return False

@@ -1,0 +1,81 @@
+"""A site's lists of conversations, and its search."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from ctxport.core.boundary import parse_json, to_json
+from ctxport.core.client import Client
+from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job
+from ctxport.core.manifest import Parents, Rows
+from ctxport.core.model import Summary
+from ctxport.core.paging import MOST_PAGES, fetch_page, fetch_whole, list_in, next_cursor
+from ctxport.core.paths import as_text, text_at, time_at
+from ctxport.core.templates import resolve_template
+
+
+class Page(TypedDict):
+    rows: list[Summary]
+    cursor: str | None
+    """Gives the next page. None after the last. Pages can overlap, and can be empty before the last."""
+
+
+def page_url(client: Client, conversation_id: str) -> str:
+    template = client.manifest.get("conversation_url_template", "")
+    return resolve_template(template, {"conversation_id": conversation_id, "origin": client.host.origin()})
+
+
+async def read_page(client: Client, lists: list[Rows], variables: dict[str, str], cursor: str | None, job: Job) -> Page:
+    """One request's worth of the lists, which follow each other."""
+    place: Any = parse_json(cursor) if cursor else _start(0, None)
+    if not isinstance(place, dict) or place.get("list") not in list(range(len(lists))):
+        raise ValueError("the cursor is not one that this site gave")
+    rows = lists[place["list"]]
+    parents = place["parents"]
+    if "for_each" in rows and parents is None:
+        parents = await _parent_ids(client, rows["for_each"], variables, job)
+    found: list[Summary] = []
+    following = None
+    if parents != []:
+        filled = variables | {"parent_id": parents[0]} if parents else variables
+        reply = await fetch_page(client, rows["endpoint"], filled, place["cursor"], job)
+        found = [_summary(client, rows, item) for item in list_in(client, reply, rows["items_path"])]
+        paging = rows["endpoint"].get("paging")
+        following = next_cursor(paging, reply, place["cursor"], len(found)) if paging else None
+    last_id = found[-1]["id"] if found else ""
+    if following is not None:
+        if following == place["cursor"] or (found and last_id == place["last_id"]) or place["pages"] >= MOST_PAGES:
+            raise CtxPortError("changed", client.manifest["name"], "its list repeats a page")
+        place |= {"parents": parents, "cursor": following, "last_id": last_id, "pages": place["pages"] + 1}
+    elif parents and len(parents) > 1:
+        place = _start(place["list"], parents[1:])
+    else:
+        place = _start(place["list"] + 1, None)
+    return {"rows": found, "cursor": to_json(place) if place["list"] < len(lists) else None}
+
+
+def _start(index: int, parents: list[str] | None) -> dict[str, Any]:
+    return {"list": index, "parents": parents, "cursor": None, "last_id": "", "pages": 0}
+
+
+async def _parent_ids(client: Client, parents: Parents, variables: dict[str, str], job: Job) -> list[str]:
+    def refuse(_: str) -> None:
+        raise CtxPortError("changed", client.manifest["name"], "its list of projects is cut short")
+
+    first = await fetch_page(client, parents["endpoint"], variables, None, job)
+    reply = await fetch_whole(client, parents["endpoint"], variables, first, job, refuse)
+    return [as_text(value) for value in list_in(client, reply, parents["ids_path"])]
+
+
+def _summary(client: Client, rows: Rows, item: Any) -> Summary:
+    conversation_id = text_at(item, rows["id_path"])
+    if not conversation_id:
+        raise CtxPortError("changed", client.manifest["name"], f"a row of its list has no `{rows['id_path']}`")
+    return {
+        "id": conversation_id,
+        "url": page_url(client, conversation_id),
+        "title": text_at(item, rows["title_path"]),
+        "updated": time_at(item, rows.get("updated_path")),
+        "snippet": text_at(item, rows.get("snippet_path")),
+    }

@@ -1,0 +1,87 @@
+"""Follow an endpoint's pages."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.core.client import Client
+from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job
+from ctxport.core.manifest import Endpoint, Paging
+from ctxport.core.paths import get_by_path, set_by_path, text_at
+
+MOST_PAGES = 5000
+_CUT_SHORT = "The site's pages ended unexpectedly, so some messages may be missing."
+
+
+async def fetch_page(
+    client: Client, endpoint: Endpoint, variables: dict[str, str], cursor: str | None, job: Job
+) -> Any:
+    """The page at a cursor, or the first."""
+    paging = endpoint.get("paging")
+    if paging and cursor is not None and "next_url_template" in paging:
+        endpoint = endpoint | {"url_template": paging["next_url_template"]}
+    if paging and cursor is None:
+        cursor = _first_cursor(paging)
+    return await client.fetch(endpoint, variables if cursor is None else variables | {"cursor": cursor}, job)
+
+
+def _first_cursor(paging: Paging) -> str | None:
+    return paging.get("first_cursor", "0" if "counts" in paging else None)
+
+
+def list_in(client: Client, reply: Any, path: str) -> list[Any]:
+    items = get_by_path(reply, path)
+    if not isinstance(items, list):
+        raise CtxPortError("changed", client.manifest["name"], f"no list at `{path}`")
+    return items
+
+
+def next_cursor(paging: Paging, reply: Any, cursor: str | None, count: int) -> str | None:
+    """The cursor after a page of `count` items, or None at the end."""
+    if get_by_path(reply, paging.get("more_path")) is False:
+        return None
+    if "cursor_path" in paging:
+        return text_at(reply, paging["cursor_path"]) or None
+    if count == 0:
+        return None
+    return str(int(cursor or _first_cursor(paging) or "0") + (1 if paging.get("counts") == "pages" else count))
+
+
+async def fetch_whole(
+    client: Client, endpoint: Endpoint, variables: dict[str, str], first: Any, job: Job, warn: Callable[[str], None]
+) -> Any:
+    """The first reply, with the items of every page in it."""
+    paging = endpoint.get("paging")
+    if paging is None:
+        return first
+    pages: list[list[Any]] = []
+    seen: set[str] = set()
+    cursors: set[str] = set()
+    reply = first
+    cursor = None
+    while True:
+        items = list_in(client, reply, paging["items_path"])
+        pages.append(_unseen(items, paging.get("id_path"), seen))
+        cursor = next_cursor(paging, reply, cursor, len(items))
+        if cursor is None or cursor in cursors or (items and not pages[-1]):
+            promised = "more_path" in paging and get_by_path(reply, paging["more_path"]) is not False
+            if promised or (cursor is not None and "cursor_path" in paging):
+                warn(_CUT_SHORT)
+            break
+        if len(pages) >= MOST_PAGES:
+            raise CtxPortError("too_large", client.manifest["name"], f"over {MOST_PAGES} pages")
+        cursors.add(cursor)
+        reply = await fetch_page(client, endpoint, variables, cursor, job)
+    if paging.get("prepend"):
+        pages.reverse()
+    return set_by_path(first, paging["items_path"], [item for page in pages for item in page])
+
+
+def _unseen(items: list[Any], id_path: str | None, seen: set[str]) -> list[Any]:
+    fresh = []
+    for item in items:
+        key = text_at(item, id_path)
+        if not key or key not in seen:
+            seen.add(key)
+            fresh.append(item)
+    return fresh

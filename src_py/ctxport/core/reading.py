@@ -1,0 +1,167 @@
+"""Read a site's reply as a conversation."""
+
+from typing import Any
+
+from ctxport.core.boundary import is_pending
+from ctxport.core.branch import visible_messages
+from ctxport.core.conditions import holds
+from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import AdapterHooks, Content, HookContext
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.model import Conversation, Message, Part, Role, text_part, unknown_part
+from ctxport.core.paths import as_text, get_by_path, is_number, text_at, time_at
+
+
+async def read_reply(
+    manifest: AdapterManifest, hooks: AdapterHooks, reply: Any, ctx: HookContext, source_type: str
+) -> Conversation:
+    try:
+        return await _read(manifest, hooks, reply, ctx, source_type)
+    except CtxPortError:
+        raise
+    except Exception as error:
+        raise CtxPortError("changed", manifest["name"], f"its reply could not be read: {error}") from error
+
+
+async def _read(
+    manifest: AdapterManifest, hooks: AdapterHooks, reply: Any, ctx: HookContext, source_type: str
+) -> Conversation:
+    content = manifest["parsing"]["content"]
+    ctx.reply = reply
+    transformed = hooks["transform_response"](reply, ctx) if "transform_response" in hooks else None
+    if transformed:
+        reply = transformed["data"]
+        ctx.reply = reply
+    found = get_by_path(reply, content["messages_path"])
+    if not isinstance(found, (list, dict)):
+        raise CtxPortError("changed", manifest["name"], f"no messages at `{content['messages_path']}`")
+    raws = visible_messages(reply, found, manifest["parsing"], ctx.warn)
+    messages = await _read_messages(manifest, hooks, raws, ctx)
+    finished = hooks["after_parse"](messages, ctx) if "after_parse" in hooks else None
+    messages = messages if finished is None else finished
+    _refuse_if_unread(manifest, raws, messages)
+    _warn_of_gaps(messages, ctx)
+    return {
+        "id": ctx.conversation_id or text_at(reply, content.get("id_path")),
+        "source": manifest["provider"],
+        "url": ctx.url,
+        "title": (transformed and transformed.get("title")) or text_at(reply, content.get("title_path")),
+        "created": time_at(reply, content.get("created_path")),
+        "updated": time_at(reply, content.get("updated_path")),
+        "model": text_at(reply, content.get("model_path")) or _last_model(messages),
+        "messages": messages,
+        "warnings": ctx.warnings,
+        "source_type": source_type,
+        "adapter_id": manifest["id"],
+        "adapter_version": manifest["version"],
+    }
+
+
+async def _read_messages(
+    manifest: AdapterManifest, hooks: AdapterHooks, raws: list[Any], ctx: HookContext
+) -> list[Message]:
+    parsing = manifest["parsing"]
+    skip_when = manifest.get("filters", {}).get("skip_when", [])
+    extract = hooks.get("extract_message_text")
+    messages: list[Message] = []
+    for raw in raws:
+        given_role = _role_text(get_by_path(raw, parsing["role"]["field"]))
+        role = parsing["role"]["mapping"].get(given_role)
+        if role == "skip" or any(holds(condition, raw) for condition in skip_when):
+            continue
+        extracted: Any = [unknown_part(f"message from {given_role or 'an unnamed sender'}")]
+        if role is not None:
+            try:
+                extracted = extract(raw, ctx) if extract else None
+                if is_pending(extracted):
+                    extracted = await extracted
+            except Exception:
+                extracted = [unknown_part("unreadable message")]
+        if extracted is None:
+            extracted = _declared_text(get_by_path(raw, parsing["content"].get("text_path")))
+        _add(messages, manifest, raw, role or "assistant", _as_content(extracted))
+    return messages
+
+
+def _role_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else as_text(value)
+
+
+def _declared_text(value: Any) -> str | list[Part]:
+    if isinstance(value, str) or is_number(value):
+        return as_text(value)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return [text_part(item) for item in value]
+    return [unknown_part("message without text")]
+
+
+def _as_content(extracted: str | list[Part] | Content) -> Content:
+    if isinstance(extracted, str):
+        return {"parts": [text_part(extracted)]}
+    return {"parts": extracted} if isinstance(extracted, list) else extracted
+
+
+def _add(messages: list[Message], manifest: AdapterManifest, raw: Any, role: Role, content: Content) -> None:
+    paths = manifest["parsing"]["content"]
+    parts = [part for part in content["parts"] if part["type"] != "text" or part["text"].strip()]
+    sources = content.get("sources", [])
+    joins = manifest["parsing"].get("join_replies") and role == "assistant" and not content.get("starts_turn")
+    if joins and messages and messages[-1]["role"] == role:
+        message = messages[-1]
+        message["parts"].extend(parts)
+    elif parts or sources or content.get("unfinished"):
+        message = {"role": role, "parts": parts, "sources": []}
+        messages.append(message)
+        time = time_at(raw, paths.get("message_time_path"))
+        if time:
+            message["time"] = time
+        author = text_at(raw, paths.get("author_path"))
+        if author:
+            message["author"] = author
+    else:
+        return
+    model = text_at(raw, paths.get("message_model_path")) if role == "assistant" else ""
+    if model:
+        message["model"] = model
+    if content.get("unfinished"):
+        message["unfinished"] = True
+    elif parts and "unfinished" in message:  # the reply went on after the piece that was cut off
+        del message["unfinished"]
+    if sources:
+        listed = {source["url"] for source in message["sources"]}
+        for source in sources:
+            if source["url"] not in listed:
+                listed.add(source["url"])
+                message["sources"].append(source)
+
+
+def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list[Message]) -> None:
+    """Tell a chat with nothing in it from a reply whose fields have moved. A lone node may be just a tree's root."""
+    role_field = manifest["parsing"]["role"]["field"]
+    for message in messages:
+        for part in message["parts"]:
+            if part["type"] != "unknown":
+                return
+    if len(raws) > 1 and all(get_by_path(raw, role_field) is None for raw in raws):
+        raise CtxPortError("changed", manifest["name"], f"no message has `{role_field}`")
+    with_parts = [message for message in messages if message["parts"]]
+    if len(with_parts) > 1:
+        raise CtxPortError("changed", manifest["name"], "no message could be read")
+    if not with_parts:
+        raise CtxPortError("empty", manifest["name"])
+
+
+def _warn_of_gaps(messages: list[Message], ctx: HookContext) -> None:
+    for message in messages:
+        for part in message["parts"]:
+            if part["type"] == "unknown":
+                ctx.warn(f"A placeholder stands for content that could not be read: {part.get('name', 'unknown')}.")
+        if message.get("unfinished"):
+            ctx.warn("A reply is unfinished: it was still being written, or was stopped.")
+
+
+def _last_model(messages: list[Message]) -> str:
+    for message in reversed(messages):
+        if "model" in message:
+            return message["model"]
+    return ""

@@ -1,0 +1,120 @@
+"""Send one request to a site, within its limits, and name what went wrong."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, floor, parse_json, parse_time
+from ctxport.core.conditions import holds, is_permitted
+from ctxport.core.errors import CtxPortError, Kind
+from ctxport.core.host import Host, Job, Reply, Request
+from ctxport.core.manifest import AdapterManifest
+
+_MOST_SERVER_RETRIES = 2
+_MOST_RATE_RETRIES = 4
+_FIRST_SERVER_PAUSE_MS = 500
+_FIRST_RATE_PAUSE_MS = 60_000
+_LONGEST_RATE_PAUSE_MS = 300_000
+_BY_STATUS: dict[str, Kind] = {
+    "401": "signed_out",
+    "403": "forbidden",
+    "404": "not_found",
+    "410": "not_found",
+    "413": "too_large",
+    "429": "rate_limited",
+}
+_HTML = Regex(r"^\s*<")
+_BOT_CHECK = Regex("challenge|just a moment|captcha", "i")
+_SECONDS = Regex(r"^\d+(\.\d+)?$")
+
+
+def rate_limited(site: str, milliseconds: float) -> CtxPortError:
+    return CtxPortError("rate_limited", site, str(max(1, -floor(-milliseconds / 1000))))
+
+
+class Transport:
+    def __init__(self, manifest: AdapterManifest, host: Host) -> None:
+        self._manifest = manifest
+        self._host = host
+        self._held_until: float = 0
+
+    async def send(self, request: Request, job: Job, counted: bool = True) -> Any:
+        """The reply's JSON or, for a binary request, the reply. `counted` requests go by the site's pacing."""
+        self._check_host(request)
+        server_retries = 0
+        rate_retries = 0
+        while True:
+            await self._wait_out_hold(job)
+            reply = await self._exchange(request, job, counted)
+            data = reply if "base64" in reply else parse_json(reply["text"])
+            kind = self._classify(reply, data)
+            if kind is None:
+                return data
+            asked = self._retry_after(reply)
+            if kind == "rate_limited":
+                usual = min(_FIRST_RATE_PAUSE_MS * 2**rate_retries, _LONGEST_RATE_PAUSE_MS)
+                pause = usual if asked is None else asked
+                self._held_until = self._host.now() + pause
+                self._host.hold(self._manifest["id"], self._held_until)
+                rate_retries += 1
+                if rate_retries > _MOST_RATE_RETRIES:
+                    raise rate_limited(self._manifest["name"], pause)
+            elif kind == "server_error" and server_retries < _MOST_SERVER_RETRIES and (asked or 0) <= job.patience_ms:
+                await self._host.sleep(asked or _FIRST_SERVER_PAUSE_MS * 2**server_retries, job)
+                server_retries += 1
+            else:
+                detail = "the reply is not JSON" if reply["status"] < 300 else f"HTTP {reply['status']}"
+                raise self._error(kind, detail if data is None or reply["status"] >= 300 else "an error in the reply")
+
+    def _error(self, kind: Kind, detail: str = "") -> CtxPortError:
+        return CtxPortError(kind, self._manifest["name"], detail)
+
+    def _check_host(self, request: Request) -> None:
+        hosts = self._manifest["urls"]["host_permissions"]
+        if not is_permitted(
+            request["url"], hosts + self._manifest.get("file_hosts", []) if request["binary"] else hosts
+        ):
+            raise self._error("invalid_manifest", f"{request['url'].split('?')[0]} is not on one of its hosts")
+
+    async def _exchange(self, request: Request, job: Job, counted: bool) -> Reply:
+        try:
+            if counted and not job.cancelled:
+                await self._host.take_turn(self._manifest["id"], job)
+            if job.cancelled:
+                raise CtxPortError("cancelled")
+            return await self._host.send(request, job)
+        except CtxPortError as error:
+            raise self._error(error.kind, error.detail) from None
+
+    async def _wait_out_hold(self, job: Job) -> None:
+        left = self._held_until - self._host.now()
+        if left > job.patience_ms:
+            raise rate_limited(self._manifest["name"], left)
+        while left > 0 and not job.cancelled:
+            if job.on_wait:
+                job.on_wait(left)
+            await self._host.sleep(min(left, 1000), job)
+            left = self._held_until - self._host.now()
+            if job.on_wait and left <= 0:
+                job.on_wait(0)
+
+    def _classify(self, reply: Reply, data: Any) -> Kind | None:
+        status = reply["status"]
+        for rule in self._manifest.get("errors", []):
+            if data is not None and "base64" not in reply and holds(rule["when"], data):
+                return rule["kind"]
+        if data is None and status != 429 and _HTML.test(reply["text"]):
+            flagged = "cf-mitigated" in reply["headers"] or _BOT_CHECK.test(reply["text"][:20_000])
+            if flagged or status in (200, 403):
+                return "challenge"
+        if status >= 500:
+            return "server_error"
+        if 200 <= status < 300:
+            return "changed" if data is None else None
+        return _BY_STATUS.get(str(status), "changed")
+
+    def _retry_after(self, reply: Reply) -> float | None:
+        """Milliseconds, from either form of the header."""
+        value = reply["headers"].get("retry-after", "").strip()
+        if _SECONDS.test(value):
+            return float(value) * 1000
+        moment = parse_time(value)
+        return None if moment is None else max(0, moment - self._host.now())
