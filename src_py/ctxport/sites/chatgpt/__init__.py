@@ -1,0 +1,220 @@
+"""ChatGPT."""
+
+from typing import Any
+
+from ctxport.core.boundary import field
+from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
+from ctxport.core.manifest import AdapterManifest, Endpoint, Paging, Rows
+from ctxport.sites.chatgpt.content import finish, read_message
+
+_API = "https://chatgpt.com/backend-api"
+_PAGE = r"^https://(?:chatgpt\.com|chat\.openai\.com)"
+
+_PAGED_ROUTE: Endpoint = {
+    "url_template": _API + "/conversations/{conversation_id}",
+    "query_params": {"before": "{cursor}", "include_has_versions": "true", "num_turns": "100"},
+    "paging": {
+        "items_path": "messages",
+        "id_path": "id",
+        "cursor_path": "page_info.start_cursor",
+        "more_path": "page_info.has_previous_page",
+        "next_url_template": _API + "/conversations/{conversation_id}/messages",
+        "prepend": True,
+    },
+}
+_BY_CURSOR: Paging = {"items_path": "items", "cursor_path": "cursor"}
+
+
+def _history(archived: str) -> Rows:
+    # The list's `total` has been wrong, so it is read until a page is empty.
+    return {
+        "endpoint": {
+            "url_template": _API + "/conversations",
+            "query_params": {"offset": "{cursor}", "limit": "100", "order": "updated", "is_archived": archived},
+            "paging": {"items_path": "items", "counts": "items"},
+        },
+        "items_path": "items",
+        "id_path": "id",
+        "title_path": "title",
+        "updated_path": "update_time",
+    }
+
+
+_PROJECT_CHATS: Rows = _history("false") | {
+    "for_each": {
+        "endpoint": {
+            "url_template": _API + "/gizmos/snorlax/sidebar",
+            "query_params": {"conversations_per_gizmo": "0", "cursor": "{cursor}"},
+            "paging": _BY_CURSOR,
+        },
+        "ids_path": "items.*.gizmo.gizmo.id",
+    },
+    "endpoint": {
+        "url_template": _API + "/gizmos/{parent_id}/conversations",
+        "query_params": {"cursor": "{cursor}", "limit": "50"},
+        "paging": _BY_CURSOR | {"first_cursor": "0"},
+    },
+}
+
+MANIFEST: AdapterManifest = {
+    "id": "chatgpt",
+    "version": "1.0.0",
+    "name": "ChatGPT",
+    "provider": "chatgpt",
+    "conversation_url_template": "https://chatgpt.com/c/{conversation_id}",
+    "urls": {
+        "host_permissions": ["https://chatgpt.com/*"],
+        "host_patterns": [_PAGE + "/"],
+        "conversation_url_patterns": [
+            _PAGE + r"(?:/g/[^/?#]+)?/c/([\w-]+)/?(?:[?#]|$)",
+            _PAGE + r"/share/(?:e/)?([\w-]+)/?(?:[?#]|$)",
+        ],
+        "unsaved_url_patterns": [
+            _PAGE + r"(?:/g/[^/?#]+)?/c/[\w-]+(?::|%3A)",
+            _PAGE + r"/[^?#]*\?(?:[^#]*&)?temporary-chat=true",
+        ],
+    },
+    "auth": {
+        "method": "bearer-from-api",
+        "session_endpoint": "https://chatgpt.com/api/auth/session",
+        "token_path": "accessToken",
+        "expires_path": "expires",
+    },
+    "variables": {
+        "user_id": [{"session": True, "path": "user.id"}],
+        "workspace": [{"cookie": "_account"}],
+        "account_id": [
+            {
+                "request": {"url_template": _API + "/accounts/check/v4-2023-04-27"},
+                "path": "accounts.{workspace}.account.account_id",
+            },
+            {"session": True, "path": "account", "where": {"field": "structure", "equals": "workspace"}, "take": "id"},
+        ],
+    },
+    "headers": {"ChatGPT-Account-Id": "{account_id}"},
+    "account_template": "{user_id}/{account_id}",
+    "endpoint": {"url_template": _API + "/conversation/{conversation_id}", "fallback": _PAGED_ROUTE},
+    "routes": [
+        {
+            "url_pattern": _PAGE + "/share/",
+            "endpoint": {"url_template": _API + "/share/{conversation_id}", "public": True},
+        },
+    ],
+    # Too many reads lock the user out of their own chats for minutes, and the budget is not known.
+    "pacing": {"interval_ms": 2000, "burst": 3},
+    "parsing": {
+        "role": {
+            "field": "message.author.role",
+            "mapping": {"user": "user", "assistant": "assistant", "tool": "assistant", "system": "skip"},
+        },
+        "content": {
+            "messages_path": "mapping",
+            "title_path": "title",
+            "id_path": "conversation_id|id",
+            "created_path": "create_time",
+            "updated_path": "update_time",
+            "message_time_path": "message.create_time",
+            "message_model_path": "message.metadata.model_slug",
+        },
+        "tree": {
+            "id_path": "id",
+            "parent_path": "parent",
+            "leaf_path": "current_node",
+            "root_ids": ["client-created-root"],
+        },
+        "join_replies": True,
+    },
+    "filters": {"skip_when": [{"field": "message", "exists": False}]},
+    "lists": [_history("false"), _PROJECT_CHATS, _history("true")],
+    "search": {
+        "endpoint": {
+            "url_template": _API + "/conversations/search",
+            "query_params": {"query": "{query}", "cursor": "{cursor}"},
+            "paging": _BY_CURSOR | {"first_cursor": ""},
+        },
+        "items_path": "items",
+        "id_path": "conversation_id",
+        "title_path": "title",
+        "updated_path": "update_time",
+        "snippet_path": "payload.snippet",
+    },
+    "files": {
+        "file": {
+            "endpoint": {
+                "url_template": _API + "/files/download/{file_id}",
+                "query_params": {"conversation_id": "{conversation_id}", "inline": "false"},
+            },
+            "link_path": "download_url",
+        },
+        "sandbox": {
+            "endpoint": {
+                "url_template": _API + "/conversation/{conversation_id}/interpreter/download",
+                "query_params": {"message_id": "{message_id}", "sandbox_path": "{path}"},
+            },
+            "link_path": "download_url",
+        },
+    },
+    "file_hosts": ["https://*.oaiusercontent.com/*"],
+    "injection": {
+        "copy_button": {
+            "selectors": [
+                '[data-testid="app-shell-header-context-menu-surface"] button[aria-haspopup="menu"]',
+                '[data-app-shell-main-titlebar] button[aria-haspopup="menu"]',
+                "#conversation-header-actions > :not(ctxport-ui)",
+                '#page-header [data-testid="share-chat-button"]',
+                '#page-header [data-testid="conversation-options-button"]',
+            ],
+            "position": "before",
+        },
+        "list_item": {
+            "link_selector": '[data-sidebar-chatgpt-conversation-key], a[href*="/c/"]',
+            "id_pattern": r"(?:/c/|^chatgpt:conversation:)([\w-]+)/?(?:[?#]|$)",
+            "id_attributes": ["data-sidebar-chatgpt-conversation-key"],
+            "container_selector": "[data-app-action-sidebar-scroll], nav, #history",
+        },
+        "settle_ms": 400,  # a node added during hydration makes React throw the page away and draw it again
+        "composer": {
+            "new_chat_url": "https://chatgpt.com/",
+            "selectors": [
+                'form[data-chatgpt-composer] [data-composer-markdown][contenteditable="true"]',
+                "#prompt-textarea",
+            ],
+        },
+    },
+    "theme": {
+        "light": {
+            "primary": "#0d0d0d",
+            "primary_foreground": "#ffffff",
+            "secondary": "#ececec",
+            "secondary_foreground": "#0d0d0d",
+        },
+        "dark": {
+            "primary": "#f3f3f3",
+            "primary_foreground": "#0d0d0d",
+            "secondary": "#424242",
+            "secondary_foreground": "#f3f3f3",
+        },
+        "dark_selector": '.dark, [data-theme="dark"]',
+        "light_selector": '.light, [data-theme="light"]',
+    },
+    "meta": {
+        "reliability": "high",
+        "coverage": "Plain, custom-GPT and project chats, and shares",
+        "tested_against": "real captures, 2023 to 2026-02",
+    },
+}
+
+
+def _pages_as_nodes(reply: Any, ctx: HookContext) -> Transformed | None:
+    """The paged route gives the visible messages bare, where the full route gives a tree of nodes."""
+    messages = field(reply, "messages")
+    if field(reply, "mapping") is not None or not isinstance(messages, list):
+        return None
+    return {"data": reply | {"mapping": [{"id": field(message, "id"), "message": message} for message in messages]}}
+
+
+HOOKS: AdapterHooks = {
+    "transform_response": _pages_as_nodes,
+    "extract_message_text": read_message,
+    "after_parse": finish,
+}
