@@ -20,4 +20,6 @@ def data_folder() -> Path:
 
 def extension_folder() -> Path:
     """The unpacked extension that the user loads."""
+    if chosen := os.environ.get("CTXPORT_EXTENSION"):
+        return Path(chosen).expanduser().resolve()
     return CHECKOUT / "dist" / "chrome" if CHECKOUT else data_folder() / "chrome"

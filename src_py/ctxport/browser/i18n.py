@@ -1,0 +1,32 @@
+"""Texts in the browser's language, from `extension_template/locales`."""
+
+from ctxport.browser.messaging import is_orphaned
+from ctxport.browser.window import chrome, win
+from ctxport.core.errors import Failure
+
+
+def t(key: str, *arguments: object) -> str:
+    """Numbers get the language's digit grouping. A script that has lost its extension gets `""`."""
+    if is_orphaned():
+        return ""
+    texts = [value if isinstance(value, str) else win.Number(value).toLocaleString() for value in arguments]
+    text: str = chrome.i18n.getMessage(key, texts)
+    return text
+
+
+def counted(key: str, count: int) -> str:
+    """The text `<key>_one` or `<key>`, as the count requires."""
+    return t(f"{key}_one" if count == 1 else key, count)
+
+
+def explain(failure: Failure) -> str:
+    return t(f"error_{failure['kind']}", failure["site"], failure["detail"]) or failure["message"]
+
+
+def translate_page() -> None:
+    """Fill an extension page's `data-text` elements, and label its `data-label` ones."""
+    win.document.documentElement.lang = t("language")
+    for node in win.document.querySelectorAll("[data-text]"):
+        node.textContent = t(node.dataset.text)
+    for node in win.document.querySelectorAll("[data-label]"):
+        node.setAttribute("aria-label", t(node.dataset.label))

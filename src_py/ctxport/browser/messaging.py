@@ -1,0 +1,73 @@
+"""Questions and answers between tabs, pages and the worker. An error crosses as a `CtxPortError`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.window import chrome, detach
+from ctxport.core.errors import CtxPortError, as_failure
+
+Handler = Callable[[Any, Any], Any]
+"""Takes the payload and Chrome's description of the sender. It may be async."""
+
+_handlers: dict[str, Handler] = {}
+
+
+def is_orphaned() -> bool:
+    """Whether the extension was updated or removed since this script started."""
+    return not (chrome.runtime and chrome.runtime.id)
+
+
+async def ask(kind: str, payload: Any = None) -> Any:
+    """Ask the worker, or an extension page."""
+    if is_orphaned():
+        raise CtxPortError("reload_needed")
+    return _open(await chrome.runtime.sendMessage({"kind": kind, "payload": payload}), kind)
+
+
+async def ask_tab(tab_id: int, kind: str, payload: Any = None) -> Any:
+    """Ask a tab's content script. Raises `tab_gone` if there is none, or if it goes away before it answers."""
+    try:
+        envelope = await chrome.tabs.sendMessage(tab_id, {"kind": kind, "payload": payload}, {"frameId": 0})
+    except Exception:
+        raise CtxPortError("tab_gone") from None
+    return _open(envelope, kind)
+
+
+def _open(envelope: Any, kind: str) -> Any:
+    if envelope is None:
+        raise CtxPortError("internal", "", f"nothing answers {kind}")
+    failure = envelope.get("failure")
+    if failure:
+        raise CtxPortError(failure["kind"], failure["site"], failure["detail"])
+    return envelope.get("value")
+
+
+def answer(kind: str, handler: Handler) -> None:
+    if not _handlers:
+        chrome.runtime.onMessage.addListener(_receive)
+    _handlers[kind] = handler
+
+
+def answer_pages(kind: str, handler: Handler) -> None:
+    """Answer the extension's own pages only: a content script shares its process with the site."""
+
+    def guarded(payload: Any, sender: Any) -> Any:
+        if not (sender.url or "").startswith(chrome.runtime.getURL("")):
+            raise CtxPortError("internal", "", f"{kind} is for extension pages only")
+        return handler(payload, sender)
+
+    answer(kind, guarded)
+
+
+def _receive(message: Any, sender: Any, respond: Any) -> bool:
+    handler = _handlers.get(message["kind"])
+    if handler:
+        detach(_respond(handler, message["payload"], sender, respond))
+    return handler is not None  # true keeps the channel open for the answer
+
+
+async def _respond(handler: Handler, payload: Any, sender: Any, respond: Any) -> None:
+    try:
+        respond({"value": await handler(payload, sender)})
+    except Exception as error:
+        respond({"failure": as_failure(error)})

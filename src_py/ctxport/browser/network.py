@@ -1,0 +1,72 @@
+"""`fetch`, in the engine's terms."""
+
+from typing import Any
+
+from ctxport.browser.window import deferred, new, win
+from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Reply, Request
+
+_MEGABYTE = 1_048_576
+_MOST_REPLY_MB = 256
+_MOST_FILE_MB = 40  # as base64 it must fit in one extension message, which holds 64 MB
+
+
+async def send(request: Request, cancelled: Any = None) -> Reply:
+    timeout = win.AbortSignal.timeout(request["timeout_ms"])
+    options: dict[str, Any] = {
+        "method": request["method"],
+        "headers": request["headers"],
+        "body": request["body"],
+        "credentials": request["credentials"],
+        "cache": request["cache"],
+        "signal": win.AbortSignal.any([timeout, cancelled]) if cancelled else timeout,
+    }
+    if request["referrer"]:
+        options["referrer"] = request["referrer"]
+    try:
+        return await _read(await win.fetch(request["url"], options), request["binary"])
+    except CtxPortError:
+        raise
+    except Exception:
+        stopped = cancelled and cancelled.aborted
+        raise CtxPortError("cancelled" if stopped else "timeout" if timeout.aborted else "offline") from None
+
+
+async def _read(response: Any, binary: bool) -> Reply:
+    reply: Reply = {"status": response.status, "headers": dict(response.headers), "text": ""}
+    most = _MOST_FILE_MB if binary else _MOST_REPLY_MB
+    size = 0
+
+    def count(chunk: Any, stream: Any) -> None:
+        nonlocal size
+        size += chunk.byteLength
+        if size > most * _MEGABYTE:
+            stream.error()
+        else:
+            stream.enqueue(chunk)
+
+    # Compression hides the true size, so it is counted as it arrives.
+    body = new(
+        win.Response, response.body and response.body.pipeThrough(new(win.TransformStream, {"transform": count}))
+    )
+    try:
+        if binary and response.ok:
+            reply["base64"] = await _as_base64(await body.blob())
+        else:
+            reply["text"] = await body.text()
+    except Exception:
+        if size > most * _MEGABYTE:
+            raise CtxPortError("too_large", "", f"over {most} MB") from None
+        raise
+    return reply
+
+
+async def _as_base64(blob: Any) -> str:
+    reader = new(win.FileReader)
+    read = deferred()
+    reader.onload = read.resolve
+    reader.onerror = read.reject
+    reader.readAsDataURL(blob)
+    await read.promise
+    data_url: str = reader.result
+    return data_url.partition(",")[2]

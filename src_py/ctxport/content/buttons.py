@@ -1,0 +1,74 @@
+"""The copy button in the header, and the controls that appear on a sidebar row."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.elements import button, element, icon
+from ctxport.browser.i18n import t
+from ctxport.browser.window import detach, listen, win
+from ctxport.content.errand import Choice, open_page
+from ctxport.content.hover_slot import HoverSlot
+from ctxport.content.page import Page
+from ctxport.content.sidebar import Sidebar
+
+_TICK_MS = 1500
+
+
+def _labelled(name: str, label: str) -> dict[str, Any]:
+    return {"data-ctxport": name, "aria-label": label, "title": label}
+
+
+def menu_button(page: Page, choose: Callable[[], Choice]) -> Any:
+    attributes = _labelled("menu-button", t("more_ways")) | {"aria-haspopup": "menu", "aria-expanded": "false"}
+    chevron = button(
+        attributes | {"class": "tool chevron"}, lambda _: _open_menu(page, chevron, choose()), icon("down", 16)
+    )
+    return chevron
+
+
+def _open_menu(page: Page, chevron: Any, choice: Choice) -> None:
+    detach(page.use("menu", "toggle_menu", chevron, choice))
+
+
+def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -> list[Any]:
+    """A copy button and its menu. What they act on is read at the click."""
+
+    async def copy_and_tick() -> None:
+        if await page.copy_chats(choose()):
+            main.replaceChildren(icon("check", size))
+            win.setTimeout(lambda: main.replaceChildren(icon("copy", size)), _TICK_MS)
+
+    def right_click(event: Any) -> None:
+        event.preventDefault()
+        _open_menu(page, chevron, choose())
+
+    attributes = _labelled(name, t("copy_as_markdown")) | {"class": "tool"}
+    main = button(attributes, lambda _: detach(copy_and_tick()), icon("copy", size))
+    chevron = menu_button(page, choose)
+    listen(main, "contextmenu", right_click)
+    return [main, chevron]
+
+
+def add_copy_button(page: Page) -> None:
+    pair = _copy_pair(page, "copy-button", open_page, 20)
+    group = element("div", {"class": "group"}, *pair)
+
+    def render(root: Any, floating: bool) -> None:
+        pair[0].dataset.ctxport = "floating-button" if floating else "copy-button"
+        root.append(group)
+
+    page.injector.inject_copy_button(render)
+
+
+def add_row_controls(page: Page, sidebar: Sidebar) -> None:
+    def render(root: Any, hover: HoverSlot) -> None:
+        def start_batch(_: Any) -> None:
+            select.checked = False
+            detach(page.use("batch", "start_batch", sidebar.chat_of(hover.link)))
+
+        select = element("input", _labelled("list-select", t("select_several")) | {"type": "checkbox"})
+        listen(select, "click", start_batch)
+        pair = _copy_pair(page, "list-icon", lambda: {"chats": [sidebar.chat_of(hover.link)], "batch": False}, 16)
+        root.append(element("div", {"class": "group"}, *(pair + [select])))
+
+    page.injector.inject_list_icons(render)

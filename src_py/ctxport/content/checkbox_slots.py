@@ -1,0 +1,95 @@
+"""Keep a control in each sidebar row in and near the view, as the sidebar scrolls, is redrawn or is replaced."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.window import listen, new, win
+from ctxport.content.sidebar import Sidebar
+from ctxport.content.surfaces import Surfaces
+
+Paint = Callable[[Any, Any], None]
+"""Fills or updates a shadow root for the link that it is in."""
+
+_MOST = 120
+
+
+class CheckboxSlots:
+    def __init__(self, sidebar: Sidebar, surfaces: Surfaces, paint: Paint) -> None:
+        self._sidebar = sidebar
+        self._surfaces = surfaces
+        self._paint = paint
+        self._roots: Any = new(win.Map)
+        self._links: list[Any] | None = None
+        self._frame: Any = None
+        self._listening = new(win.AbortController)
+        self._changes = new(win.MutationObserver, self._changed)
+        attributes = sidebar.id_attributes + ["hidden", "inert"]
+        self._changes.observe(win.document, {"childList": True, "subtree": True, "attributeFilter": attributes})
+        listen(win.document, "scroll", self._scrolled, self._listening.signal, True)
+        for kind in ("transitionend", "click"):  # a sidebar or a section can be opened by a class alone
+            listen(win.document, kind, lambda _: self._schedule(True), self._listening.signal, True)
+        self.refresh()
+
+    def remove(self) -> None:
+        self._changes.disconnect()
+        self._listening.abort()
+        win.cancelAnimationFrame(self._frame)
+        for root in self._roots.values():
+            root.host.remove()
+
+    def refresh(self) -> None:
+        win.cancelAnimationFrame(self._frame)
+        self._frame = None
+        if self._links is None or self._changes.takeRecords():
+            self._links = self._sidebar.links()
+        wanted = _near_view(self._links)
+        kept = set(wanted)
+        spare = []
+        for link, root in self._roots.items():
+            if link not in kept:
+                self._roots.delete(link)
+                root.host.remove()
+                spare.append(root)
+        for link in wanted:
+            root = self._roots.get(link) or (spare.pop() if spare else self._surfaces.make("checkbox"))
+            self._roots.set(link, root)
+            if root.host.parentNode is not link:
+                link.prepend(root.host)
+        for link in wanted:
+            self._paint(self._roots.get(link), link)
+        self._changes.takeRecords()
+
+    def _scrolled(self, event: Any) -> None:
+        if self._links and event.target.contains(self._links[0]):
+            self._schedule(False)
+
+    def _changed(self, records: list[Any]) -> None:
+        replaced = not self._links or not self._links[0].isConnected
+        if replaced or any(self._concerns_rows(record) for record in records):
+            self._schedule(True)
+
+    def _concerns_rows(self, record: Any) -> bool:
+        if record.type == "attributes":
+            return True
+        moved = list(record.addedNodes) + list(record.removedNodes)
+        if all(node.dataset and node.dataset.place == "row" for node in moved):  # the hover control passing through
+            return False
+        return record.target.nodeType == 1 and record.target.closest(self._sidebar.container) is not None
+
+    def _schedule(self, rows_changed: bool) -> None:
+        self._links = None if rows_changed else self._links
+        self._frame = self._frame or win.requestAnimationFrame(self.refresh)
+
+
+def _near_view(links: list[Any]) -> list[Any]:
+    """Those around the middle of the window, found by bisection."""
+    low = 0
+    high = len(links) if len(links) > _MOST else 0
+    while low < high:
+        middle = (low + high) // 2
+        if links[middle].getBoundingClientRect().top < win.innerHeight / 2:
+            low = middle + 1
+        else:
+            high = middle
+    start = max(0, min(low - _MOST // 2, len(links) - _MOST))
+    return links[start : start + _MOST]

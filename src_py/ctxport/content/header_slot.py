@@ -1,0 +1,113 @@
+"""Keep one control in the conversation's header, or floating when there is none."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.window import listen, new, now, win
+from ctxport.core.manifest import Injection
+
+_GRACE_MS = 800  # for a header to appear before the control floats
+_SEARCHING_GAP_MS = 40
+_FLOATING_GAP_MS = 500
+
+
+def is_shown(node: Any) -> bool:
+    """Sites keep earlier views mounted, hidden or inert."""
+    return bool(node.checkVisibility({"visibilityProperty": True})) and node.closest("[inert]") is None
+
+
+def first_shown(selectors: list[str], within: str | None = None) -> Any:
+    for selector in selectors:
+        shown = [node for node in win.document.querySelectorAll(selector) if is_shown(node)]
+        inside = [node for node in shown if within and node.closest(within)]
+        if shown:
+            return (inside or shown)[0]
+    return None
+
+
+class HeaderSlot:
+    """Once placed it watches its own ancestors only, so a streaming reply costs nothing."""
+
+    def __init__(
+        self,
+        injection: Injection,
+        host: Any,
+        is_wanted: Callable[[], bool],
+        on_float: Callable[[bool], None],
+        signal: Any,
+    ) -> None:
+        self._injection = injection
+        self._host = host
+        self._is_wanted = is_wanted
+        self._on_float = on_float
+        self._anchor: Any = None
+        self._missing_since: float | None = None
+        self._not_before: float = 0
+        self._timer: Any = None
+        self._changes = new(win.MutationObserver, self._schedule)
+        self._sizes = new(win.ResizeObserver, lambda: self._anchor and not is_shown(host) and self._schedule())
+        self._sizes.observe(host)
+        win.navigation.addEventListener("currententrychange", self._navigated, {"signal": signal})
+        listen(win, "resize", lambda _: self._schedule(), signal)
+        signal.addEventListener("abort", self._stop)
+        self._place()
+
+    def _stop(self) -> None:
+        self._changes.disconnect()
+        self._sizes.disconnect()
+        win.clearTimeout(self._timer)
+
+    def _navigated(self) -> None:
+        self._not_before = 0
+        self._schedule()
+
+    def _schedule(self) -> None:
+        self._changes.disconnect()
+        self._place_in(self._not_before - now())
+
+    def _place_in(self, milliseconds: float) -> None:
+        win.clearTimeout(self._timer)
+        self._timer = win.setTimeout(self._place, max(0, milliseconds))
+
+    def _place(self) -> None:
+        self._changes.disconnect()
+        self._not_before = now() + _SEARCHING_GAP_MS
+        if not self._is_wanted():
+            self._anchor = None
+            self._missing_since = None
+            self._host.remove()
+            return
+        anchor = first_shown(self._injection["copy_button"]["selectors"], self._injection.get("main_content_selector"))
+        if anchor:
+            self._enter_header(anchor)
+        else:
+            self._wait_or_float()
+        self._anchor = anchor
+
+    def _enter_header(self, anchor: Any) -> None:
+        position = self._injection["copy_button"].get("position", "prepend")
+        parent = anchor if position in ("prepend", "append") else anchor.parentNode
+        if anchor is not self._anchor or self._host.parentNode is not parent:
+            self._set_floating(False)
+            anchor[position](self._host)
+        self._missing_since = None
+        while parent:
+            self._changes.observe(parent, {"childList": True, "attributeFilter": ["hidden", "inert"]})
+            parent = parent.parentNode
+
+    def _wait_or_float(self) -> None:
+        self._missing_since = self._missing_since or now()
+        left = self._missing_since + _GRACE_MS - now()
+        if left > 0:
+            self._place_in(left)
+        else:
+            self._not_before = now() + _FLOATING_GAP_MS
+            if self._host.parentNode is not win.document.body:
+                self._set_floating(True)
+                win.document.body.append(self._host)
+        watched = {"childList": True, "subtree": True, "attributeFilter": ["hidden", "inert", "class", "style"]}
+        self._changes.observe(win.document, watched)
+
+    def _set_floating(self, floating: bool) -> None:
+        self._host.dataset.place = "floating" if floating else "header"
+        self._on_float(floating)

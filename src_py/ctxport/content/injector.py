@@ -1,0 +1,61 @@
+"""Give the controls their places in a site's page, from its manifest alone."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.window import new, win
+from ctxport.content.checkbox_slots import CheckboxSlots, Paint
+from ctxport.content.header_slot import HeaderSlot
+from ctxport.content.hover_slot import HoverSlot
+from ctxport.content.sidebar import Sidebar
+from ctxport.content.surfaces import HOST_TAG, Surfaces
+from ctxport.core.conditions import matches_any
+from ctxport.core.manifest import AdapterManifest
+
+
+class ManifestInjector:
+    """Each `inject_` method takes a function that fills a shadow root."""
+
+    def __init__(self, manifest: AdapterManifest) -> None:
+        self._manifest = manifest
+        self._alive = new(win.AbortController)
+        self.platform = manifest["provider"]
+        self.signal = self._alive.signal
+        self.surfaces = Surfaces(manifest["theme"], self.signal)
+        self.sidebar = Sidebar(manifest["injection"]) if "list_item" in manifest["injection"] else None
+        self.hover: HoverSlot | None = None
+        self.checkboxes: CheckboxSlots | None = None
+
+    def inject_copy_button(self, render: Callable[[Any, bool], None]) -> None:
+        """`render` is told whether the button floats, and is called again when it moves."""
+        root = self.surfaces.make("header")
+        urls = self._manifest["urls"]
+        patterns = urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", [])
+        HeaderSlot(
+            self._manifest["injection"],
+            root.host,
+            lambda: matches_any(patterns, win.location.href),
+            lambda floating: render(root, floating),
+            self.signal,
+        )
+
+    def inject_list_icons(self, render: Callable[[Any, HoverSlot], None]) -> None:
+        if self.sidebar:
+            root = self.surfaces.make("row")
+            self.hover = HoverSlot(self.sidebar, root.host, self.signal)
+            render(root, self.hover)
+
+    def inject_batch_checkboxes(self, paint: Paint) -> None:
+        if self.sidebar and self.checkboxes is None:
+            self.checkboxes = CheckboxSlots(self.sidebar, self.surfaces, paint)
+
+    def remove_batch_checkboxes(self) -> None:
+        if self.checkboxes:
+            self.checkboxes.remove()
+            self.checkboxes = None
+
+    def cleanup(self) -> None:
+        self._alive.abort()
+        self.remove_batch_checkboxes()
+        for host in win.document.querySelectorAll(HOST_TAG):
+            host.remove()

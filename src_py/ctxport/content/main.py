@@ -1,0 +1,94 @@
+"""The content script's start: a site's script hands its manifest to `start`."""
+
+from typing import Any
+
+from ctxport.browser.messaging import answer, is_orphaned
+from ctxport.browser.settings import Settings, load_settings, on_settings
+from ctxport.browser.window import deferred, detach, new, win
+from ctxport.content.buttons import add_copy_button, add_row_controls
+from ctxport.content.errand import open_page
+from ctxport.content.page import Page
+from ctxport.content.page_host import PageHost
+from ctxport.content.remote import answer_for
+from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.registry import get_adapter, register_manifest_adapter
+
+_LONGEST_SETTLE_MS = 450
+_SUCCESSOR = "ctxport-started"
+
+
+def start(site: Any) -> None:
+    manifest = site["MANIFEST"]
+    if get_adapter(manifest["id"]) is None:  # a tab that loads during an install gets the script twice
+        adapter = register_manifest_adapter({"manifest": manifest, "hooks": site.get("HOOKS")}, PageHost(manifest))
+        answer_for(adapter)
+        _Presence(adapter)
+
+
+async def _settled(quiet_ms: int) -> None:
+    """Wait until the page has been quiet for that long, or for as long as a user can be kept waiting."""
+    if not quiet_ms or win.document.readyState == "complete":
+        return
+    quiet = deferred()
+    timer = None
+
+    def wait_again() -> None:
+        nonlocal timer
+        win.clearTimeout(timer)
+        timer = win.setTimeout(quiet.resolve, quiet_ms)
+
+    wait_again()
+    win.setTimeout(quiet.resolve, _LONGEST_SETTLE_MS)
+    observer = new(win.MutationObserver, wait_again)
+    observer.observe(win.document, {"childList": True, "subtree": True})
+    await quiet.promise
+    observer.disconnect()
+
+
+class _Presence:
+    """Puts CtxPort into the page and takes it out again, as the settings say."""
+
+    def __init__(self, adapter: ManifestAdapter) -> None:
+        self._adapter = adapter
+        self._page: Page | None = None
+        # After an update the old script lives on, cut off. It makes way for the new one.
+        win.document.dispatchEvent(new(win.Event, _SUCCESSOR))
+        win.document.addEventListener(_SUCCESSOR, lambda: self._leave() if is_orphaned() else None)
+        self._ready: Any = self._enter()
+        answer("site.status", self._status)
+        answer("site.act", self._act)
+
+    async def _enter(self) -> None:
+        if win.document.contentType == "text/html":
+            await _settled(self._adapter.manifest["injection"].get("settle_ms", 0))
+            on_settings(self._apply)
+            self._apply(await load_settings())
+
+    def _apply(self, settings: Settings) -> None:
+        if self._adapter.id in settings["disabled_sites"]:
+            self._leave()
+        elif self._page:
+            self._page.settings = settings
+        else:
+            self._page = Page(self._adapter, settings)
+            add_copy_button(self._page)
+            if self._page.injector.sidebar:
+                add_row_controls(self._page, self._page.injector.sidebar)
+
+    def _leave(self) -> None:
+        if self._page:
+            self._page.close()
+            self._page = None
+
+    def _status(self, question: Any, sender: Any) -> dict[str, bool]:
+        return {"conversation": self._adapter.can_handle({"type": "ext", "url": win.location.href})}
+
+    async def _act(self, order: Any, sender: Any) -> Any:
+        """An order from the popup, a shortcut or another tab: to copy, or to call an on-demand part."""
+        await self._ready
+        if self._page is None:
+            return None
+        if order["part"] == "copy":
+            detach(self._page.copy_chats(open_page()))
+            return None
+        return await self._page.use(order["part"], order["entry"], order.get("argument"))

@@ -1,0 +1,79 @@
+"""The engine's way to the world, from a tab."""
+
+from typing import Any
+
+from ctxport.browser.messaging import ask
+from ctxport.browser.network import send
+from ctxport.browser.window import deferred, delay, detach, new, now, win
+from ctxport.core.boundary import decode_component
+from ctxport.core.conditions import is_permitted
+from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job, Reply, Request, Store
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.transport import rate_limited
+
+
+async def _unless_cancelled(work: Any, job: Job) -> Any:
+    stopped = deferred()
+
+    def interrupt() -> None:
+        stopped.reject(CtxPortError("cancelled"))
+
+    job.interrupts.append(interrupt)
+    try:
+        return await win.Promise.race([work, stopped.promise])
+    finally:
+        job.interrupts.remove(interrupt)
+
+
+class PageHost:
+    def __init__(self, manifest: AdapterManifest) -> None:
+        self._manifest = manifest
+
+    def now(self) -> float:
+        return now()
+
+    def origin(self) -> str:
+        origin: str = win.location.origin
+        return origin
+
+    def stored(self, store: Store, key: str) -> str | None:
+        if store != "cookie":
+            value: str | None = (win.localStorage if store == "local_storage" else win.sessionStorage).getItem(key)
+            return value
+        for cookie in win.document.cookie.split("; "):
+            if cookie.startswith(key + "="):
+                return decode_component(cookie[len(key) + 1 :])
+        return None
+
+    async def send(self, request: Request, job: Job) -> Reply:
+        aborter = new(win.AbortController)
+        by_worker = request["binary"] and is_permitted(request["url"], self._manifest.get("file_hosts", []))
+        try:
+            work = ask("files.fetch", request) if by_worker else send(request, aborter.signal)
+            reply: Reply = await _unless_cancelled(work, job)
+            return reply
+        finally:
+            aborter.abort()
+
+    async def sleep(self, milliseconds: float, job: Job) -> None:
+        await _unless_cancelled(ask("pacing.sleep", milliseconds) if win.document.hidden else delay(milliseconds), job)
+
+    async def take_turn(self, site: str, job: Job) -> None:
+        question = {"site": site, "paced": job.paced}
+        if not job.paced:
+            detach(ask("pacing.turn", question))
+            return
+        held = 0
+        while not job.cancelled:
+            turn = await _unless_cancelled(ask("pacing.turn", question), job)
+            if turn["held_ms"] > job.patience_ms:
+                raise rate_limited(site, turn["held_ms"])
+            if job.on_wait and (held or turn["held_ms"]):
+                job.on_wait(turn["held_ms"])
+            held = turn["held_ms"]
+            if turn["granted"]:
+                return
+
+    def hold(self, site: str, until: float) -> None:
+        detach(ask("pacing.hold", {"site": site, "until": until}))

@@ -1,0 +1,64 @@
+"""What `build.py` runs once `.venv` is ready."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ctxport.desktop.commands.build import build
+from ctxport.locations import extension_folder
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback(invoke_without_command=True)
+def default(
+    context: typer.Context,
+    debug: Annotated[bool, typer.Option("--debug", help="Do not minify, and write source maps.")] = False,
+) -> None:
+    """With no command, build the unpacked extension in dist/chrome."""
+    if context.invoked_subcommand != "test":
+        build(debug)
+
+
+def _need_browser() -> None:
+    from ctxport.standins.installation import NoBrowserError, ensure_browser
+
+    try:
+        ensure_browser()
+    except NoBrowserError as error:
+        sys.exit(str(error))
+
+
+@app.command()
+def demo() -> None:
+    """Build, then try the extension on stand-in sites."""
+    from ctxport.standins.demo import run_demo
+
+    _need_browser()
+    raise typer.Exit(run_demo(extension_folder()))
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def test(context: typer.Context) -> None:
+    """Lint, check types and run every test. Further arguments go to pytest."""
+    from ctxport.toolchain.extension import build_extension
+
+    _need_browser()
+    tools = Path(sys.executable).parent
+    for tool, *arguments in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]):
+        if subprocess.call([tools / tool, *arguments]):
+            raise typer.Exit(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Path(scratch) / "chrome"
+        build_extension(built)
+        pytest = [sys.executable, "-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", *context.args]
+        raise typer.Exit(subprocess.call(pytest, env=os.environ | {"CTXPORT_BUILT": str(built)}))
+
+
+if __name__ == "__main__":
+    app(prog_name="python build.py")

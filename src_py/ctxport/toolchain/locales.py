@@ -1,0 +1,34 @@
+"""From `locales/*.toml`, where the languages stand side by side, to the files that `chrome.i18n` reads."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from ctxport.core.errors import MESSAGES
+from ctxport.toolchain.problems import BuildError, place
+
+LANGUAGES = ("en", "zh_CN")
+
+
+def _english_errors() -> dict[str, str]:
+    return {f"error_{kind}": text.format(site="$1", detail="$2") for kind, text in MESSAGES.items()}
+
+
+def read_locales(folder: Path) -> dict[str, dict[str, dict[str, str]]]:
+    """Each language's `messages.json`."""
+    english = _english_errors()
+    texts: dict[str, dict[str, str]] = {}
+    problems = []
+    for path in sorted(folder.glob("*.toml")):
+        for key, given in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            if key in texts:
+                problems.append(f"{place(path)}: [{key}] is also in another file; rename it")
+            texts[key] = {"en": english[key]} | given if key in english else given
+            if set(texts[key]) != set(LANGUAGES):
+                problems.append(f"{place(path)}: [{key}] needs exactly these languages: {', '.join(LANGUAGES)}")
+            elif len({frozenset(re.findall(r"\$\d", text)) for text in texts[key].values()}) > 1:
+                problems.append(f"{place(path)}: [{key}] has different arguments in its languages; use the same")
+    problems += [f"{place(folder)}: [{key}] has no translation; add it" for key in english if key not in texts]
+    if problems:
+        raise BuildError(*problems)
+    return {language: {key: {"message": text[language]} for key, text in texts.items()} for language in LANGUAGES}

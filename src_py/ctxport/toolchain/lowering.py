@@ -1,0 +1,218 @@
+"""Staging, step three: rewrite what Transcrypt would give JavaScript's meaning, so that it keeps Python's.
+
+The `__helpers__` named here are in `runtime_patches.js`.
+"""
+
+import ast
+import copy
+from typing import Any
+
+# Transcrypt prefixes these with `py_`, which hides them on the DOM's objects.
+RENAMED_ATTRIBUTES = {"name", "type", "selector", "default", "next", "case", "new", "switch", "arguments", "TypeError"}
+_RENAMED_METHODS = {"get", "keys", "items", "values", "pop", "update", "clear", "copy", "split", "replace", "sort"}
+_JAVASCRIPT_ROOTS = {"chrome", "win"}
+_OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitOr: "or", ast.BitAnd: "and"}
+_LOOSE = (ast.Await, ast.BinOp, ast.BoolOp, ast.Compare, ast.UnaryOp)
+
+
+def _call(helper: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(helper), list(arguments), [])
+
+
+def _is_call_of(node: ast.expr, *names: str) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in names
+
+
+def _is_scalar(node: ast.expr) -> bool:
+    """Whether JavaScript's own operators are sure to be right for it."""
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ast.Add | ast.Sub) and (_is_scalar(node.left) or _is_scalar(node.right))
+    return isinstance(node, ast.Constant | ast.UnaryOp) or _is_call_of(node, "len", "str", "int")
+
+
+def _truth(node: ast.expr) -> ast.expr:
+    """A lowered value, made falsy if it is an empty container."""
+    if isinstance(node, ast.BoolOp):
+        return ast.BoolOp(node.op, [*node.values[:-1], _truth(node.values[-1])])
+    plain = isinstance(node, ast.Compare) or _is_scalar(node) or _is_call_of(node, "isinstance", "__eq__", "__t__")
+    return node if plain else _call("__t__", node)
+
+
+def _tight(node: ast.expr) -> ast.expr:
+    """Transcrypt loses the parentheses in `(a or b)[0]` and `(await a).b`."""
+    return _call("__v__", node) if isinstance(node, _LOOSE) else node
+
+
+def _iterable(node: ast.expr) -> ast.expr:
+    return node if isinstance(node, ast.List) or _is_call_of(node, "enumerate", "zip") else _call("__i__", node)
+
+
+def _root(node: ast.expr) -> str:
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> ast.expr:
+    same = isinstance(operator, ast.Eq | ast.Is)
+    if not same and not isinstance(operator, ast.NotEq | ast.IsNot):
+        return ast.Compare(left, [operator], [right])
+    if isinstance(right, ast.Constant) and right.value is None:  # `== null` covers `undefined` too
+        return ast.Compare(left, [ast.Eq() if same else ast.NotEq()], [right])
+    if isinstance(operator, ast.Is | ast.IsNot) or _is_scalar(left) or _is_scalar(right):
+        return ast.Compare(left, [ast.Is() if same else ast.IsNot()], [right])
+    return _call("__eq__", left, right) if same else ast.UnaryOp(ast.Not(), _call("__eq__", left, right))
+
+
+def _union_members(node: ast.expr) -> list[ast.expr]:
+    return [*_union_members(node.left), node.right] if isinstance(node, ast.BinOp) else [node]
+
+
+class _Lowerer(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self._loops = 0
+
+    def visit(self, node: ast.AST) -> Any:
+        lowered = super().visit(node)
+        if isinstance(node, ast.If | ast.While | ast.IfExp):
+            node.test = _truth(node.test)
+        if isinstance(node, ast.stmt):
+            for statement in lowered if isinstance(lowered, list) else [lowered]:
+                ast.copy_location(statement, node)
+        return lowered
+
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        if isinstance(node.value, str):  # JavaScript has no `\U` escape
+            units = [c if c.isprintable() or c <= "\uffff" else _surrogates(c) for c in node.value]
+            return ast.Constant("".join(units))
+        return node
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
+        text: ast.expr | None = None
+        for value in node.values:
+            piece = (
+                _call("str", self.visit(value.value)) if isinstance(value, ast.FormattedValue) else self.visit(value)
+            )
+            text = ast.BinOp(text, ast.Add(), piece) if text else piece
+        return text or ast.Constant("")
+
+    def visit_Tuple(self, node: ast.Tuple) -> ast.expr:
+        self.generic_visit(node)
+        return ast.List(node.elts) if isinstance(node.ctx, ast.Load) else node
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
+        return self.generic_visit(ast.ListComp(node.elt, node.generators))
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
+        return _call("set", self.visit(ast.ListComp(node.elt, node.generators)))
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = _iterable(node.iter)
+        node.ifs = list(map(_truth, node.ifs))
+        return node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        self.generic_visit(node)
+        return ast.BoolOp(node.op, [*map(_truth, node.values[:-1]), node.values[-1]])
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        self.generic_visit(node)
+        return ast.UnaryOp(node.op, _truth(node.operand)) if isinstance(node.op, ast.Not) else node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        links = list(map(_compare, [node.left, *node.comparators], node.ops, node.comparators))
+        return links[0] if len(links) == 1 else ast.BoolOp(ast.And(), links)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        helper = _OPERATORS.get(type(node.op))
+        return _call(f"__{helper}__", node.left, node.right) if helper and not _is_scalar(node) else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
+        current = copy.deepcopy(node.target)
+        vars(current)["ctx"] = ast.Load()
+        value = self.visit(ast.BinOp(current, node.op, node.value))
+        if _is_call_of(value, "__add__", "__or__"):  # these change a list, set or dict in place
+            value.func.id = f"__i{value.func.id[2:]}"
+        return ast.Assign([self.visit(node.target)], value)
+
+    def visit_Await(self, node: ast.Await) -> ast.expr:
+        return ast.Await(_tight(self.visit(node.value)))
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        native = node.attr in _RENAMED_METHODS and _root(node) in _JAVASCRIPT_ROOTS
+        owner = _tight(self.visit(node.value))
+        if native or node.attr in RENAMED_ATTRIBUTES:
+            return ast.Subscript(owner, ast.Constant(node.attr))
+        return ast.Attribute(owner, node.attr)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        self.generic_visit(node)
+        owner = _tight(node.value)
+        if isinstance(node.slice, ast.UnaryOp) and isinstance(node.slice.op, ast.USub):
+            if isinstance(node.ctx, ast.Load):
+                return ast.Call(ast.Attribute(owner, "at"), [node.slice], [])
+            return ast.Subscript(owner, ast.BinOp(_call("len", owner), ast.Add(), node.slice))
+        return ast.Subscript(owner, node.slice)
+
+    def visit_Delete(self, node: ast.Delete) -> list[ast.stmt]:
+        targets = [self.visit(target) for target in node.targets]
+        return [ast.Expr(_call("__del__", target.value, target.slice)) for target in targets]
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        if _is_call_of(node, "isinstance") and isinstance(node.args[1], ast.BinOp):
+            node.args[1] = ast.List(_union_members(node.args[1]))
+        self.generic_visit(node)
+        node.func = _tight(node.func)
+        if _is_call_of(node, "dict"):  # Transcrypt calls `dict` for literals, which need no copy
+            return _call("__new_dict__", *node.args)
+        if _is_call_of(node, "zip"):
+            return _call("zip", *map(_iterable, node.args))
+        return node
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        caught = node.type
+        node.type = None
+        self.generic_visit(node)
+        everything = caught is None or "Exception" in [n.id for n in ast.walk(caught) if isinstance(n, ast.Name)]
+        node.type = ast.Name("object") if everything else caught  # `Exception` misses JavaScript's errors
+        return node
+
+    def visit_For(self, node: ast.For) -> ast.stmt | list[ast.stmt]:
+        self.generic_visit(node)
+        if not (isinstance(node.iter, ast.Call) and _is_call_of(node.iter, "range")):
+            node.iter = _iterable(node.iter)
+            return node
+        # Transcrypt's counting loop rereads its bound, and shares its counter with the body.
+        self._loops += 1
+        counter, bound = ast.Name(f"_n{self._loops}"), ast.Name(f"_end{self._loops}")
+        position = min(1, len(node.iter.args) - 1)
+        hoisted = ast.Assign([bound], node.iter.args[position])
+        node.iter.args[position] = bound
+        node.body.insert(0, ast.copy_location(ast.Assign([node.target], counter), node))
+        node.target = counter
+        return [hoisted, node]
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
+        # Transcrypt's own test for a default throws on data with a key `hasOwnProperty`.
+        self.generic_visit(node)
+        for parameter, default in zip(reversed(node.args.args), reversed(node.args.defaults), strict=False):
+            missing = ast.Compare(ast.Name(parameter.arg), [ast.Is()], [ast.Name("js_undefined")])
+            fill = ast.copy_location(ast.Assign([ast.Name(parameter.arg)], default), node)
+            node.body.insert(0, ast.copy_location(ast.If(missing, [fill], []), node))
+        node.args.defaults = []
+        return node
+
+    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
+        return self.visit_FunctionDef(node)
+
+
+def _surrogates(character: str) -> str:
+    high, low = divmod(ord(character) - 0x10000, 0x400)
+    return chr(0xD800 + high) + chr(0xDC00 + low)
+
+
+def lower(tree: ast.Module) -> None:
+    _Lowerer().visit(tree)

@@ -1,0 +1,129 @@
+"""Staging, step two: refuse the Python that Transcrypt miscompiles and `lowering.py` does not mend."""
+
+import ast
+import builtins
+from collections.abc import Iterator
+
+from ctxport.toolchain.lowering import RENAMED_ATTRIBUTES
+
+_SYNTAX: dict[type[ast.AST], str] = {
+    ast.Match: "`match` compiles to broken JavaScript; use if/elif",
+    ast.NamedExpr: "`:=` compiles to broken JavaScript; assign on a line of its own",
+    ast.AsyncFor: "`async for` compiles to broken JavaScript; await inside a while loop",
+    ast.With: "`with` skips `__exit__` on return; use try/finally",
+    ast.AsyncWith: "`async with` is not supported; use try/finally",
+    ast.Assert: "`assert` is dropped; use if and raise",
+    ast.TryStar: "`except*` is not supported; use except",
+    ast.Import: "`import x` is not supported; write `from ctxport.package.module import name`",
+    ast.MatMult: "`@` is not supported; call a function",
+}
+_BUILTINS = {
+    *("abs", "all", "any", "bool", "callable", "chr", "classmethod", "dict", "divmod", "enumerate", "float"),
+    *("getattr", "hasattr", "hex", "int", "isinstance", "len", "list", "max", "min", "object", "ord", "print"),
+    *("property", "range", "reversed", "round", "set", "setattr", "sorted", "staticmethod", "str", "sum", "super"),
+    *("tuple", "zip", "Exception", "ValueError", "KeyError", "IndexError", "TypeError"),
+}
+_RESERVED = {
+    *("catch", "const", "debugger", "delete", "do", "enum", "eval", "export", "extends", "function", "implements"),
+    *("instanceof", "interface", "let", "null", "package", "private", "protected", "public", "static", "this"),
+    *("throw", "typeof", "var", "void", "dict", "set", "isinstance", "object", "tuple", "Math", "Object"),
+}
+_MISSING_METHODS = {
+    *("casefold", "center", "expandtabs", "format", "format_map", "fromkeys", "isascii", "isidentifier", "isnumeric"),
+    *("isprintable", "istitle", "ljust", "popitem", "rindex", "rjust", "swapcase", "title", "translate"),
+    *("isdisjoint", "issubset", "issuperset", "symmetric_difference"),
+}
+_KEYWORDS = {"sorted": {"key", "reverse"}, "sort": {"key", "reverse"}, "min": {"key"}, "max": {"key"}}
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def _bound_name(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+            return name
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
+            return node.name
+        case ast.alias():
+            return node.asname or node.name
+    return None
+
+
+def _is_fixed(default: ast.expr) -> bool:
+    if isinstance(default, ast.Name):
+        return default.id.isupper()
+    return isinstance(default.operand if isinstance(default, ast.UnaryOp) else default, ast.Constant)
+
+
+def _call_fault(node: ast.Call) -> str | None:
+    callee = node.func.attr if isinstance(node.func, ast.Attribute) else ast.unparse(node.func)
+    allowed = {"strict"} if callee == "zip" else _KEYWORDS.get(callee, set())
+    if any(keyword.arg not in allowed for keyword in node.keywords):
+        return "keyword arguments are ignored; pass arguments by position"
+    if isinstance(node.func, ast.Attribute) and callee in _MISSING_METHODS:
+        return f'`.{callee}()` is missing or wrong in the browser; use an f-string, a Regex, or `x["{callee}"]()` on a JavaScript object'  # noqa: E501
+    return None
+
+
+def _fault(node: ast.AST) -> str | None:
+    match node:
+        case ast.Call():
+            return _call_fault(node)
+        case ast.Dict(keys=keys) if None in keys:
+            return "`{**d}` does not compile; write `a | b`"
+        case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items) if any(
+            isinstance(item, ast.Starred) for item in items
+        ):
+            return "`*` in a list, tuple or assignment nests instead of unpacking; use `+` or slices"
+        case ast.FormattedValue() if node.format_spec or node.conversion != -1:
+            return "an f-string's `:spec` and `!r` are ignored; format the value first"
+        case ast.BinOp(op=ast.Mod(), left=ast.Constant(value=str()) | ast.JoinedStr()):
+            return "`%` does not format; use an f-string"
+        case ast.Try(orelse=[_, *_]):
+            return "`try/else` swallows errors raised in `else`; move that code below the try"
+        case ast.Constant(value=bytes() | complex()):
+            return "bytes and complex numbers are not supported; use text and floats"
+        case ast.Compare(ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE(), *_]) if any(
+            isinstance(side, ast.Tuple | ast.List) for side in [node.left, *node.comparators]
+        ):
+            return "tuples and lists are ordered as strings; compare their items one by one"
+        case ast.Delete(targets=targets) if not all(
+            isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice) for target in targets
+        ):
+            return "`del` works on one key or index only; assign a new value"
+        case ast.Subscript(slice=ast.Tuple()):
+            return "a tuple cannot be a key; join its parts into a string"
+        case ast.arguments() if node.kwarg or node.kwonlyargs or node.posonlyargs:
+            return "`**kwargs`, `*` and `/` in a signature are not supported; use plain parameters"
+        case ast.arguments() if not all(map(_is_fixed, node.defaults)):
+            return "a default is evaluated at each call; use a constant, or None"
+        case ast.Lambda(args=ast.arguments(defaults=[_, *_])):
+            return "a lambda's default is evaluated at each call; use a def"
+        case ast.AsyncFunctionDef() if any(isinstance(inner, ast.Yield) for inner in ast.walk(node)):
+            return "async generators are not supported; return a list"
+        case ast.ClassDef() if clash := RENAMED_ATTRIBUTES & set(map(_member_name, node.body)):
+            return f"a class member named `{min(clash)}` gets renamed; choose another name"
+        case ast.ImportFrom() if node.level or node.col_offset or node.names[0].name == "*":
+            return "only top-level, absolute imports of names work; write `from ctxport.package.module import name`"
+    if isinstance(node, _COMPREHENSIONS) and any(isinstance(inner, ast.Await) for inner in ast.walk(node)):
+        return "`await` in a comprehension compiles to broken JavaScript; use a for loop"
+    return _SYNTAX.get(type(node))
+
+
+def _member_name(node: ast.stmt) -> str:
+    return _bound_name(node.targets[0] if isinstance(node, ast.Assign) else node) or ""
+
+
+def find_refusals(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    """The line of each fault, and its fix."""
+    bound = set(map(_bound_name, ast.walk(tree)))
+    methods = {id(member) for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for member in node.body}
+    for parent in ast.walk(tree):
+        for node in ast.iter_child_nodes(parent):
+            line = getattr(node, "lineno", getattr(parent, "lineno", 1))
+            if fault := _fault(node):
+                yield line, fault
+            if _bound_name(node) in _RESERVED and not (isinstance(node, _FUNCTIONS) and id(node) in methods):
+                yield line, f"the name `{_bound_name(node)}` is taken in JavaScript; choose another"
+            if isinstance(node, ast.Name) and hasattr(builtins, node.id) and node.id not in bound | _BUILTINS:
+                yield line, f"`{node.id}` is missing or wrong in the browser; use a loop or a comprehension"

@@ -1,0 +1,82 @@
+"""Which scripts the extension has, and their text."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import jinja2
+import rjsmin
+
+from ctxport.core.manifest import ManifestEntry
+from ctxport.locations import PACKAGE, TEMPLATES
+from ctxport.toolchain.linker import Linked, Program, module_key
+from ctxport.toolchain.source_maps import write_map
+
+_ENGINE = "engine.js"
+
+
+@dataclass(frozen=True)
+class Script:
+    path: str
+    entries: Sequence[str]
+    installs: Sequence[str] = ()
+    styles: Sequence[Path] = field(default=())
+    site: str = ""
+    follows_engine: bool = False
+
+
+def _module_name(path: Path) -> str:
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+def _features(folder: Path) -> list[str]:
+    """The modules under a folder that have an `install()`."""
+
+    def installs(path: Path) -> bool:
+        try:
+            body = ast.parse(path.read_text(encoding="utf-8")).body
+        except SyntaxError:
+            return True  # staging reports it
+        return any(isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == "install" for node in body)
+
+    return sorted(_module_name(path) for path in folder.rglob("*.py") if installs(path))
+
+
+def page_names() -> list[str]:
+    return sorted(path.name.removesuffix(".html.j2") for path in (TEMPLATES / "pages").glob("*.html.j2"))
+
+
+def plan_scripts(sites: dict[str, ManifestEntry]) -> Iterator[Script]:
+    styles = TEMPLATES / "content"
+    yield Script(_ENGINE, ["ctxport.content.main"], styles=[styles / "controls.css"])
+    for module, entry in sites.items():
+        yield Script(f"sites/{entry['manifest']['id']}.js", [module], site=module, follows_engine=True)
+    for path in sorted((PACKAGE / "content" / "on_demand").glob("[!_]*.py")):
+        own_style = list(styles.glob(f"{path.stem}.css"))
+        yield Script(f"on_demand/{path.stem}.js", [_module_name(path)], styles=own_style, follows_engine=True)
+    for name, folder in [("worker", PACKAGE / "worker"), *((page, PACKAGE / "pages" / page) for page in page_names())]:
+        features = _features(folder)
+        yield Script(f"{name}.js", features, installs=features)
+
+
+def render_scripts(scripts: Sequence[Script], shell: jinja2.Template, debug: bool) -> dict[str, str]:
+    program = Program([entry for script in scripts for entry in script.entries])
+    linked: dict[str, Linked] = {}
+    files = {}
+    for script in scripts:
+        linked[script.path] = program.link(script.entries, linked[_ENGINE].modules if script.follows_engine else ())
+        code = linked[script.path].code
+        text = shell.render(
+            code=code,
+            installs=list(map(module_key, script.installs)),
+            site=module_key(script.site),
+            styles={path.stem: " ".join(path.read_text(encoding="utf-8").split()) for path in script.styles},
+        )
+        if debug:
+            before = [None] * text.count("\n", 0, text.index(code))
+            origins = [*before, *(origin for _, origin in linked[script.path].lines)]
+            files[f"{script.path}.map"] = write_map(origins, linked[script.path].sources)
+            text += f"//# sourceMappingURL={Path(script.path).name}.map\n"
+        files[script.path] = text if debug else rjsmin.jsmin(text)
+    return files

@@ -1,0 +1,115 @@
+"""Turn source modules into the plainer Python that Transcrypt is given. Imports are left to the linker."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ctxport.toolchain.erasure import erase_types
+from ctxport.toolchain.lowering import lower
+from ctxport.toolchain.problems import BuildError, place
+from ctxport.toolchain.refusals import find_refusals
+
+
+@dataclass(frozen=True)
+class Import:
+    module: str
+    name: str
+    alias: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Staged:
+    name: str
+    path: Path
+    code: str
+    source_lines: dict[int, int]
+    """From a line of `code` to the line of `path` that it came from."""
+    imports: list[Import]
+    defined: set[str]
+
+
+def find_module(name: str, roots: Sequence[Path]) -> Path | None:
+    """The module's file. A `_browser` twin takes its place."""
+    stem = name.replace(".", "/")
+    candidates = (root / f"{stem}{ending}" for root in roots for ending in ("_browser.py", ".py", "/__init__.py"))
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def _statements(tree: ast.AST) -> list[ast.stmt]:
+    return [node for child in ast.iter_child_nodes(tree) for node in _own(child) + _statements(child)]
+
+
+def _own(node: ast.AST) -> list[ast.stmt]:
+    return [node] if isinstance(node, ast.stmt) else []
+
+
+def _defined(tree: ast.Module) -> set[str]:
+    names = set()
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Assign):
+            targets = (name for target in node.targets for name in ast.walk(target))
+            names |= {name.id for name in targets if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)}
+    return names
+
+
+def _stage(name: str, path: Path) -> Staged:
+    try:
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+    except SyntaxError as error:
+        raise BuildError(f"{place(path, error.lineno)}: {error.msg}") from None
+    erase_types(tree)
+    if refusals := sorted(set(find_refusals(tree))):
+        raise BuildError(*(f"{place(path, line)}: {fault}" for line, fault in refusals))
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    imports = [
+        Import(node.module or "", alias.name, alias.asname or alias.name, node.lineno)
+        for node in tree.body
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+        if (alias.asname or alias.name) in used
+    ]
+    tree.body = [node for node in tree.body if not isinstance(node, ast.ImportFrom)]
+    defined = _defined(tree)
+    lower(tree)
+    code = ast.unparse(tree) + "\n"
+    pairs = zip(_statements(ast.parse(code)), _statements(tree), strict=True)
+    return Staged(name, path, code, {new.lineno: old.lineno for new, old in pairs}, imports, defined)
+
+
+def stage(entries: Iterable[str], roots: Sequence[Path]) -> dict[str, Staged]:
+    """The entries and all that they import, each module after its imports."""
+    staged: dict[str, Staged] = {}
+
+    def visit(name: str, path: Path, trail: list[str]) -> Staged:
+        if name in staged:
+            return staged[name]
+        module = _stage(name, path)
+        for wanted in module.imports:
+            where = place(path, wanted.line)
+            source = find_module(wanted.module, roots)
+            if source is None:
+                raise BuildError(
+                    f"{where}: `{wanted.name}` from `{wanted.module}` does not exist in the browser; "
+                    "use it in annotations only, or take it from ctxport.core.boundary"
+                )
+            if wanted.module in trail:
+                cycle = " -> ".join([*trail, wanted.module])
+                raise BuildError(f"{where}: import cycle ({cycle}); move what they share to a module of its own")
+            if wanted.name not in visit(wanted.module, source, [*trail, wanted.module]).defined:
+                raise BuildError(
+                    f"{where}: {place(source)} defines no `{wanted.name}` at run time; "
+                    "import it from the module that defines it, and use types in annotations only"
+                )
+        staged[name] = module
+        return module
+
+    for entry in entries:
+        path = find_module(entry, roots)
+        if path is None:
+            raise BuildError(f"there is no module {entry}")
+        visit(entry, path, [entry])
+    return staged

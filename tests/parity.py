@@ -1,0 +1,57 @@
+"""Run portable code in Chromium, transpiled as the build does it."""
+
+import json
+from pathlib import Path
+
+from ctxport.locations import PACKAGE
+from ctxport.toolchain.linker import Program, module_key
+
+TESTS = Path(__file__).parent
+
+_CALL = """async (module, name, text) => {
+  try {
+    return JSON.stringify({value: await ctxport[module][name](...JSON.parse(text))});
+  } catch (error) {
+    return JSON.stringify({error: error?.stack && !error.__class__ ? error.stack : error.__str__()});
+  }
+}"""
+
+
+class BrowserError(Exception):
+    """What the transpiled function raised."""
+
+
+class InChromium:
+    """Modules from `src_py`, or from `tests` (as `core.semantics`), in an isolated world of the driver's page.
+
+    The world is made again if the page has navigated since the last call.
+    """
+
+    def __init__(self, driver, *modules):
+        self._driver = driver
+        code = Program(modules, (PACKAGE.parent, TESTS)).link(modules).code
+        self._script = f'(() => {{"use strict"; const modules = globalThis.ctxport = {{}};\n{code}\n}})()'
+        self._world = None
+
+    def call(self, module, function, *arguments):
+        """The function's result, through JSON both ways."""
+        request = ", ".join(map(json.dumps, [module_key(module), function, json.dumps(arguments)]))
+        answer = json.loads(self._evaluate(f"({_CALL})({request}).then(text => text.toWellFormed())"))
+        if "error" in answer:
+            raise BrowserError(answer["error"])
+        return answer.get("value")
+
+    def _evaluate(self, expression):
+        frame = self._driver.execute_cdp_cmd("Page.getFrameTree", {})["frameTree"]["frame"]
+        if self._world is None or self._world[0] != frame["loaderId"]:
+            made = self._driver.execute_cdp_cmd("Page.createIsolatedWorld", {"frameId": frame["id"]})
+            self._world = (frame["loaderId"], made["executionContextId"])
+            self._run(self._script)
+        return self._run(expression)
+
+    def _run(self, expression):
+        options = {"expression": expression, "contextId": self._world[1], "awaitPromise": True, "returnByValue": True}
+        result = self._driver.execute_cdp_cmd("Runtime.evaluate", options)
+        if "exceptionDetails" in result:
+            raise BrowserError(result["exceptionDetails"])
+        return result["result"].get("value")

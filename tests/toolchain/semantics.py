@@ -1,0 +1,244 @@
+"""Ordinary Python that stock Transcrypt gets wrong. Each function must give the same on both runtimes."""
+
+# ruff: noqa: SIM905
+from typing import TypedDict, cast
+
+from ctxport.core.boundary import (
+    Regex,
+    decode_component,
+    encode_component,
+    field,
+    iso_time,
+    parse_json,
+    parse_time,
+    to_json,
+)
+
+LIMIT: int = 3
+
+
+class Shape(TypedDict):
+    name: str
+
+
+class Base:
+    kind = "base"
+
+    def __init__(self, name, length=LIMIT):
+        self.name = name
+        self.length = length
+        self.type = "t"
+
+    def get(self, key):
+        return f"{self.name}:{key}"
+
+    @property
+    def twice(self):
+        return self.length * 2
+
+    @staticmethod
+    def plain(value):
+        return value + 1
+
+
+class Derived(Base):
+    def get(self, key):
+        return super().get(key) + "!"
+
+
+class OwnError(Exception):
+    pass
+
+
+def truthiness():
+    values = [[], [0], {}, {"a": None}, "", "0", 0, 0.5, None, set(), {1}, Base("x")]
+    return [[bool(v), not v, 1 if v else 0, (v or "empty") == "empty", bool(v and True)] for v in values]
+
+
+def operators():
+    items = [1]
+    same = items
+    items += [2]
+    merged = {"a": 1}
+    merged |= {"b": 2}
+    one, text, three = 1, "1", 3
+    return [
+        same,
+        items + [3],
+        "#" * three,
+        three * [0],
+        [[1]] * 2,
+        merged | {"a": 0},
+        [items == [1, 2], items != [1, 2], [1] in [[1]], {"a": [1]} == {"a": [1]}, text == one, text in [one]],
+        [10 - (three - one), 12 // (three * 2), -7 // 2, -7 % three, 2**three, -(one - three), (one + 1) * three],
+        [0 <= one < three, one == 1 == three, not one == three, (one and three) == 3],  # noqa: SIM201
+        sorted(({1, 2} | {3}) - {1}) + sorted({1, 2} & {2}),
+        int(1.7e12),
+        int("-42") + int(-2.5) + int("ff", 16),
+    ]
+
+
+def indexing():
+    items = [1, 2, 3, 4]
+    back = 2
+    items[-1] += 1
+    del items[0]
+    cuts = [items[5:], items[:-5], items[::-1], items[1::2], items[2:0:-1], items[-2:], "abc"[9:], "abc"[::-1]]
+    return [items[-1], items[-back], "abc"[-1], (None or items)[0], cuts]
+
+
+def loops():
+    items = [1, 2]
+    for index in range(len(items)):
+        items.append(index)
+    counted = []
+    for number in range(6, 0, -2):
+        number += 1
+        counted.append(number)
+    pairs = [[a, b] for a, (_, b) in enumerate(zip("xy", {"k": 1, "l": 2}, strict=True), 1)]
+    return [items, index, counted, list({"b": 1, "a": 2}), pairs, sum(n for n in items if n), ",".join({"k": 1})]
+
+
+def hostile_keys():
+    results = []
+    for key in ["__proto__", "constructor", "hasOwnProperty", "length", "toString", "py_x", "__len__", "indexOf"]:
+        table = {}
+        results.append([key in table, table.get(key), field(table, key)])
+        table[key] = 7
+        parsed = parse_json(to_json(table))
+        results.append(
+            [key in parsed, len(parsed), list(parsed.items()), isinstance(parsed, dict), with_default(1, parsed)]
+        )
+    return results
+
+
+def with_default(first, second=None, third=-1):
+    return [first, second is None, third]
+
+
+def strings():
+    text = " a,b,,c\x1f\ufeff\n"
+    return [
+        [
+            text.strip(),
+            text.strip(" \n"),
+            text.rstrip("\n"),
+            text.lstrip(),
+            "".split(),
+            " a  b ".split(),
+            "a b c".split(None, 1),
+        ],
+        [
+            text.split(",", 1),
+            text.rsplit(",", 1),
+            text.count(","),
+            list(text.partition(",,")),
+            list(text.rpartition("?")),
+        ],
+        [text.replace(",", "$&", 2), "aaa".replace("aa", "b", 1), text.removeprefix(" a"), text.removesuffix("\n")],
+        [
+            "a\r\nb\n\nc\n".splitlines(),
+            "a\nb".splitlines(True),
+            "".splitlines(),
+            "7".zfill(3),
+            "é".isalpha(),
+            "hÉ".capitalize(),
+        ],
+        [text.find("b", 0, 2), text.rfind(",", 0, 4), text.startswith(("x", " a")), text.endswith(""), text.index("b")],
+        [f"{{{1}}} {None} {True} {'$&'}", "\U000e0001😀", ord("😀"), chr(0x1F600)],
+    ]
+
+
+def ordering():
+    rows = [[10, "a"], [9, "b"], [9, "a"], [10, "b"]]
+    in_place = list(rows)
+    in_place.sort(key=lambda row: row[1])
+    return [
+        sorted(rows, key=lambda row: (row[0], row[1])),
+        sorted(rows, key=lambda row: row[0], reverse=True),
+        in_place,
+        [max(rows, key=lambda row: row[0]), min({3, 2}), max(1, 2), sorted({"b": 1, "a": 1})],
+    ]
+
+
+def objects():
+    made = Derived("n")
+    shape = cast(Shape, {"name": "s"})
+    original = {"a": 1}
+    dict(original)["a"] = 2
+    kinds = [
+        [isinstance(v, int | float), isinstance(v, (str, list)), isinstance(v, Base)] for v in (1.5, "", made, None)
+    ]
+    return [
+        made.get("k"),
+        made.twice,
+        made.type,
+        Base.plain(1),
+        made.kind,
+        shape["name"],
+        original,
+        kinds,
+        getattr(made, "no", 4),
+    ]
+
+
+def errors():
+    caught = []
+    for action in [lambda: None.missing, lambda: int("1.5"), lambda: [].index(1), _raise]:
+        try:
+            action()
+        except OwnError as error:
+            caught.append(str(error))
+        except Exception:
+            caught.append("other")
+    return caught
+
+
+def _raise():
+    raise OwnError("own")
+
+
+async def _later(value):
+    return value
+
+
+async def awaiting():
+    return [(await _later({"a": [1]}))["a"], (await _later(" x ")).strip(), 1 if await _later([]) else 0]
+
+
+def boundary():
+    found = Regex(r"(a)|(b)").search("xb")
+    return [
+        [
+            found.start,
+            found.end,
+            found.groups,
+            Regex("a$").test("a\n"),
+            Regex("a.b").test("a\rb"),
+            Regex(r"\w").test("é"),
+        ],
+        [
+            Regex(r"^\s+", "m").sub("\xa0a\r\u3000b", "$&"),
+            Regex(r"\d").sub("a1b2", lambda m: m.groups[0] * 2),
+            Regex(r"[\s,]").test("\ufeff"),
+        ],
+        [parse_json("NaN"), parse_json("{"), to_json(parse_json('{"a":1.0,"b":["é\\n"]}'), 2), to_json(None)],
+        [
+            encode_component("a b/é!'*~"),
+            decode_component("%E4%B8%AD%20"),
+            decode_component("%E4%"),
+            decode_component("%ff"),
+        ],
+        [
+            parse_time(t)
+            for t in [
+                "2024-01-02T03:04:05.678901Z",
+                "2024-01-02T03:04:05",
+                "2024-01-02T03:04:05+08:00",
+                "Tue, 02 Jan 2024 03:04:05 GMT",
+                "chat 7",
+                "12",
+            ]
+        ],
+        iso_time(1704164645678.9),
+    ]
