@@ -23,6 +23,14 @@ from ctxport.standins.server import Server
 FAST_PACING = {"interval_ms": 1, "burst": 1000}
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_data_folder(tmp_path_factory):
+    """No test sees the adapters or settings of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CTXPORT_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def corpus():
     folder = Path(os.environ.get("CTXPORT_CORPUS") or Path(__file__).parents[2] / "shared" / "corpus")
