@@ -9,6 +9,7 @@ from ctxport.browser.i18n import counted, explain, t
 from ctxport.browser.messaging import is_orphaned
 from ctxport.browser.window import detach, win
 from ctxport.bundle.options import Bundle, Missing
+from ctxport.content.open_chat import read_url
 from ctxport.content.sidebar import Chat
 from ctxport.content.toast import Actions, Toast
 from ctxport.core.adapter import ManifestAdapter
@@ -116,7 +117,7 @@ class Errand:
     def _fetch(self, chat: Chat, job: Job) -> Awaitable[Conversation]:
         if chat["id"]:
             return self._adapter.fetch_by_id(chat["id"], job, chat["url"])
-        return self._adapter.parse({"type": "ext", "url": chat["url"], "document": win.document}, job)
+        return read_url(self._adapter, chat["url"], job)
 
     def _show_progress(self, held_ms: float) -> None:
         words = [t("progress", len(self._fetched), len(self.choice["chats"]))] if self.choice["batch"] else []

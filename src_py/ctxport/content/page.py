@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from ctxport.browser.messaging import ask
 from ctxport.browser.settings import Settings, bundle_options
-from ctxport.browser.window import win
 from ctxport.bundle.options import Options
 from ctxport.content.copying import copy_haul
 from ctxport.content.errand import Action, Choice, Errand
 from ctxport.content.injector import ManifestInjector
+from ctxport.content.parts import load_part
 from ctxport.content.toast import Toast
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import as_failure
@@ -42,11 +41,9 @@ class Page:
 
     async def use(self, part: str, entry: str, *arguments: Any) -> Any:
         """Call a function of `content/on_demand/<part>.py` with this page, loading the part if need be."""
-        key = f"content.on_demand.{part}"
         try:
-            if key not in win.ctxport:
-                await ask("scripts.load", part)
-            return await win.ctxport[key][entry](self, *arguments)
+            module = await load_part(part)
+            return await module[entry](self, *arguments)
         except Exception as error:
             self.toast.show_failure(as_failure(error))
             return None

@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ctxport.browser.messaging import answer, ask
-from ctxport.browser.window import detach, win
+from ctxport.browser.window import detach
+from ctxport.content.open_chat import read_url
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.host import Job
 
@@ -37,8 +38,7 @@ def answer_for(adapter: ManifestAdapter) -> None:
     def read(question: Any, job: Job) -> Any:
         if question.get("id"):
             return adapter.fetch_by_id(question["id"], job)
-        document = win.document if question["url"] == win.location.href else None
-        return adapter.parse({"type": "ext", "url": question["url"], "document": document}, job)
+        return read_url(adapter, question["url"], job)
 
     _answer_as_job("site.read", read)
     _answer_as_job("site.list", lambda question, job: adapter.list_page(question["cursor"], job))

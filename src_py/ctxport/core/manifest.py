@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from ctxport.core.dom_manifest import DomSource
 from ctxport.core.errors import Kind
 from ctxport.core.field_types import CapturePattern, Colour, HostPermission, HttpsUrl, Pattern, Positive, Slug
 from ctxport.core.hooks import AdapterHooks
@@ -280,6 +281,7 @@ class AdapterManifest(TypedDict):
     """Sent with every request but the session's and the lookups'."""
     routes: NotRequired[list[Route]]
     errors: NotRequired[list[ErrorRule]]
+    dom: NotRequired[DomSource]
     pacing: NotRequired[Pacing]
     lists: NotRequired[list[Rows]]
     """Together, every conversation of the account."""
