@@ -6,6 +6,7 @@ from ctxport.core.boundary import field
 from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Paging, Rows
 from ctxport.sites.chatgpt.content import finish, read_message
+from ctxport.sites.chatgpt.dom import DOM
 
 _API = "https://chatgpt.com/backend-api"
 _PAGE = r"^https://(?:chatgpt\.com|chat\.openai\.com)"
@@ -155,6 +156,7 @@ MANIFEST: AdapterManifest = {
         },
     },
     "file_hosts": ["https://*.oaiusercontent.com/*"],
+    "dom": DOM,
     "injection": {
         "copy_button": {
             "selectors": [

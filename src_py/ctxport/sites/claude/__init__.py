@@ -3,6 +3,7 @@
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, Rows
 from ctxport.sites.claude.content import finish, read_message
+from ctxport.sites.claude.dom import DOM
 
 _ORGANISATION = "https://claude.ai/api/organizations/{org_id}"
 _WITH_BLOCKS = {"rendering_mode": "messages", "render_all_tools": "true"}
@@ -108,6 +109,7 @@ MANIFEST: AdapterManifest = {
             },
         },
     },
+    "dom": DOM,
     "injection": {
         "copy_button": {
             "selectors": [
