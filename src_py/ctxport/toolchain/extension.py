@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 
 from ctxport.locations import TEMPLATES
+from ctxport.toolchain.adapters import add_adapters
 from ctxport.toolchain.identity import PUBLIC_KEY
 from ctxport.toolchain.locales import read_locales
 from ctxport.toolchain.problems import BuildError
@@ -72,6 +73,7 @@ def build_extension(destination: Path, debug: bool = False) -> None:
         for name, content in files.items():
             (fresh / name).parent.mkdir(parents=True, exist_ok=True)
             (fresh / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        add_adapters(fresh)
         _swap(fresh, destination)
     finally:
         shutil.rmtree(fresh, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Finding, fetching and installing tool adapters."""

@@ -1,0 +1,117 @@
+"""The checks behind `ctxport doctor`, in the order that a message travels."""
+
+import asyncio
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Literal, NamedTuple
+
+from ctxport import locations
+from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS, built_version, runs_what_is_installed
+from ctxport.desktop.link import registration
+from ctxport.desktop.link.client import Browser, Link, LinkError
+from ctxport.toolchain import adapter_store
+
+_SETUP = "Run `ctxport setup`."
+_RELOAD = "Reload CtxPort at chrome://extensions."
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "note", "FAIL"]
+    text: str
+    fix: str = ""
+
+
+def findings() -> Iterator[Finding]:
+    yield _data_folder()
+    yield _extension()
+    yield from _adapters()
+    yield from _registrations()
+    yield _launcher()
+    yield from asyncio.run(_browsers())
+
+
+def _data_folder() -> Finding:
+    folder = locations.data_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        fix = "Make it a folder that you can write to, or set CTXPORT_HOME to another."
+        return Finding("FAIL", f"The data folder {folder} cannot be written: {error.strerror}.", fix)
+    return Finding("ok", f"The data folder is {folder}.")
+
+
+def _extension() -> Finding:
+    folder, built = locations.extension_folder(), built_version()
+    if built == version("ctxport"):
+        return Finding("ok", f"The extension is built in {folder}.")
+    state = f"is version {built}, not {version('ctxport')}" if built else "is not built"
+    return Finding("FAIL", f"The extension in {folder} {state}.", "Run `ctxport extension-path`.")
+
+
+def _adapters() -> Iterator[Finding]:
+    adapters, faults = adapter_store.survey()
+    yield Finding("ok", f"Installed adapters: {', '.join(adapter.id for adapter in adapters) or 'none'}.")
+    for fault in faults:
+        yield Finding("FAIL", fault)
+
+
+def _registrations() -> Iterator[Finding]:
+    targets = registration.find_targets()
+    if not targets:
+        yield Finding("FAIL", "There is no browser to register with.", registration.NONE_FOUND)
+    for target in targets:
+        if fault := registration.registration_fault(target):
+            yield Finding("FAIL", f"The host is not registered with {target.name}: {fault}.", _SETUP)
+        else:
+            yield Finding("ok", f"The host is registered with {target.name}.")
+    for name in registration.sandboxed_browsers():
+        yield Finding("note", f"{name} is confined and cannot start a native host.")
+
+
+def _launcher() -> Finding:
+    launcher = registration.launcher_path()
+    try:
+        run = subprocess.run([launcher, "--check"], stdin=subprocess.DEVNULL, capture_output=True, timeout=20)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return Finding("FAIL", f"The host {launcher} cannot be started: {getattr(error, 'strerror', error)}.", _SETUP)
+    if run.returncode != 0:
+        reason = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        return Finding("FAIL", f"The host stops at once. Has its Python moved? It says: {reason}", _SETUP)
+    if run.stdout != os.fsencode(locations.data_folder()):
+        return Finding("FAIL", f"The host should print this data folder alone, but prints {run.stdout!r}.", _SETUP)
+    return Finding("ok", "The host starts.")
+
+
+async def _browsers() -> list[Finding]:
+    async with Link() as link:
+        found = [finding for browser in await link.browsers() for finding in await _browser(browser)]
+    fix = (
+        f"Once the checks above pass, open the browser, load {locations.extension_folder()} at chrome://extensions, "
+        "and click CtxPort's toolbar icon: the popup gives the browser's reason. "
+        "A browser started with --user-data-dir needs `ctxport setup --user-data-dir FOLDER`."
+    )
+    return found or [Finding("FAIL", "No browser is connected.", fix)]
+
+
+async def _browser(browser: Browser) -> list[Finding]:
+    try:
+        status = await browser.request("adapters.status", timeout=15)
+    except LinkError as error:
+        return [Finding("FAIL", f"{browser.name} is connected, but its extension does not answer. {error}", _RELOAD)]
+    found = [Finding("ok", f"{browser.name} is connected and answers.")]
+    if browser.extension_version != version("ctxport"):
+        found.append(Finding("FAIL", f"It runs version {browser.extension_version} of the extension.", _RELOAD))
+    if not runs_what_is_installed(status):
+        found.append(Finding("FAIL", "It runs other adapters than are installed.", "Run `ctxport adapter refresh`."))
+    if status["user_scripts"]:
+        found.append(Finding("ok", "It allows user scripts."))
+    else:
+        verdict: Literal["FAIL", "note"] = "FAIL" if adapter_store.installed_ids() else "note"
+        found.append(Finding(verdict, "It does not allow user scripts, which adapters need.", ALLOW_USER_SCRIPTS))
+    for page in status["pages"]:
+        found += [Finding("note", f"{page['adapter']} on {page['origin']}: {problem}") for problem in page["problems"]]
+    return found

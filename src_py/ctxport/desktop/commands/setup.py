@@ -1,0 +1,66 @@
+"""`ctxport setup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ctxport.desktop.terminal import fail, reporting_errors, say, warn
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(setup)
+
+
+@reporting_errors()
+def setup(
+    undo: Annotated[bool, typer.Option("--undo", help="Remove the host from every browser.")] = False,
+    user_data_dir: Annotated[
+        list[Path] | None,
+        typer.Option(help="Also serve a browser that is started with this --user-data-dir. May be repeated."),
+    ] = None,
+) -> None:
+    """Connect the command line to your browsers, by registering a native messaging host."""
+    folders = [folder.expanduser().resolve() for folder in user_data_dir or []]
+    for folder in folders:
+        if not folder.is_dir():
+            fail(f"{folder} is not a folder.")
+    if undo:
+        _undo(folders)
+    else:
+        _register(folders)
+
+
+def _register(folders: list[Path]) -> None:
+    from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS, ready_extension
+    from ctxport.desktop.link import registration
+
+    if folders:
+        registration.remember_custom_folders(folders)
+    for name in registration.sandboxed_browsers():
+        warn(f"{name} is confined and cannot start a native host. Use a build from the browser's own installer.")
+    targets = registration.find_targets()
+    if not targets:
+        fail(registration.NONE_FOUND)
+    for target in targets:
+        registration.register(target)
+        say(f"Registered the host with {target.name}.")
+    say(
+        "\nNext:\n"
+        f'  1. At chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick {ready_extension()}\n'
+        "     If CtxPort is loaded already, click its toolbar icon instead.\n"
+        f"  2. For tool adapters: {ALLOW_USER_SCRIPTS}\n"
+        "  3. Check it all with `ctxport doctor`."
+    )
+
+
+def _undo(folders: list[Path]) -> None:
+    from ctxport.desktop.link import registration
+
+    targets = [*registration.find_targets(), *map(registration.custom_target, folders)]
+    removed = [target.name for target in targets if registration.unregister(target)]
+    registration.remove_launcher()
+    if removed:
+        say(f"Removed the host from {', '.join(removed)}. A browser that is open stays connected until it restarts.")
+    else:
+        say("The host was not registered with any browser.")

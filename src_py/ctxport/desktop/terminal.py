@@ -1,0 +1,35 @@
+"""How the commands speak: results on stdout, warnings and failures on stderr, and no tracebacks for bad input."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from typing import NoReturn
+
+import typer
+
+# A hub or an adapter chooses some of the text, and must not get to move the cursor over the list of hosts.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def say(text: str, err: bool = False) -> None:
+    typer.echo(_CONTROLS.sub("?", text), err=err)
+
+
+def warn(text: str) -> None:
+    say(f"Warning: {text}", err=True)
+
+
+def fail(text: str) -> NoReturn:
+    say(f"Error: {text}", err=True)
+    raise typer.Exit(1)
+
+
+@contextlib.contextmanager
+def reporting_errors() -> Iterator[None]:
+    from ctxport.toolchain.adapter_store import AdapterError
+    from ctxport.toolchain.problems import BuildError
+
+    try:
+        yield
+    except (AdapterError, BuildError, OSError) as error:
+        fail(str(error))

@@ -1,0 +1,94 @@
+"""The popup's tools section: this page's tools, or what it would take to have some."""
+
+from typing import Any
+
+from ctxport.browser.elements import button, by_id, element
+from ctxport.browser.i18n import t
+from ctxport.browser.messaging import ask
+from ctxport.browser.window import chrome, detach, win
+from ctxport.pages.popup.tools_form import try_it_form
+
+
+def _command(text: str) -> Any:
+    async def copy_it() -> None:
+        await win.navigator.clipboard.writeText(text)
+        copier.textContent = t("tools_copied")
+
+    copier = button({"aria-live": "polite"}, lambda _: detach(copy_it()), t("tools_copy"))
+    return element("div", {"class": "row command"}, element("code", {}, text), copier)
+
+
+def _note(text: str) -> Any:
+    return element("p", {"class": "muted"}, text)
+
+
+def _offer(listing: Any) -> list[Any]:
+    translation = listing["i18n"].get(t("language").partition("-")[0], {})
+    checked = t("tools_verified", listing["verified_on"]) if listing["verified_on"] else t("tools_unverified")
+    author = t("tools_author", listing["author"]) if listing["author"] else ""
+    return [
+        element("p", {}, t("tools_offer", translation.get("name") or listing["name"])),
+        _command(f"ctxport adapter install {listing['id']} --reload"),
+        _note(translation.get("description") or listing["description"]),
+        _note(f"{author} {checked}".strip()),
+    ]
+
+
+def _how_to_allow() -> list[Any]:
+    details_page = {"url": f"chrome://extensions/?id={chrome.runtime.id}"}
+    opener = button({}, lambda _: chrome.tabs.create(details_page), t("tools_open_details"))
+    return [element("p", {}, t("tools_allow_user_scripts")), opener]
+
+
+def _tool(page: Any, tool: Any) -> Any:
+    def run(args: Any) -> Any:
+        return ask(
+            "tools.try", {"adapter": page["adapter"], "tool": tool["name"], "args": args, "tab_id": page["tab_id"]}
+        )
+
+    name = element("summary", {}, element("code", {}, tool["name"].removeprefix(f"{page['adapter']}.")))
+    form = try_it_form(tool["parameters"], run)
+    return element("details", {"name": "tool", "data-tool": tool["name"]}, name, _note(tool["description"]), form)
+
+
+def _adapter(adapter: Any, pages: list[Any]) -> list[Any]:
+    nodes = [element("h3", {}, adapter["name"])]
+    for page in [each for each in pages if each["adapter"] == adapter["id"]]:
+        nodes += [element("p", {"class": "bad"}, problem) for problem in page["problems"]]
+        if page["tools"]:
+            nodes.append(element("div", {}, *[_tool(page, tool) for tool in page["tools"]]))
+    return nodes if len(nodes) > 1 else nodes + [_note(t("tools_none"))]
+
+
+def _contents(overview: Any) -> list[Any]:
+    if not overview["adapters"]:
+        return _offer(overview["offer"]) if overview["offer"] else []
+    if not overview["user_scripts"]:
+        return _how_to_allow()
+    if overview["needs_restart"]:
+        restart = button({}, lambda _: chrome.runtime.reload(), t("tools_restart"))
+        return [element("p", {}, t("tools_needs_restart")), restart]
+    return [node for adapter in overview["adapters"] for node in _adapter(adapter, overview["pages"])]
+
+
+def _link_note(state: Any) -> Any:
+    text = t("tools_linked") if state["linked"] else f"{t('tools_unlinked')} {state['reason']}"
+    return element("p", {"class": "muted", "data-linked": "yes" if state["linked"] else "no"}, text)
+
+
+async def _show() -> None:
+    section = by_id("tools")
+    tabs = await chrome.tabs.query({"active": True, "currentWindow": True})
+    contents = _contents(await ask("tools.overview", {"tab_id": tabs[0].id})) if tabs else []
+    if contents:
+        section.append(element("h2", {}, t("tools_heading")), *contents)
+        section.hidden = False
+    state = await ask("link.state")
+    # Someone who only copies has no host, and need not hear of it. A host that is there but fails is news.
+    if contents or (not state["linked"] and "not found" not in state["reason"]):
+        section.append(_link_note(state))
+        section.hidden = False
+
+
+def install() -> None:
+    detach(_show())

@@ -1,0 +1,59 @@
+"""What the command line and the popup may ask about adapters. Only the popup, at the user's click, calls a tool."""
+
+from typing import Any
+
+from ctxport.browser.messaging import answer_pages
+from ctxport.browser.window import chrome, win
+from ctxport.worker.native_link import LinkError, link_state, notify, provide
+from ctxport.worker.tools.calls import call_tool
+from ctxport.worker.tools.catalog import adapters_for, forget_catalog, installed_adapters, needs_restart, offer_for
+from ctxport.worker.tools.tabs import open_pages, scan
+from ctxport.worker.tools.worlds import user_scripts_allowed
+
+_REPLY_MS = 100
+
+
+async def _status() -> Any:
+    restart = await needs_restart()
+    return {
+        "adapters": await installed_adapters(),
+        "user_scripts": user_scripts_allowed(),
+        "needs_restart": restart,
+        "pages": await open_pages(),
+    }
+
+
+async def _reload() -> Any:
+    if await needs_restart():
+        win.setTimeout(lambda: chrome.runtime.reload(), _REPLY_MS)
+        return {"needs_restart": True}
+    forget_catalog()
+    status = await _status()
+    notify("tools.changed", None)
+    return status
+
+
+async def _overview(asked: Any, sender: Any) -> Any:
+    tab = await chrome.tabs.get(asked["tab_id"])
+    return {
+        "adapters": await adapters_for(tab.url),
+        "offer": await offer_for(tab.url),
+        "user_scripts": user_scripts_allowed(),
+        "needs_restart": await needs_restart(),
+        "pages": await scan(tab),
+    }
+
+
+async def _try_tool(asked: Any, sender: Any) -> Any:
+    try:
+        return {"value": await call_tool(asked["adapter"], asked["tool"], asked["args"], {"tab_id": asked["tab_id"]})}
+    except LinkError as error:
+        return {"failure": {"code": error.code, "message": error.message}}
+
+
+def install() -> None:
+    provide("adapters.status", lambda params, signal: _status())
+    provide("adapters.reload", lambda params, signal: _reload())
+    answer_pages("tools.overview", _overview)
+    answer_pages("tools.try", _try_tool)
+    answer_pages("link.state", lambda asked, sender: link_state())
