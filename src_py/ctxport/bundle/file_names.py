@@ -56,7 +56,7 @@ class UniqueNames:
 
 
 def _folded(name: str) -> str:
-    return "k:" + name.upper().lower()
+    return name.upper().lower()
 
 
 def _extension_start(name: str) -> int:

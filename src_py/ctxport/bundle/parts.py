@@ -33,8 +33,8 @@ def contained(text: str) -> str:
     if scanner.open_html:
         return fenced(text, "text")
     last = scanner.blocks[-1] if scanner.blocks else None
-    if last is not None and last["closer"] and not text[last["end"] :].strip("\r\n"):
-        return with_line_end(text) + last["closer"] if len(text) - last["end"] < 3 else text
+    if last is not None and last["closer"] and text[last["end"] :] in ("", "\n", "\r\n", "\r"):
+        return with_line_end(text) + last["closer"]
     return text
 
 

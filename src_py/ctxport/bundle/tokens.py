@@ -4,11 +4,13 @@ from ctxport.core.boundary import Regex, floor, utf16_length
 
 # What a match costs, in hundredths of a token. docs/formats.md says how these were fitted.
 _COSTS = [
-    (Regex(r"[A-Z]?[a-z]+|[A-Z]+"), 100),
-    (Regex(r"\d{1,3}"), 130),
-    (Regex(r"[!-/:-@\[-`{-~]+"), 90),
-    (Regex(r"[\u2e80-\ud7ff\uf900-\uffef]"), 80),
-    (Regex(r"[\x80-\u2e7f\ud800-\udfff]"), 40),
+    (Regex(r"[A-Z]?[a-z]{1,10}|[A-Z]{1,4}"), 102),  # a word, or a piece of a long one
+    (Regex(r"\d{1,3}"), 113),
+    (Regex(r"[!-/:-@\[-`{-~]{1,4}"), 62),  # punctuation
+    (Regex(r"\n\s*|  +| (?=\d)"), 161),  # space that no word absorbs
+    (Regex(r"[\u2e80-\ud7ff\uf900-\uffef]"), 75),  # Chinese, Japanese and Korean
+    (Regex(r"[\x80-\u1fff]"), 31),  # other alphabets
+    (Regex(r"[\u2000-\u2e7f\ud800-\udfff]"), 79),  # symbols, and each half of an emoji
 ]
 _ASTRAL = Regex(r"[^\x00-\uffff]")
 _WINDOWS = 64

@@ -1,10 +1,8 @@
 """Documents that a conversation writes and then edits. Each appears once, in its final state, where it last changed."""
 
-from ctxport.core.boundary import Regex
 from ctxport.core.hooks import HookContext
 from ctxport.core.model import Part
 
-_EXTENSION = Regex(r"\.([a-zA-Z\d+]+)$")
 _LANGUAGES = {"md": "markdown", "txt": "text", "py": "python", "js": "javascript", "ts": "typescript", "sh": "bash"}
 
 
@@ -14,9 +12,9 @@ def note(label: str) -> Part:
 
 
 def language_of(file_name: str) -> str:
-    found = _EXTENSION.search(file_name)
-    extension = "text" if found is None else found.groups[1].lower()
-    return _LANGUAGES.get(extension) or extension
+    """The extension, or the whole name of a file like `Makefile`."""
+    ending = file_name.split("/")[-1].split(".")[-1].lower()
+    return _LANGUAGES.get(ending) or ending
 
 
 def replace_literally(text: str, old: str, new: str, everywhere: bool) -> str | None:
@@ -33,13 +31,13 @@ class Documents:
         self._failures: dict[str, list[Part]] = {}
 
     def current(self, key: str) -> Part | None:
-        return self._latest.get("k:" + key)
+        return self._latest.get(key)
 
     def write(self, place: Part, key: str, name: str, language: str, text: str) -> None:
         """The whole text. An empty name or language keeps the earlier one."""
-        for failure in self._failures.get("k:" + key, []):
+        for failure in self._failures.get(key, []):
             _supersede(failure, name or key)
-        self._failures["k:" + key] = []
+        self._failures[key] = []
         self._put(place, key, name, language, text)
 
     def edit(self, place: Part, key: str, text: str | None, change: str) -> None:
@@ -50,7 +48,7 @@ class Documents:
             return
         name = key if earlier is None else earlier.get("name", key)
         _become(place, {"type": "unknown", "text": change, "name": f"an edit to {name} that could not be replayed"})
-        self._failures.setdefault("k:" + key, []).append(place)
+        self._failures.setdefault(key, []).append(place)
 
     def _put(self, place: Part, key: str, name: str, language: str, text: str) -> None:
         earlier = self.current(key)
@@ -59,9 +57,9 @@ class Documents:
             language = language or earlier.get("language", "")
             if "file" in earlier:
                 place["file"] = earlier.pop("file")
-            _supersede(earlier, name)
+            _supersede(earlier, earlier.get("name", key))
         _become(place, {"type": "document", "text": text, "name": name or key, "language": language})
-        self._latest["k:" + key] = place
+        self._latest[key] = place
 
 
 def documents_of(ctx: HookContext) -> Documents:
@@ -72,7 +70,7 @@ def documents_of(ctx: HookContext) -> Documents:
 
 
 def _supersede(part: Part, name: str) -> None:
-    _become(part, note(f"Earlier version of {name}; the final one is below"))
+    _become(part, note(f"worked on {name}; its final version is below"))
 
 
 def _become(place: Part, part: Part) -> None:

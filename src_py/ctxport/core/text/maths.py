@@ -14,15 +14,16 @@ def dollar_maths(text: str) -> str:
     r"""`\(x\)` becomes `$x$` and `\[x\]` becomes `$$x$$`. Code, prices and escaped brackets like `\[1\]` stay."""
     if "\\" not in text or not ("\\(" in text or "\\[" in text):
         return text
-    return outside_code(text, lambda prose: _FORMULA.sub(prose, _in_dollars))
+    return outside_code(text, lambda prose: _FORMULA.sub(prose, lambda found: _in_dollars(found, prose)))
 
 
-def _in_dollars(found: Match) -> str:
+def _in_dollars(found: Match, text: str) -> str:
     inline = found.groups[1].strip()
     display = found.groups[2]
     if inline and not _BLANK_LINE.test(inline):
         return "$" + _escape_dollars(inline) + ("{}$" if inline.endswith("\\") else "$")
-    if display.strip() and not found.groups[3] and _LOOKS_LIKE_MATHS.test(display):
+    alone = text[max(found.start - 1, 0) : found.start] in "\n" and text[found.end : found.end + 1] in "\r\n"
+    if display.strip() and not found.groups[3] and (alone or _LOOKS_LIKE_MATHS.test(display)):
         return "$$" + _escape_dollars(display) + "$$"
     return found.groups[0]
 

@@ -42,11 +42,13 @@ def canvas_call(message: Any, recipient: str, ctx: HookContext) -> Part | None:
     return call["place"]
 
 
-def canvas_reply(message: Any, ctx: HookContext) -> None:
-    calls: list[Call] = ctx.state.get("canvas", [])
-    reply = field(field(message, "metadata"), "canvas")
-    if calls and calls[-1]["reply"] is None and reply is not None:
-        calls[-1]["reply"] = reply
+def canvas_state(state: Any, from_tool: bool, ctx: HookContext) -> None:
+    """The tool's reply to the last call, or the version that the user had open."""
+    calls: list[Call] = ctx.state.setdefault("canvas", [])
+    if not from_tool:
+        calls.append({"command": "view", "text": "", "place": note(""), "reply": state})
+    elif calls and calls[-1]["reply"] is None:
+        calls[-1]["reply"] = state
 
 
 def replay_canvas(ctx: HookContext) -> None:
@@ -64,10 +66,12 @@ def replay_canvas(ctx: HookContext) -> None:
         arguments = _parse(call["text"])
         creates = call["command"] == "create_textdoc"
         key = text_at(reply, "textdoc_id") or (f"canvas {index + 1}" if creates else key)
-        if _skips_a_version(reply, versions.get("k:" + key)):
+        if _skips_a_version(reply, versions.get(key), 0 if call["command"] == "view" else 1):
             stale.append(key)
         if is_number(field(reply, "version")):
-            versions["k:" + key] = reply["version"]
+            versions[key] = reply["version"]
+        if call["command"] == "view":
+            continue
         name = text_at(reply, "title") or text_at(arguments, "name")
         language = _language(text_at(arguments, "type") or text_at(reply, "textdoc_type"))
         updates = list_at(arguments, "updates")
@@ -91,10 +95,12 @@ def replay_canvas(ctx: HookContext) -> None:
             document["name"] += " (without the edits made by hand)"
 
 
-def _skips_a_version(reply: Any, known: float | None) -> bool:
+def _skips_a_version(reply: Any, known: float | None, step: int) -> bool:
     before = field(reply, "from_version")
     after = field(reply, "version")
-    return known is not None and bool(before > known if is_number(before) else is_number(after) and after > known + 1)
+    return known is not None and bool(
+        before > known if is_number(before) else is_number(after) and after > known + step
+    )
 
 
 def _updated(text: str, updates: list[Any]) -> str | None:

@@ -18,13 +18,13 @@ def stored_image(pointer: str, name: str, description: str) -> Part:
     return part
 
 
-def image_part(item: Any, message: Any) -> Part:
+def image_part(item: Any, message: Any, prompt: str = "") -> Part:
     pointer = text_at(item, "asset_pointer")
     name = text_at(message, "metadata.image_gen_title")
     for upload in list_at(message, "metadata.attachments"):
         if text_at(upload, "id") == _file_id(pointer):
             name = text_at(upload, "name")
-    description = text_at(item, "metadata.dalle.prompt")
+    description = text_at(item, "metadata.dalle.prompt") or prompt
     if not description and text_at(item, "width") and text_at(item, "height"):
         description = text_at(item, "width") + "x" + text_at(item, "height")
     return stored_image(pointer, name, description)

@@ -41,7 +41,7 @@ def resolve_markers(text: str, metadata: Any, sources: list[Source], ctx: HookCo
     citations = list_at(metadata, "citations")
     if _ANY_MARKER.test(text):
         markers = Markers(references, citations, sources, ctx)
-        text = outside_blocks(text, markers.in_prose, markers.in_code)
+        text = outside_blocks(text, markers.in_prose, markers.in_code).rstrip()
     for reference in references:
         add_sources(_pages_of(reference), sources)
     add_sources([field(entry, "metadata") for entry in citations], sources)
@@ -61,7 +61,7 @@ class Markers:
     """Markers are matched to their references by text: which unit the references' offsets count is not known."""
 
     def __init__(self, references: list[Any], citations: list[Any], sources: list[Source], ctx: HookContext) -> None:
-        self._by_text = {"k:" + text_at(reference, "matched_text"): reference for reference in references}
+        self._by_text = {text_at(reference, "matched_text"): reference for reference in references}
         self._citations = citations
         self._older_seen = 0
         self._sources = sources
@@ -78,7 +78,7 @@ class Markers:
 
     def _written(self, found: Match, in_code: bool) -> str:
         space = found.groups[1]
-        reference = self._by_text.get("k:" + found.groups[0][len(space) :])
+        reference = self._by_text.get(found.groups[0][len(space) :])
         arguments = found.groups[2].split("\ue202")
         kind = arguments[0]
         if found.groups[3]:
@@ -110,7 +110,7 @@ class Markers:
         cited = citation([source["url"] for source in add_sources(_pages_of(reference), self._sources)])
         name = text_at(reference, "name|title")
         if cited or name:
-            return cited or f" ({literal(name)})"
+            return cited or f" (source: {literal(name)})"
         return " " + self._placeholder("a citation without its source")
 
     def _widget(self, kind: str, arguments: list[str], reference: Any) -> str:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field
+from ctxport.core.boundary import Regex, field, parse_json
+from ctxport.core.hooks import HookContext
 from ctxport.core.model import Part, Source, unknown_part
 from ctxport.core.paths import list_at, text_at
 from ctxport.sites.chatgpt.files import image_part, stored_image
@@ -29,6 +30,11 @@ def body_text(message: Any) -> str:
     return "\n".join(strings) or text_at(message, "content.text|content.result|content.summary")
 
 
+def unknown_content(message: Any) -> Part:
+    name = text_at(message, "content.content_type") or "a message without content"
+    return {"type": "unknown", "text": body_text(message), "name": name}
+
+
 def read_thinking(message: Any) -> list[Part]:
     parts: list[Part] = [
         {
@@ -43,10 +49,11 @@ def read_thinking(message: Any) -> list[Part]:
     return [part for part in parts if part["text"] or part["name"]]
 
 
-def read_call(message: Any, recipient: str) -> list[Part]:
+def read_call(message: Any, recipient: str, ctx: HookContext) -> list[Part]:
     text = body_text(message)
     if not text:
         return []
+    ctx.state["call:" + recipient] = text
     language = text_at(message, "content.language").replace("unknown", "")
     # Newer data exports name no recipient, so there the text has to tell code from a tool's arguments.
     if recipient in _CODE_RUNNERS or (recipient in ("", "all") and not _TOOL_SYNTAX.test(text)):
@@ -54,7 +61,7 @@ def read_call(message: Any, recipient: str) -> list[Part]:
     return [{"type": "tool_call", "text": text, "name": recipient, "language": language}]
 
 
-def read_result(message: Any, sources: list[Source]) -> list[Part]:
+def read_result(message: Any, sources: list[Source], ctx: HookContext) -> list[Part]:
     tool = text_at(message, "author.name")
     kind = text_at(message, "content.content_type")
     text = body_text(message)
@@ -66,14 +73,17 @@ def read_result(message: Any, sources: list[Source]) -> list[Part]:
         add_sources(list_at(message, "content.widgets.navlinks"), sources)
         return []
     if kind not in _TRAFFIC:
-        return [unknown_part(kind or "a message without content")]
+        return [unknown_content(message)]
     parts: list[Part] = []
     if text.strip():
         parts.append({"type": "tool_result", "text": text, "name": tool, "shown": tool in _CODE_RUNNERS})
-    if tool not in _FILE_READERS:
-        for item in list_at(message, "content.parts"):
-            if field(item, "content_type") == "image_asset_pointer":
-                parts.append(image_part(item, message))
+    for item in [] if tool in _FILE_READERS else list_at(message, "content.parts"):
+        part_kind = text_at(item, "content_type")
+        if part_kind == "image_asset_pointer":
+            # A newer image has no prompt of its own, but the call that drew it has.
+            parts.append(image_part(item, message, text_at(parse_json(ctx.state.get("call:" + tool, "")), "prompt")))
+        elif part_kind:
+            parts.append(unknown_part(part_kind))
     return parts
 
 

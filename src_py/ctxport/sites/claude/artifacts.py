@@ -101,7 +101,7 @@ def split_inline(text: str, ctx: HookContext) -> list[Part]:
         if opening.groups[1] == "antThinking" and end >= 0:
             parts.append({"type": "thinking", "text": body})
         else:
-            given = {"k:" + found.groups[1]: found.groups[2] for found in _ATTRIBUTE.find_all(opening.groups[2])}
+            given = {found.groups[1]: found.groups[2] for found in _ATTRIBUTE.find_all(opening.groups[2])}
             parts.append(_inline_artifact(given, body, end < 0, ctx))
         # A fence left open inside an artifact says nothing about the text after it.
         if "```" in body or "~~~" in body:
@@ -113,13 +113,13 @@ def split_inline(text: str, ctx: HookContext) -> list[Part]:
 
 
 def _inline_artifact(attributes: dict[str, str], body: str, cut_off: bool, ctx: HookContext) -> Part:
-    title = text_at(attributes, "k:title|k:identifier") or "an artifact"
-    language = _language({"type": attributes.get("k:type"), "language": attributes.get("k:language")})
+    title = text_at(attributes, "title|identifier") or "an artifact"
+    language = _language(attributes)
     if cut_off:
         ctx.warn(f"The reply breaks off inside {title}.")
         return {"type": "document", "text": body, "name": title + " (cut off)", "language": language}
     place = note("")
-    documents_of(ctx).write(place, text_at(attributes, "k:identifier") or title, title, language, body)
+    documents_of(ctx).write(place, text_at(attributes, "identifier") or title, title, language, body)
     return place
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field
+from ctxport.core.boundary import field
 from ctxport.core.hooks import Content, HookContext
 from ctxport.core.model import Message, Part, Source, text_part, unknown_part
 from ctxport.core.paths import as_text, list_at, text_at
@@ -15,7 +15,6 @@ from ctxport.sites.claude.tools import CALLS, read_call, read_result, result_of
 _TEXT = ["text", "connector_text", "voice_note"]
 _NOTHING_TO_READ = ["token_budget", "flag", "process_group_marker", "redacted_thinking"]
 _STOPPED_EARLY = ["user_canceled", "max_tokens", "error"]
-_NOT_BLANK = Regex(r"\S")
 _STOCK_SENTENCE = "This block is not supported on your current device yet."
 
 
@@ -60,11 +59,13 @@ def _read_block(blocks: list[Any], index: int, typed: bool, sources: list[Source
         return read_call(block, result_of(blocks, index), sources, ctx)
     if kind.endswith("tool_result"):
         return read_result(block, sources, ctx)
-    return [] if kind in _NOTHING_TO_READ else [unknown_part(kind or "a block without a type")]
+    if kind in _NOTHING_TO_READ:
+        return []
+    return [{"type": "unknown", "text": text_at(block, "text|content|"), "name": kind or "a block without a type"}]
 
 
 def _read_text(text: str, typed: bool, ctx: HookContext) -> list[Part]:
-    if not _NOT_BLANK.test(text):
+    if not text.strip():
         return []
     if typed:
         return [text_part(text)]

@@ -1,0 +1,45 @@
+"""`ctxport convert`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ctxport.bundle.options import FORMATS, Options
+
+
+def convert(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH...", help="A saved API reply, or a data export: its zip, its folder or its JSON files."
+        ),
+    ],
+    site: Annotated[str | None, typer.Option(metavar="ID", help="The site, where it cannot be detected.")] = None,
+    chosen: Annotated[str, typer.Option("--format", metavar="F", help=", ".join(FORMATS) + ".")] = "full",
+    as_json: Annotated[bool, typer.Option("--json", help="Write JSON instead of Markdown.")] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="The folder for the files; ctxport-export by default."),
+    ] = None,
+    thinking: Annotated[bool, typer.Option("--thinking", help="Include the model's thinking.")] = False,
+    tools: Annotated[bool, typer.Option("--tools", help="Include tool traffic that the site hides.")] = False,
+    timestamps: Annotated[bool, typer.Option("--timestamps", help="Include each message's time.")] = False,
+) -> None:
+    """Convert saved conversations to Markdown or JSON. One is printed; many go to one file each."""
+    # Imported here, so that the other commands start without the sites.
+    from ctxport.desktop.convert.run import Conversion
+    from ctxport.toolchain.sites import load_sites
+
+    if chosen not in FORMATS:
+        raise typer.BadParameter(f"{chosen!r} is not one of {', '.join(FORMATS)}.", param_hint="--format")
+    sites = load_sites()
+    if site is not None and site not in sites:
+        raise typer.BadParameter(f"{site!r} is not one of {', '.join(sorted(sites))}.", param_hint="--site")
+    options: Options = {"format": chosen, "thinking": thinking, "tools": tools, "timestamps": timestamps}
+    if not Conversion(options, as_json, output).run(paths, sites, site):
+        raise typer.Exit(1)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(convert)

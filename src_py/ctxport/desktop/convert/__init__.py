@@ -1,0 +1,1 @@
+"""Saved replies and data exports, read by the sites' own adapters."""

@@ -1,0 +1,168 @@
+import json
+import tracemalloc
+import zipfile
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from ctxport.desktop.cli import make_app
+from sites.replies import chatgpt_reply, claude_reply, node, said
+
+
+def chat(number, text="Hello 潮", title="A chat"):
+    return chatgpt_reply(node("user", text), node("assistant", "Hi"), title=title, chat_id=f"c-{number}")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def save(name, value):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(value if isinstance(value, bytes) else json.dumps(value).encode())
+    return name
+
+
+def convert(*arguments):
+    return CliRunner().invoke(make_app(), ["convert", *arguments], catch_exceptions=False)
+
+
+def written(folder="out"):
+    return {path.name: path.read_text(encoding="utf-8") for path in Path(folder).iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("reply", "site"),
+    [
+        (chat(1), "chatgpt"),
+        ([chat(1)], "chatgpt"),
+        ({"title": "Paged", "messages": [node("user", "Hello 潮") | {"id": "a"}]}, "chatgpt"),
+        (claude_reply(said("human", "Hello 潮")), "claude"),
+    ],
+)
+def test_one_conversation_is_printed_and_its_site_detected(reply, site):
+    result = convert(save("a.json", reply))
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert f"source: {site}\n" in result.stdout
+    assert "## User\n\nHello 潮\n" in result.stdout
+
+
+def test_format_and_json():
+    document = json.loads(convert(save("a.json", chat(1)), "--json", "--format", "user-only").stdout)
+    assert [message["role"] for message in document["messages"]] == ["user"]
+    assert document["url"] == "https://chatgpt.com/c/c-1"
+
+
+@pytest.mark.parametrize("form", ["zip", "folder", "files"])
+def test_a_split_export_in_each_form(form):
+    files = [
+        save("export/conversations-000.json", [chat(1), chat(2)]),
+        save("export/conversations-001.json", [chat(3)]),
+    ]
+    others = [save("export/user.json", {"id": "u"}), save("export/shared_conversations.json", [{"id": "s"}])]
+    with zipfile.ZipFile("export.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in files + others:
+            archive.write(name)
+        archive.writestr("__MACOSX/export/._conversations-000.json", b"\0")
+    result = convert(*{"zip": ["export.zip"], "folder": ["export"], "files": files}[form], "-o", "out")
+    assert (result.exit_code, result.stdout, len(written())) == (0, "", 3)
+    assert "Wrote 3 conversations to out." in result.stderr
+
+
+def test_names_are_safe_unique_and_do_not_depend_on_the_order():
+    chats = [chat(number, f"text {number}", title) for number, title in enumerate(["Same", "same", "../../x", None])]
+    convert(save("a.json", chats))
+    convert(save("b.json", [chat(9, title="Same"), *reversed(chats)]), "-o", "out")
+    first, second = written("ctxport-export"), written()
+    assert (len(first), len(second)) == (4, 5)
+    for name, text in first.items():
+        assert text.partition("## User")[2] == second[name].partition("## User")[2]
+    assert sorted(path.name for path in Path().iterdir()) == ["a.json", "b.json", "ctxport-export", "out"]
+
+
+def test_a_bad_conversation_is_named_and_the_rest_are_written():
+    result = convert(save("a.json", [chat(1), {"title": "Odd\x1b[2J", "mapping": 7}, None, chat(2)]), "-o", "out")
+    assert (result.exit_code, len(written())) == (1, 2)
+    assert 'a.json, conversation 2 "Odd [2J" is not a conversation of a known site' in result.stderr
+    assert "2 failed" in result.stderr
+
+
+def test_an_empty_conversation_in_an_export_is_no_failure():
+    result = convert(save("a.json", [claude_reply(), claude_reply(said("human", "Hi"))]), "-o", "out")
+    assert (result.exit_code, len(written())) == (0, 1)
+    assert "1 skipped" in result.stderr
+
+
+def test_a_file_cut_short_keeps_what_came_before():
+    result = convert(save("a.json", json.dumps([chat(1), chat(2), chat(3)]).encode()[:-50]), "-o", "out")
+    assert (result.exit_code, len(written())) == (1, 2)
+    assert "ends too early after conversation 2" in result.stderr
+
+
+def test_bytes_that_are_not_text_cost_one_conversation():
+    data = json.dumps([chat(1, "caf?"), chat(2)]).encode().replace(b"caf?", b"caf\xe9")
+    result = convert(save("a.json", data), "-o", "out")
+    assert (result.exit_code, len(written())) == (1, 1)
+    assert "conversation 1 has bytes that are not UTF-8" in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_encodings_that_windows_saves(encoding):
+    assert "Hello 潮" in convert(save("a.json", json.dumps(chat(1), ensure_ascii=False).encode(encoding))).stdout
+
+
+def test_half_an_emoji_costs_only_itself_wherever_a_chunk_ends():
+    result = convert(save("a.json", chat(1, "a\ud83dbc \udc00 \\ud83d 😀" * 20_000)))
+    assert result.stdout.count("a\ufffdbc \ufffd \\ud83d 😀") == 20_000
+
+
+def test_json_lines_and_a_wrapped_list():
+    save("in/a.json", f"{json.dumps(chat(1))}\n{json.dumps(chat(2))}\n".encode())
+    save("in/b.json", {"conversations": [chat(3), chat(4)]})
+    assert (convert("in", "-o", "out").exit_code, len(written())) == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "arguments", "cause"),
+    [
+        ("a.json", b"", [], "is empty"),
+        ("a.json", b"[]", [], "holds no conversations"),
+        ("a.json", b"<!doctype html>", [], "is a web page"),
+        ("a.json", b"%PDF", [], "is not JSON"),
+        ("a.json", b'{"a": 1,}', [], "is not valid JSON"),
+        ("a.json", b"[" * 100_000, [], "nested more than 500"),
+        ("a.json", b'{"detail": "Not found"}', [], "its fields are detail"),
+        ("a.zip", b"PK\x03\x04", [], "not a whole zip"),
+        ("a.json", chat(1), ["--site", "claude"], "cannot be read as a Claude conversation"),
+        ("a.json", chat(1), ["--format", "code-only"], "nothing to show in the code-only format"),
+        ("a.json", chat(1), ["-o", "a.json"], "cannot be the output folder"),
+        ("a.json", b"[]", ["absent.json"], "absent.json cannot be read"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_names_its_cause(name, data, arguments, cause):
+    result = convert(save(name, data), *arguments)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize(("flag", "choice"), [("--site", "chatgpt"), ("--format", "compact")])
+def test_a_wrong_choice_lists_the_right_ones(flag, choice):
+    result = convert(save("a.json", chat(1)), flag, "nope")
+    assert result.exit_code == 2
+    assert choice in result.stderr
+
+
+def test_memory_follows_the_largest_conversation_and_not_the_export():
+    convert(save("warm.json", chat(0)))
+    save("a.json", [chat(number, "x" * 200_000) for number in range(100)])
+    tracemalloc.start()
+    try:
+        result = convert("a.json", "-o", "out")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (result.exit_code, len(written())) == (0, 100)
+    assert peak < Path("a.json").stat().st_size / 4

@@ -1,0 +1,1 @@
+from sites.both_runtimes import both, copy  # noqa: F401

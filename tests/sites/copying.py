@@ -1,0 +1,57 @@
+"""From a reply to a bundle. Portable, so that the tests run it on CPython and in Chromium."""
+
+from ctxport.bundle.file_names import UniqueNames, file_name, safe_name
+from ctxport.bundle.markdown import render
+from ctxport.bundle.merged import render_many
+from ctxport.bundle.parts import contained
+from ctxport.bundle.structured import render_json
+from ctxport.bundle.tokens import estimate_tokens
+from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.boundary import is_pending
+from ctxport.core.errors import CtxPortError
+from ctxport.core.text.links import link
+from ctxport.core.text.maths import dollar_maths
+from ctxport.sites.chatgpt import HOOKS as CHATGPT_HOOKS
+from ctxport.sites.chatgpt import MANIFEST as CHATGPT
+from ctxport.sites.claude import HOOKS as CLAUDE_HOOKS
+from ctxport.sites.claude import MANIFEST as CLAUDE
+
+NOW = "2026-02-03T04:05:06.000Z"
+
+
+async def copy_reply(site, reply, options):
+    adapter = ManifestAdapter(CHATGPT, CHATGPT_HOOKS) if site == "chatgpt" else ManifestAdapter(CLAUDE, CLAUDE_HOOKS)
+    try:
+        conversation = await adapter.read_reply(reply)
+        bundle = render(conversation, options, NOW)
+        return bundle | {"json": render_json(conversation, options, NOW)["text"], "turns": conversation["messages"]}
+    except CtxPortError as error:
+        return {"error": error.kind, "detail": error.detail}
+
+
+def claim_all(names):
+    unique = UniqueNames()
+    return [unique.claim(name) for name in names]
+
+
+FUNCTIONS = {
+    "claim_all": claim_all,
+    "contained": contained,
+    "copy_reply": copy_reply,
+    "dollar_maths": dollar_maths,
+    "estimate_tokens": estimate_tokens,
+    "file_name": file_name,
+    "link": link,
+    "render": render,
+    "render_json": render_json,
+    "render_many": render_many,
+    "safe_name": safe_name,
+}
+
+
+async def call_all(calls):
+    answers = []
+    for name, given in calls:
+        answer = FUNCTIONS[name](*given)
+        answers.append(await answer if is_pending(answer) else answer)
+    return answers
