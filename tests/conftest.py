@@ -16,6 +16,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from selenium.common.exceptions import WebDriverException
 
 from ctxport.standins.chrome import Options, launch
 from ctxport.standins.server import Server
@@ -97,15 +98,29 @@ def user(shared_user, sites):
     shared_user.close_other_tabs()
     shared_user.move_to(0, 0)
     shared_user.cdp("Emulation.setEmulatedMedia", features=[])
-    shared_user.run("if (location.protocol === 'https:') { sessionStorage.clear(); localStorage.clear(); }")
-    shared_user.open_extension_page()
-    shared_user.run("return Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
-    if any(request.status == 429 for site in sites.values() for request in site.log):
-        # The worker remembers a rate limit, and would hold back the next test's requests.
-        shared_user.cdp("ServiceWorker.enable")
-        shared_user.cdp("ServiceWorker.stopAllWorkers")
-        shared_user.cdp("ServiceWorker.disable")
+    rate_limited = any(request.status == 429 for site in sites.values() for request in site.log)
+    if not cleared_from_the_site(shared_user) or rate_limited:
+        shared_user.open_extension_page()
+        shared_user.run("return Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
+    if rate_limited:  # the worker remembers it, and would hold back the next test's requests
+        for command in ("enable", "stopAllWorkers", "disable"):
+            shared_user.cdp(f"ServiceWorker.{command}")
     shared_user.errors()
+
+
+def cleared_from_the_site(user):
+    """Leave the page and empty all storage, without the cost of a new process for an extension page."""
+    origin = user.run("return location.origin")
+    if not origin.startswith("https:"):
+        return False
+    try:
+        user.driver.get(origin + "/robots.txt")
+        user.run("sessionStorage.clear(); localStorage.clear()")
+        for area in ("local", "session"):
+            user.cdp("Extensions.clearStorageItems", id=user.extension_id, storageArea=area)
+    except WebDriverException:  # Chrome allows this only where the content script has run
+        return False
+    return True
 
 
 @pytest.fixture

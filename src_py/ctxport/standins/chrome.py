@@ -24,6 +24,7 @@ QUIET = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-dev-shm-usage",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,OptimizationHints,Translate",
     "--disable-quic",
     "--disable-smooth-scrolling",
     "--disable-sync",

@@ -173,11 +173,21 @@ class User:
         return row
 
     def click(self, target: Target, shift: bool = False, button: str = "left", across: float = 0.5) -> None:
+        with self.pressing(target, shift, button, across):
+            pass
+
+    @contextlib.contextmanager
+    def pressing(
+        self, target: Target, shift: bool = False, button: str = "left", across: float = 0.5
+    ) -> Iterator[None]:
+        """A slow click: the button is down for the length of the block."""
         x, y = self.hover(target, across)
-        for kind in ("mousePressed", "mouseReleased"):
-            self.cdp(
-                "Input.dispatchMouseEvent", type=kind, x=x, y=y, button=button, clickCount=1, modifiers=SHIFT * shift
-            )
+        event = {"x": x, "y": y, "button": button, "clickCount": 1, "modifiers": SHIFT * shift}
+        self.cdp("Input.dispatchMouseEvent", type="mousePressed", **event)
+        try:
+            yield
+        finally:
+            self.cdp("Input.dispatchMouseEvent", type="mouseReleased", **event)
 
     def click_in_row(self, chat_id: str, name: str, shift: bool = False) -> None:
         self.click(self.control(name, self.hover_row(chat_id)), shift)

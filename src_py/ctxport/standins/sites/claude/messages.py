@@ -51,8 +51,8 @@ def visible(chat: Chat) -> list[Any]:
 
 
 def text_of(message: Any) -> str:
-    blocks = [block.get("text", "") for block in message.get("content") or [] if block.get("type") == "text"]
-    return "\n\n".join(blocks) or message.get("text") or ""
+    blocks = message.get("content") or [{"type": "text", "text": message.get("text")}]
+    return "\n\n".join(block.get("text") or "" for block in blocks if block.get("type") == "text")
 
 
 def rendered(messages: list[Any], query: dict[str, str]) -> list[Any]:
