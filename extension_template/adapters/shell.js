@@ -8,7 +8,8 @@
   const { parse, stringify } = JSON;
   let script = { sha256: null, tools: new Map(), problems: [] };
 
-  const reason = (error) => String(error?.message ?? error);
+  const reason = (error) => String(error?.message ?? error).toWellFormed();
+  const wholeText = (_, value) => (typeof value === "string" ? value.toWellFormed() : value); // no half emoji
 
   function addTool(tool) {
     if (typeof tool?.name !== "string" || !tool.name || typeof tool.handler !== "function") {
@@ -16,8 +17,8 @@
       script.problems.push(problem);
       console.warn(`CtxPort: ${problem}`);
     } else if (!script.tools.has(tool.name)) {
-      const parameters = { type: "object", ...parse(stringify(tool.parameters ?? {})) };
-      const listing = { name: tool.name, description: String(tool.description ?? ""), parameters };
+      const parameters = { ...parse(stringify(tool.parameters ?? {}), wholeText), type: "object" };
+      const listing = { name: tool.name, description: String(tool.description ?? "").toWellFormed(), parameters };
       script.tools.set(tool.name, { listing, handler: tool.handler });
     }
   }

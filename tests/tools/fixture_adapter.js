@@ -34,6 +34,7 @@ if (location.hostname === "pay.shop.test") {
         if (how === "throw") throw new Error("out of stock");
         if (how === "reject") return Promise.reject("no reason");
         if (how === "circular") return window;
+        if (how === "deep") return Array(1500).fill().reduce((inner) => [inner], []);
         if (how === "view") return new MouseEvent("click", { view: window }).view === window;
       }),
       tool("work", async ({ label }) => {

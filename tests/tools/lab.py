@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,8 @@ def run_cli(*arguments, exit_code=0):
 
 class Lab:
     def __init__(self, folder, built_extension):
+        if sys.platform == "win32":
+            pytest.skip("setup would write to the user's real registry")
         self.folder = folder
         self.profile, self.downloads = folder / "profile", folder / "downloads"
         self.profile.mkdir()

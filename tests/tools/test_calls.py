@@ -41,6 +41,7 @@ def test_failures_are_failures(lab):
     assert lab.failure(SHOP, "ends", {"how": "throw"}) == ("tool_failed", "out of stock")
     assert lab.failure(SHOP, "ends", {"how": "reject"}) == ("tool_failed", "no reason")
     assert "circular" in lab.failure(SHOP, "ends", {"how": "circular"})[1]
+    assert "200 levels" in lab.failure(SHOP, "ends", {"how": "deep"})[1]
     for returned in [{"error": "no", "available": ["a"]}, {"status": "error", "message": "no"}]:
         code, message = lab.failure(SHOP, "echo", returned)
         assert (code, json.loads(message)) == ("tool_failed", returned)
@@ -131,3 +132,25 @@ def test_a_flow_crosses_subdomains_in_one_background_tab(lab):
 @pytest.mark.parametrize("url", ["https://www.shop.test/", "https://www.shop.test/again", "https://other.test/"])
 def test_a_handler_that_dies_with_its_page_has_navigated(lab, url):
     assert lab.call(SHOP, "by_href", {"url": url})["url"] == url
+
+
+def test_a_page_that_fails_to_load_is_no_arrival(lab):
+    assert lab.failure(SHOP, "by_href", {"url": "https://gone.shop.test/"}) == (
+        "page_lost",
+        "The tab left for https://gone.shop.test, which could not be loaded.",
+    )
+
+
+def test_a_discarded_tab_is_revived_and_a_frozen_one_is_named(lab):
+    tab = lab.chrome("tabs", "create", {"url": "https://cart.shop.test/", "active": False})["id"]
+    lab.call(SHOP, "echo", tab_id=tab)
+    discarded = lab.chrome("tabs", "discard", tab)["id"]
+    assert lab.call(SHOP, "shop.test.where", tab_id=discarded) == "https://cart.shop.test/"
+    lab.chrome("tabs", "remove", discarded)
+
+    with lab.user.another_tab():
+        lab.user.open("https://shop.test/")
+        lab.user.cdp("Page.setWebLifecycleState", state="frozen")
+        code, message = lab.failure(SHOP, "echo", tab_id=lab.active_tab())
+        lab.user.cdp("Page.setWebLifecycleState", state="active")
+    assert (code, "open its tab" in message) == ("page_lost", True)

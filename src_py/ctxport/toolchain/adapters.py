@@ -10,10 +10,18 @@ from ctxport.toolchain.atomic import write_atomically
 
 
 def add_adapters(extension_folder: Path) -> None:
-    """Make the folder match the data folder. A running worker may read it at any moment, so the index comes last."""
+    """Make the folder match the data folder."""
+    written = None
     adapters, faults = survey()
+    while adapters != written:  # another install may have finished meanwhile, and must not be undone
+        _write(extension_folder, adapters)
+        written, (adapters, faults) = adapters, survey()
     for fault in faults:
         print(f"Skipped an adapter. {fault}", file=sys.stderr)
+
+
+def _write(extension_folder: Path, adapters: list[Installed]) -> None:
+    """A running worker may read the folder at any moment, so scripts come before the index that names them."""
     folder = extension_folder / "adapters"
     scripts = {_file_name(adapter): _wrapped(adapter) for adapter in adapters}
     scripts["shell.js"] = (locations.TEMPLATES / "adapters" / "shell.js").read_text(encoding="utf-8")
@@ -23,7 +31,7 @@ def add_adapters(extension_folder: Path) -> None:
     write_atomically(folder / "index.json", json.dumps(_index(adapters), indent=2))
     for file in folder.glob("*.js"):
         if file.name not in scripts:
-            file.unlink()
+            file.unlink(missing_ok=True)
 
 
 def _file_name(adapter: Installed) -> str:

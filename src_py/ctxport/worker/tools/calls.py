@@ -8,7 +8,7 @@ from ctxport.browser.window import chrome, deferred, detach, new, win
 from ctxport.core.boundary import field, to_json
 from ctxport.worker.native_link import LinkError
 from ctxport.worker.tools.catalog import Adapter, installed_adapters
-from ctxport.worker.tools.routing import choose_tab, page_with_tool, tool_in
+from ctxport.worker.tools.routing import choose_tab, page_in, page_with_tool, tool_in
 from ctxport.worker.tools.schema import schema_faults
 from ctxport.worker.tools.tabs import find_tab
 from ctxport.worker.tools.waiting import within
@@ -16,6 +16,7 @@ from ctxport.worker.tools.worlds import Page, is_showing, run_handler, user_scri
 
 _LIMIT_SECONDS = 60
 _DEPARTURE_MS = 3000
+_DEEPEST = 200
 
 
 class CallOptions(TypedDict, total=False):
@@ -109,16 +110,23 @@ class _Call:
         departure = _departure(page, self._finished.signal)
         reply = await win.Promise.race([run_handler(page, self.tool_name, self._args), departure])
         if not isinstance(reply, dict):
-            self.outcome.resolve(await _after_silence(page, departure))
+            self.outcome.resolve(await _after_silence(self._adapter, page, departure))
             return
         if "thrown" in reply:
             raise LinkError("tool_failed", reply["thrown"])
         value = reply["value"]
+        if not _within_depth(value, _DEEPEST):  # it would overflow the JSON parser of the host, which others share
+            raise LinkError("tool_failed", f"The tool's result is nested more than {_DEEPEST} levels deep.")
         if field(value, "error") or field(value, "status") == "error":
             raise LinkError("tool_failed", to_json(value, 2))
         self.outcome.resolve(value)
         if field(value, "status") == "navigating":  # the next call belongs to the next document
             await within(_DEPARTURE_MS, departure)
+
+
+def _within_depth(value: Any, levels: int) -> bool:
+    inner = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    return not inner or (levels > 0 and all(_within_depth(each, levels - 1) for each in inner))
 
 
 def _departure(page: Page, until: Any) -> Any:
@@ -140,14 +148,17 @@ def _departure(page: Page, until: Any) -> Any:
     return gone.promise
 
 
-async def _after_silence(page: Page, departure: Any) -> Any:
+async def _after_silence(adapter: Adapter, page: Page, departure: Any) -> Any:
     """A handler that loads a new page and keeps awaiting dies with the old one. That is a way to navigate."""
     left = await within(_DEPARTURE_MS, departure)
     tab = await find_tab(page["tab_id"])
     if tab is None:
         raise LinkError("tab_closed", "The tab was closed before the tool answered.")
-    if not left or tab.discarded or tab.status == "unloaded":
+    if not left or tab.status == "unloaded":
         raise LinkError("page_lost", "The page crashed or was unloaded before the tool answered. Reload its tab.")
+    arrived = await page_in(tab, adapter)
+    if arrived is not None and not arrived["document_id"] and "error page" in " ".join(arrived["problems"]):
+        raise LinkError("page_lost", f"The tab left for {arrived['origin']}, which could not be loaded.")
     url = win.URL.parse(tab.url)
     return {
         "status": "navigated",

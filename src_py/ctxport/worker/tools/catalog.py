@@ -4,7 +4,7 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from ctxport.browser.window import chrome, win
+from ctxport.browser.window import chrome, now, win
 from ctxport.core.boundary import spawn
 
 
@@ -16,6 +16,8 @@ class Adapter(TypedDict):
     file: str
 
 
+_FRESH_MS = 1000  # an install without --reload changes the folder unannounced
+
 _cache: dict[str, Any] = {}
 
 
@@ -25,8 +27,9 @@ async def _read(path: str) -> Any:
 
 
 async def _index() -> Any:
-    if "index" not in _cache:
+    if "index" not in _cache or now() - _cache["read_at"] > _FRESH_MS:
         _cache["index"] = spawn(_read("adapters/index.json"))
+        _cache["read_at"] = now()
     try:
         return await _cache["index"]
     except Exception:

@@ -20,7 +20,7 @@ def tool_in(page: Page, tool_name: str) -> Any:
     return found[0] if found else None
 
 
-async def _page_in(tab: Any, adapter: Adapter) -> Page | None:
+async def page_in(tab: Any, adapter: Adapter) -> Page | None:
     scanned = await scan(tab)
     pages = [page for page in scanned if page["adapter"] == adapter["id"]]
     return pages[0] if pages else None
@@ -37,7 +37,7 @@ async def choose_tab(adapter: Adapter, tool_name: str, busy_tabs: list[str]) -> 
     mid_flow = tabs[0].id == last_id and (str(last_id) in busy_tabs or tabs[0].status == "loading")
     if len(tabs) > 1 and not mid_flow:
         for tab in tabs:
-            page = await _page_in(tab, adapter)
+            page = await page_in(tab, adapter)
             if page is not None and tool_in(page, tool_name) is not None:
                 return page["tab_id"]
     return int(tabs[0].id)
@@ -46,20 +46,22 @@ async def choose_tab(adapter: Adapter, tool_name: str, busy_tabs: list[str]) -> 
 async def page_with_tool(tab_id: int, adapter: Adapter, tool_name: str, signal: Any) -> Page:
     """Waits for the tab to load, and a little for the tool, which the page that the tab is heading for may have."""
     give_up_at = now() + _PATIENCE_MS
+    revived = False
     while not signal.aborted:
         tab = await find_tab(tab_id)
         if tab is None:
             raise LinkError("tab_closed", "The tab was closed before the call began.")
-        if tab.discarded and covers(adapter["match"], tab.url):
+        if tab.status == "unloaded" and not revived and covers(adapter["match"], tab.url):
+            revived = True  # discarded or crashed, so there is nothing in it to lose
             await chrome.tabs.reload(tab_id)
         elif not tab.pendingUrl:
-            page = await _page_in(tab, adapter)
+            page = await page_in(tab, adapter)
             impatient = now() > give_up_at
             if page is not None and tool_in(page, tool_name) is not None:
                 if tab.status == "complete" or impatient or _was_used(page):
                     _last_page[adapter["id"]] = page
                     return page
-            elif impatient:
+            elif impatient or tab.frozen:
                 raise _missing(page, adapter, tool_name)
         await delay(_POLL_MS)
     raise LinkError("cancelled", "The call was cancelled before it began.")
@@ -72,6 +74,9 @@ def _was_used(page: Page) -> bool:
 def _missing(page: Page | None, adapter: Adapter, tool_name: str) -> LinkError:
     if page is None:
         return LinkError("no_tab", f"The tab is not on {' or '.join(adapter['match'])}.")
+    if not page["document_id"]:
+        reason = " ".join(page["problems"]) or "It is still loading."
+        return LinkError("page_lost", f"The tab on {page['origin']} cannot run tools. {reason}")
     names = ", ".join(tool["name"] for tool in page["tools"]) or "none"
     message = f"{adapter['id']} has no tool {tool_name} on {page['origin']}. Its tools there: {names}."
     return LinkError("unknown_tool", " ".join([message] + page["problems"]))

@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.browser.window import chrome, detach, win
 from ctxport.core.boundary import to_json
 from ctxport.worker.native_link import notify, when_linked
-from ctxport.worker.tools.catalog import Adapter, adapters_for, offer_for
+from ctxport.worker.tools.catalog import Adapter, adapters_for, needs_restart, offer_for
 from ctxport.worker.tools.waiting import within
 from ctxport.worker.tools.worlds import Page, blank_page, forget_worlds, inject, user_scripts_allowed
 
@@ -32,7 +32,7 @@ async def scan(tab: Any) -> list[Page]:
     _latest_scan[key] = token
     adapters = await adapters_for(tab.url)
     pages: list[Page] = []
-    if adapters and not tab.discarded:
+    if adapters and tab.status != "unloaded":
         if user_scripts_allowed():
             pages = await win.Promise.all([_page_of(adapter, tab) for adapter in adapters])
         else:
@@ -59,7 +59,7 @@ async def _page_of(adapter: Adapter, tab: Any) -> Page:
         if found is not None:
             return found
     except Exception as error:
-        problem = str(error)
+        problem = "CtxPort must restart: run `ctxport adapter refresh`." if await needs_restart() else str(error)
     page = blank_page(adapter, tab)
     page["problems"] = [problem]
     return page
