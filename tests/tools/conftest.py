@@ -46,7 +46,7 @@ def shared_lab(tmp_path_factory, built_extension, tool_server):
     lab.cli("adapter", "install", "--file", HERE / "probe_adapter.js", "--name", "probe", "--match", "shop.test")
     lab.cli("adapter", "install", "mail.google.com")
     lab.cli("adapter", "install", "mail.163.com")
-    with lab.start(tool_server):
+    with lab.start(tool_server, throttle_timers=True):
         lab.allow_user_scripts()
         yield lab
 

@@ -35,6 +35,7 @@ if (location.hostname === "pay.shop.test") {
         if (how === "reject") return Promise.reject("no reason");
         if (how === "circular") return window;
         if (how === "deep") return Array(1500).fill().reduce((inner) => [inner], []);
+        if (how === "large") return Array(2).fill("😀".repeat(600000)).join("x");
         if (how === "view") return new MouseEvent("click", { view: window }).view === window;
       }),
       tool("work", async ({ label }) => {

@@ -40,7 +40,15 @@ TEST_METHODS = """
 
 class Shop(ChatlessSite):
     id = name = "shop"
-    hosts = ("shop.test", "www.shop.test", "cart.shop.test", "pay.shop.test", "other.test", "notshop.test")
+    hosts = (
+        "shop.test",
+        "www.shop.test",
+        "cart.shop.test",
+        "pay.shop.test",
+        "new.shop.test",
+        "other.test",
+        "notshop.test",
+    )
 
     @route("/.*", "GET POST")
     def page(self, request):

@@ -32,9 +32,10 @@ def test_results_take_a_json_round_trip(lab):
 
 
 def test_megabytes_cross_the_real_link_both_ways(lab):
-    for padding in ["", "x"]:  # one of the two puts a chunk's edge inside an emoji
-        large = {"text": padding + "😀" * 600_000}
-        assert lab.call(SHOP, "echo", large) == large
+    large = {"text": '"' * 600_000}
+    assert lab.call(SHOP, "echo", large) == large
+    # One of the two runs has a chunk's edge inside an emoji.
+    assert lab.call(SHOP, "ends", {"how": "large"}) == "x".join(["😀" * 600_000] * 2)
 
 
 def test_failures_are_failures(lab):

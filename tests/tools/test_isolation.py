@@ -1,5 +1,7 @@
 """Each promise in docs/security.md, and two of the limits that it admits to."""
 
+import asyncio
+
 import pytest
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -63,3 +65,19 @@ def test_an_adapter_does_not_run_in_frames_or_on_lookalike_hosts(lab):
 def test_the_dom_is_still_a_way_out(lab, shop):
     assert lab.call("probe", "through_the_dom", {"url": "https://other.test/leak"}) == "hunter2"
     lab.user.wait(lambda: shop.requests("leak"))
+
+
+def test_worlds_of_closed_pages_make_room_for_new_ones(lab):
+    async def fill():
+        async with lab.linked() as browser:
+            for number in range(80):
+                world = {"worldId": f"probe https://{number},shop,test", "csp": "default-src 'none'"}
+                await browser.request("test.chrome", ["userScripts", "configureWorld", world])
+
+    lab.call("probe", "globals")
+    asyncio.run(fill())
+    assert len(lab.chrome("userScripts", "getWorldConfigurations")) > 80
+    lab.user.open("https://new.shop.test/")
+    assert lab.call("probe", "request", {"url": "https://other.test/leak"})["fetch"] == "blocked"
+    assert lab.call("probe", "request", {"url": "/own"})["fetch"] == "worked"
+    assert len(lab.chrome("userScripts", "getWorldConfigurations")) < 10

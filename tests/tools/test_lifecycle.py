@@ -7,6 +7,7 @@ import signal
 import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
+from selenium_axe_python import Axe
 
 from ctxport.desktop.link.client import Link
 from ctxport.desktop.link.endpoints import published_endpoints
@@ -132,3 +133,9 @@ def test_the_popup_tries_a_tool_by_keyboard(lab, shop):
         Select(order.find_element("name", "sort")).select_by_visible_text("最新")
         Select(order.find_element("name", "gift")).select_by_visible_text("false")
         assert submit("done") == '{"item":"007","count":3,"sort":"最新","gift":false,"tags":["<i>"]}'
+
+        axe = Axe(lab.user.driver)
+        axe.inject()
+        for scheme in ["light", "dark"]:
+            lab.user.cdp("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+            assert lab.user.run("return axe.run('#tools')")["violations"] == []

@@ -15,6 +15,11 @@ _POLL_MS = 100
 _last_page: dict[str, Page] = {}
 
 
+def stay_in(page: Page) -> None:
+    """Make this the tab that the adapter's next call prefers."""
+    _last_page[page["adapter"]] = page
+
+
 def tool_in(page: Page, tool_name: str) -> Any:
     found = [tool for tool in page["tools"] if tool["name"] == tool_name]
     return found[0] if found else None
@@ -59,7 +64,7 @@ async def page_with_tool(tab_id: int, adapter: Adapter, tool_name: str, signal: 
             impatient = now() > give_up_at
             if page is not None and tool_in(page, tool_name) is not None:
                 if tab.status == "complete" or impatient or _was_used(page):
-                    _last_page[adapter["id"]] = page
+                    stay_in(page)
                     return page
             elif impatient or tab.frozen:
                 raise _missing(page, adapter, tool_name)

@@ -1,5 +1,6 @@
 """Keeps each tab's adapters running and its badge true, and tells clients which tools there are."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import chrome, detach, win
@@ -16,6 +17,12 @@ _ANSWER_MS = 5000
 
 _latest_scan: dict[str, object] = {}
 _announced: dict[str, str] = {}
+_when_seen: list[Callable[[Any], object]] = []
+
+
+def when_seen(listener: Callable[[Any], object]) -> None:
+    """Call it with `{"adapter", "sha256", "tools"}` whenever the tools that a tab has are news."""
+    _when_seen.append(listener)
 
 
 async def find_tab(tab_id: int) -> Any:
@@ -73,6 +80,8 @@ def _announce(key: str, pages: list[Page]) -> None:
     for seen in offered:
         _announced[key] = to_json(offered)
         notify("tools.seen", seen)  # the host saves it before it passes anything on
+        for listener in _when_seen:
+            listener(seen)
     notify("tools.changed", None)
 
 

@@ -43,7 +43,7 @@ def forget_worlds() -> None:
 
 
 def _world_id(adapter_id: str, origin: str) -> str:
-    return f"{adapter_id} {origin}"
+    return f"{adapter_id} {origin}".replace(".", ",")  # Chrome cannot reset a world that has a dot in its id
 
 
 async def _configure(world_id: str, origin: str) -> None:
@@ -61,7 +61,7 @@ async def _drop_idle(worlds: Any) -> None:
     every_tab = await chrome.tabs.query({})
     open_origins = [win.URL.parse(tab.url).origin for tab in every_tab if tab.url]
     for world in worlds:
-        if world.worldId and world.worldId.partition(" ")[2] not in open_origins:
+        if world.worldId and world.worldId.partition(" ")[2].replace(",", ".") not in open_origins:
             _configured.pop(world.worldId, None)
             await chrome.userScripts.resetWorldConfiguration(world.worldId)
 
