@@ -248,6 +248,8 @@ def saved(document, version, **rest):
         ("one", "$& $1 $$"),
         (r"(o)(?P<rest>ne)", r"\2\g<1>\g<rest>\n\\"),
         (r"one.*two", "-"),
+        (r".*two", "-"),
+        (r"caf(?:.|\n)*?two", "-"),
         (r"\Aone|end$", "-"),
         (r"(?im)^TWO\b", "-"),
         (r"caf\w+", "-"),
@@ -295,6 +297,13 @@ def test_hand_edits_are_warned_of_unless_rewritten(answer):
 def test_canvas_json_with_raw_line_breaks_in_parts(answer):
     text = '{\n"name": "N", "type": "document", "content": "a\n\\"b\\"\tc"}'
     assert answer(node("assistant", text, recipient="canmore.create_textdoc")).code == [("markdown", 'a\n"b"\tc\n')]
+
+
+@pytest.mark.parametrize("written", [lambda text: call("", text), lambda text: node("assistant", text)])
+def test_an_export_without_the_image_keeps_its_prompt(answer, written):
+    drawn = written('{"prompt": "A dog", "size": "1024x1024"}')
+    del drawn["recipient"]
+    assert answer(drawn).reply == "[Image: A dog]"
 
 
 def test_an_export_without_recipients_or_tool_messages(answer):

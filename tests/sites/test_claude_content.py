@@ -197,6 +197,10 @@ def test_a_turn_with_only_uploads_is_kept(copy):
     assert [file["route"] for file in copied.files] == ["preview", "original", "sandbox"]
 
 
+def test_a_synced_source_is_named(copy):
+    assert copy(claude_reply(said("human", sync_sources=[{"type": "github"}]))).body == "## User\n\n[File: github]\n"
+
+
 def test_an_export_prints_its_words_once(copy):
     attached = {"attachments": [{"file_name": "a.txt", "extracted_content": "x"}], "files": [{"file_name": "a.txt"}]}
     copied = copy(claude_reply(said("human", "Hi", text="Hi", **attached), said("assistant", text="Ho")))

@@ -3,7 +3,7 @@
 from ctxport.bundle.options import file_key
 from ctxport.core.boundary import Regex, encode_component
 from ctxport.core.model import Part
-from ctxport.core.text.blocks import Scanner
+from ctxport.core.text.blocks import Scanner, may_leave_block_open
 from ctxport.core.text.fences import fenced, outside_blocks, with_line_end
 from ctxport.core.text.links import host_of, link_target, literal
 
@@ -27,7 +27,7 @@ def contained(text: str) -> str:
     """The text, unchanged, in a form that cannot reach into the turns after it or pose as one."""
     if ("User" in text or "Assistant" in text or "# [" in text) and _poses_as_turn(text):
         return fenced(text, "markdown")
-    if not ("```" in text or "~~~" in text or "<" in text):
+    if not may_leave_block_open(text):
         return text
     scanner = Scanner(text)
     if scanner.open_html:

@@ -43,7 +43,9 @@ class Selection:
                 self.turns.append({"index": index, "message": message, "parts": parts, "sources": sources})
 
     def _parts(self, message: Message) -> list[Part]:
-        parts = [part for part in message["parts"] if part["type"] == "text" or self._wants(part)]
+        parts = message["parts"]
+        if len(parts) != 1 or parts[0]["type"] != "text":
+            parts = [part for part in parts if self._wants(part)]
         if self._format == "code-only":
             return [code for part in parts for code in _code_in(part)]
         # A prompt stays as typed: it may hold code without a fence.

@@ -6,6 +6,7 @@ from ctxport.core.boundary import Regex
 
 _LINE = Regex(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _MAY_OPEN = Regex(r"(?:^|[\r\n])([ \t>*+\-\d.)]*)(```|~~~|<)")
+_TIDY_BLOCK = Regex(r"(?:^|\n)( *)```[^`\r\n]*\n(?:(?=\1|\n)(?![ \t]*```)[^\r\n]*\n)*\1```(?![^\n])")
 _FENCE = Regex(r"^( {0,3})(`{3,}(?=[^`]*$)|~{3,})([\s\S]*)")
 _CLOSING = Regex(r"^ {0,3}(`{3,}|~{3,})[ \t]*$")
 _CLOSING_LINE = Regex(r"[\r\n] {0,3}(`{3,}|~{3,})[ \t]*(?![^\r\n])")
@@ -45,6 +46,16 @@ class CodeBlock(TypedDict):
     """Without the indentation and markers of the lists and quotes around it."""
     closer: str
     """The line that would close a fence left open, else `""`."""
+
+
+def may_open_block(text: str) -> bool:
+    """False for most texts, and then there is no fence and no raw HTML to scan for."""
+    return ("```" in text or "~~~" in text or "<" in text) and _MAY_OPEN.test(text)
+
+
+def may_leave_block_open(text: str) -> bool:
+    """False too where each fence is closed at its own indentation, which holds in any list and needs no scan."""
+    return may_open_block(_TIDY_BLOCK.sub(text, "") if "```" in text else text)
 
 
 class Scanner:

@@ -65,11 +65,8 @@ def _resting_place(text: str, index: int) -> int:
     index = len(text) if found is None else found.start
     line = text[text[:index].rfind("\n") + 1 : index]
     # Inside a code span or a link, wait for its end.
-    for opened, closer in [
-        (line.count("`") % 2 == 1, "`"),
-        (line.rfind("[") > line.rfind("]") or line.rfind("](") > line.rfind(")"), ")"),
-    ]:
-        end = text.find(closer, index)
-        if opened and end >= 0 and "\n" not in text[index:end]:
-            index = end + 1
-    return index
+    in_link = line.rfind("[") > line.rfind("]") or line.rfind("](") > line.rfind(")")
+    if line.count("`") % 2 == 0 and not in_link:
+        return index
+    end = text.find(")" if line.count("`") % 2 == 0 else "`", index)
+    return end + 1 if end >= 0 and "\n" not in text[index:end] else index

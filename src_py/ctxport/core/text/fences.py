@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ctxport.core.boundary import Regex
-from ctxport.core.text.blocks import CodeBlock, Scanner
+from ctxport.core.text.blocks import CodeBlock, Scanner, may_open_block
 
 _LONG_RUN = Regex("`{3,}")
 _LANGUAGE = Regex(r"[^\s`]+")
@@ -27,14 +27,17 @@ def with_line_end(text: str) -> str:
 
 
 def fenced_blocks(text: str) -> list[CodeBlock]:
-    return [block for block in Scanner(text).blocks if block["fence"]] if "```" in text or "~~~" in text else []
+    return [block for block in Scanner(text).blocks if block["fence"]] if may_open_block(text) else []
 
 
 def outside_blocks(text: str, change: Callable[[str], str], in_code: Callable[[str], str] | None = None) -> str:
     """Apply `change` to what lies between code blocks, fenced or indented, and `in_code` to the blocks."""
+    indented = ("    " in text or "\t" in text) and _INDENTED.test(text)
+    if not (indented or may_open_block(text)):
+        return change(text)
     pieces = []
     position = 0
-    for block in Scanner(text, _INDENTED.test(text)).blocks:
+    for block in Scanner(text, indented).blocks:
         code = text[block["start"] : block["end"]]
         pieces.append(change(text[position : block["start"]]) + (code if in_code is None else in_code(code)))
         position = block["end"]

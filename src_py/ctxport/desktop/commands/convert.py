@@ -12,7 +12,7 @@ def convert(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...", help="A saved API reply, or a data export: its zip, its folder or its JSON files."
+            metavar="PATH", help="A saved API reply, or a data export: its zip, its folder or its JSON files."
         ),
     ],
     site: Annotated[str | None, typer.Option(metavar="ID", help="The site, where it cannot be detected.")] = None,

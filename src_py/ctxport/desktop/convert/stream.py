@@ -115,7 +115,9 @@ def _describe(error: Exception, first: str, count: int) -> str:
     if first == "<":
         return "is a web page, not JSON. Give conversations.json, the export's zip, or a saved API reply."
     if first not in "[{":
-        return "is not JSON. Give conversations.json, the export's zip, or a saved API reply."
+        return (
+            f"is not JSON: it starts with {first!r}. Give conversations.json, the export's zip, or a saved API reply."
+        )
     reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
     reason = reason.partition("\n")[0].rstrip(". ")
     fault = "ends too early" if "EOF" in reason or "Incomplete" in reason else f"is not valid JSON ({reason})"

@@ -10,7 +10,7 @@ from ctxport.core.text.fences import with_line_end
 from ctxport.sites.chatgpt.canvas import canvas_call, canvas_state, replay_canvas
 from ctxport.sites.chatgpt.files import image_part, sandbox_files, uploads
 from ctxport.sites.chatgpt.prose import reply_text
-from ctxport.sites.chatgpt.tools import body_text, read_call, read_result, read_thinking, unknown_content
+from ctxport.sites.chatgpt.tools import body_text, image_call, read_call, read_result, read_thinking, unknown_content
 
 _MEMORY = ["user_editable_context", "model_editable_context"]
 _RECORDINGS = ["audio_asset_pointer", "real_time_user_audio_video_asset_pointer"]
@@ -32,7 +32,8 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     if message is None or kind in _MEMORY:
         return content
     if role == "user":
-        content["parts"] = _read_parts(message, None, ctx) + uploads(message)
+        content["parts"] = _read_parts(message, None, ctx)
+        content["parts"].extend(uploads(message))
     elif role == "tool":
         content["parts"] = read_result(message, content["sources"], ctx)
     else:
@@ -54,9 +55,9 @@ def _read_reply(message: Any, kind: str, content: Content, ctx: HookContext) -> 
     metadata = field(message, "metadata")
     recipient = as_text(field(message, "recipient"))
     ending = field(field(metadata, "finish_details"), "type")
-    canvas = None if recipient == "all" else canvas_call(message, recipient, ctx)
-    if canvas is not None:
-        content["parts"] = [canvas]
+    made = None if recipient == "all" else canvas_call(message, recipient, ctx) or image_call(message, recipient)
+    if made is not None:
+        content["parts"] = [made]
     elif kind in ("thoughts", "reasoning_recap") or field(metadata, "is_thinking_preamble_message"):
         content["parts"] = read_thinking(message)
     elif kind == "code" or recipient not in ("", "all"):

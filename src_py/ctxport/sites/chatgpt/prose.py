@@ -18,9 +18,10 @@ _WRITING_LABEL = Regex(r"\b(?:title|subject|recipient)=(\x22(?:\\.|[^\x22\\])*\x
 
 def reply_text(text: str, metadata: Any, sources: list[Source], ctx: HookContext) -> str:
     interactive = field(metadata, "model_dil_v2")
-    if text_at(interactive, "fallbackMarkdown"):
+    if interactive is not None and text_at(interactive, "fallbackMarkdown"):
         text = _ESCAPED.sub(text_at(interactive, "fallbackMarkdown"), lambda found: found.groups[1])
-    text = _with_charts(text, metadata, ctx)
+    if field(metadata, "content_references"):
+        text = _with_charts(text, metadata, ctx)
     if ":::writing" in text:
         text = _without_writing_lines(text)
     return resolve_markers(dollar_maths(text), metadata, sources, ctx)

@@ -18,6 +18,8 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "f": "\f", "v": "\v", "
 def substitute(text: str, pattern: str, replacement: str, everywhere: bool) -> str | None:
     """None if the pattern does not match, or cannot be run faithfully and in good time."""
     names = ["0"]
+    if pattern.startswith(".*") and "|" not in pattern and not everywhere:
+        pattern = r"\A" + pattern  # the same match, without trying again from every character
     regex = _compile(pattern, names)
     first = None if regex is None else regex.search(text)
     if regex is None or first is None:
@@ -31,7 +33,7 @@ def _compile(pattern: str, names: list[str]) -> Regex | None:
     """Also lists the groups' names, by number."""
     leading = _LEADING_FLAGS.search(pattern)
     flags = "" if leading is None else leading.groups[1].replace("s", "")
-    pattern = _LEADING_FLAGS.sub(pattern, "")
+    pattern = _LEADING_FLAGS.sub(pattern, "").replace(r"(?:.|\n)", ".").replace(r"(.|\n)", "(.)")
     bare = _ESCAPED.sub(pattern, "x")
     if _EXPLOSIVE.test(bare) or len(_WILDCARD.find_all(bare)) > _MOST_WILDCARDS:
         return None

@@ -37,9 +37,12 @@ def add_sources(pages: list[Any], sources: list[Source]) -> list[Source]:
 
 
 def resolve_markers(text: str, metadata: Any, sources: list[Source], ctx: HookContext) -> str:
+    marked = _ANY_MARKER.test(text)
+    if not (marked or field(metadata, "content_references") or field(metadata, "citations")):
+        return text
     references = list_at(metadata, "content_references")
     citations = list_at(metadata, "citations")
-    if _ANY_MARKER.test(text):
+    if marked:
         markers = Markers(references, citations, sources, ctx)
         text = outside_blocks(text, markers.in_prose, markers.in_code).rstrip()
     for reference in references:

@@ -49,6 +49,15 @@ def read_thinking(message: Any) -> list[Part]:
     return [part for part in parts if part["text"] or part["name"]]
 
 
+def image_call(message: Any, recipient: str) -> Part | None:
+    """Newer data exports drop the tool message that holds a generated image, and leave only the call."""
+    text = body_text(message)
+    given = parse_json(text) if not recipient and text.startswith("{") else None
+    if text_at(given, "prompt") and text_at(given, "size"):
+        return stored_image("", "", text_at(given, "prompt"))
+    return None
+
+
 def read_call(message: Any, recipient: str, ctx: HookContext) -> list[Part]:
     text = body_text(message)
     if not text:

@@ -22,6 +22,7 @@ _LANGUAGES = {
 _OPENING = Regex(r"(?<!`)<(antArtifact|antThinking)((?:\s+\w+=\x22[^\x22]*\x22)*)\s*>")
 _ATTRIBUTE = Regex(r"(\w+)=\x22([^\x22]*)\x22")
 _EDGE_LINES = Regex(r"^\r?\n|\r?\n$")
+_REDIRECTION = Regex(r"> *['\x22]?([^\s'\x22;&|<>]+)")
 _CHANGES_FILES = Regex(r"\b(?:sed|perl) +-\w*i|\b(?:tee|patch|mv|prettier|black)\b|\.write")
 
 
@@ -70,14 +71,10 @@ def edit_document(key: str, given: Any, ctx: HookContext) -> Part:
 
 def warn_if_changed(command: str, ctx: HookContext) -> None:
     """A shell command cannot be replayed."""
+    targets = [base_name(found.groups[1]) for found in _REDIRECTION.find_all(command)]
     for path in ctx.state.get("paths", []):
         name = base_name(path)
-        redirected = [
-            target
-            for target in command.split(">")[1:]
-            if target.strip().split(" ")[0].split("\n")[0].strip("'\";").endswith(name)
-        ]
-        if name and name in command and (redirected or _CHANGES_FILES.test(command)):
+        if name in targets or (name in command and _CHANGES_FILES.test(command)):
             ctx.warn(f"A command may have changed {name} after it was written. The copy does not show that change.")
 
 

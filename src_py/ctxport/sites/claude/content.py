@@ -32,7 +32,9 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     if field(raw, "truncated") is True:
         parts.append(unknown_part("the rest of a message that the site cut short"))
     files = uploads(raw)
-    content: Content = {"parts": files + parts if typed else parts + files, "sources": sources}
+    if files:
+        parts = files + parts if typed else parts + files
+    content: Content = {"parts": parts, "sources": sources}
     if not typed and _is_unfinished(raw, blocks, ctx):
         content["unfinished"] = True
     return content

@@ -9,6 +9,8 @@ from ctxport.core.paths import list_at, text_at
 
 def uploads(message: Any) -> list[Part]:
     parts: list[Part] = []
+    for synced in list_at(message, "sync_sources") if field(message, "sync_sources") else []:
+        parts.append({"type": "attachment", "text": "", "name": text_at(synced, "name|title|type")})
     if not (field(message, "attachments") or field(message, "files") or field(message, "files_v2")):
         return parts
     for attachment in list_at(message, "attachments"):
