@@ -7,18 +7,20 @@ from typing_extensions import TypedDict
 
 from ctxport.core.boundary import is_pending
 from ctxport.core.client import Client
-from ctxport.core.conditions import first_capture, matches_any
+from ctxport.core.conditions import first_capture, is_permitted, matches_any, own_hosts
 from ctxport.core.errors import CtxPortError
+from ctxport.core.extras import add_companions
 from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.host import Host, Job, Reply
 from ctxport.core.listing import Page, page_url, read_page
+from ctxport.core.lookups import stored_values
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.model import Conversation, FileRef
 from ctxport.core.paging import fetch_page, fetch_whole
 from ctxport.core.paths import text_at
 from ctxport.core.reading import read_reply
-from ctxport.core.templates import fill_text, resolve_template, snake_case
-from ctxport.core.variables import Variables, stored_values
+from ctxport.core.templates import fill_text, snake_case
+from ctxport.core.variables import Variables
 
 T = TypeVar("T")
 
@@ -42,12 +44,24 @@ class ManifestAdapter:
         self.name = manifest["name"]
         self.supported_input_types = ["ext"]
         self._host = host
-        self._variables = Variables(Client(manifest, host)) if host else None
+        self._variables = Variables(Client(manifest, host, hooks)) if host else None
+        self.read_html: Callable[[Client, Endpoint, HookContext, Job], Awaitable[Any]] | None = None
+        """Reads an endpoint that has `html`. That takes a DOM, so the content script brings it."""
 
     def can_handle(self, page: AdapterInput) -> bool:
         urls = self.manifest["urls"]
         patterns = urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", [])
-        return page["type"] == "ext" and matches_any(patterns, page["url"])
+        return page["type"] == "ext" and matches_any(patterns, page["url"]) and self._may_be_at(page["url"])
+
+    def is_host(self, url: str) -> bool:
+        """Whether this is any page of the site."""
+        return matches_any(self.manifest["urls"]["host_patterns"], url) and self._may_be_at(url)
+
+    def _may_be_at(self, url: str) -> bool:
+        """A self-hosted site's patterns match any origin, so it claims only its own page's, or those the user added."""
+        urls = self.manifest["urls"]
+        hosts = own_hosts(self.manifest, self._host.origin()) if self._host else urls["host_permissions"]
+        return not urls.get("self_hosted") or is_permitted(url, hosts)
 
     def conversation_id(self, url: str) -> str | None:
         hook = self.hooks.get("extract_conversation_id")
@@ -67,15 +81,17 @@ class ManifestAdapter:
         """A conversation that need not be open. `url` serves where the manifest has no `conversation_url_template`."""
         if conversation_id.strip(". ") == "":
             raise CtxPortError("not_a_conversation", self.name)
-        ctx = self._context(page_url(self._client(), conversation_id) or url, conversation_id)
+        own_url = page_url(self.manifest, self._client().host.origin(), conversation_id)
+        ctx = self._context(own_url or url, conversation_id)
         return await self._fetch(self.manifest["endpoint"], ctx, job or Job(), "extension-list")
 
     async def read_reply(self, reply: Any, url: str = "") -> Conversation:
         """A conversation from a reply that was saved."""
         conversation = await read_reply(self.manifest, self.hooks, reply, self._context(url, ""), "file")
-        template = self.manifest.get("conversation_url_template", "")
-        if not url and conversation["id"] and "{origin}" not in template:
-            conversation["url"] = resolve_template(template, {"conversation_id": conversation["id"]})
+        hosts = self.manifest["urls"]["host_permissions"]
+        if not url and conversation["id"] and hosts:
+            origin = "/".join(hosts[0].split("/")[:3]).replace("*.", "")
+            conversation["url"] = page_url(self.manifest, origin, conversation["id"])
         return conversation
 
     async def list_page(self, cursor: str | None, job: Job) -> Page:
@@ -155,6 +171,8 @@ class ManifestAdapter:
         async def read(asked: Endpoint, variables: dict[str, str]) -> Conversation:
             ctx = self._context(page.url, page.conversation_id, page.document)  # a failed try leaves no warnings
             ctx.template_vars = variables
+            if source_type == "extension-list":  # a hook may have lengthened the origin
+                ctx.url = page_url(self.manifest, variables["origin"], ctx.conversation_id) or ctx.url
             try:
                 reply = await self._ask(asked, ctx, job)
                 return await read_reply(self.manifest, self.hooks, reply, ctx, source_type)
@@ -171,10 +189,17 @@ class ManifestAdapter:
 
     async def _ask(self, endpoint: Endpoint, ctx: HookContext, job: Job) -> Any:
         client = self._client()
+        if "html" in endpoint:
+            if self.read_html is None:
+                raise CtxPortError("internal", self.name, "its pages can be read only in a browser")
+            return await self.read_html(client, endpoint, ctx, job)
         hook = self.hooks.get("build_request_url") if endpoint is self.manifest["endpoint"] else None
         url = hook(ctx) if hook else None
         if url:
             first = await client.fetch(endpoint, ctx.template_vars, job, url)
         else:
             first = await fetch_page(client, endpoint, ctx.template_vars, None, job)
-        return await fetch_whole(client, endpoint, ctx.template_vars, first, job, ctx.warn)
+        reply = await fetch_whole(client, endpoint, ctx.template_vars, first, job, ctx.warn)
+        if "companions" in endpoint or "details" in endpoint:
+            return await add_companions(client, endpoint, reply, ctx, job)
+        return reply

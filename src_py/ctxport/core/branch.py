@@ -3,24 +3,32 @@
 from collections.abc import Callable
 from typing import Any
 
+from ctxport.core.boundary import decode_component
+from ctxport.core.conditions import first_capture
+from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import ContentExtraction, Parsing, Tree
 from ctxport.core.paths import as_milliseconds, get_by_path, is_number, text_at
 
 Warn = Callable[[str], None]
 
 
-def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Parsing, warn: Warn) -> list[Any]:
+def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Parsing, ctx: HookContext) -> list[Any]:
+    warn = ctx.warn
     tree = parsing.get("tree")
     everything = found if isinstance(found, list) else list(found.values())
+    if tree is not None and "+" in parsing["content"]["messages_path"]:
+        everything = _merged(everything, tree)
     if tree is None or not _any_links(everything, tree):
         return _in_order(everything, parsing["content"])
-    nodes = found if isinstance(found, dict) else {text_at(node, tree["id_path"]): node for node in found}
-    leaf = text_at(reply, tree.get("leaf_path"))
-    if leaf and nodes.get(leaf) is not None:
-        return _chain(nodes, leaf, tree, warn)
+    nodes = found if isinstance(found, dict) else {text_at(node, tree["id_path"]): node for node in everything}
+    named = [text_at(reply, path) for path in tree["leaf_path"].split("|")] if "leaf_path" in tree else []
+    for key in _named_by_page(tree, ctx) + named:
+        if key and nodes.get(key) is not None:
+            descends = "children_path" in tree or key not in named
+            return _chain(nodes, _leaf_below(key, nodes, everything, tree) if descends else key, tree, warn)
     parents = [text_at(node, tree["parent_path"]) for node in everything]
     forked = len(set(parents)) < len(parents)
-    if leaf:
+    if any(named):
         warn("The message on screen is missing from the site's reply. The newest branch was copied.")
     elif forked:
         warn("The site does not say which branch is on screen. The newest was copied.")
@@ -30,6 +38,42 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     # With no fork every message is on screen, even where the links between them are broken.
     chain = _chain(nodes, newest, tree, lambda _: None)
     return chain if len(chain) == len(everything) else _in_order(everything, parsing["content"])
+
+
+def _merged(nodes: list[Any], tree: Tree) -> list[Any]:
+    """A message that is in several of the joined lists counts once, with what each has of it."""
+    merged: list[Any] = []
+    places: dict[str, int] = {}
+    for node in nodes:
+        key = text_at(node, tree["id_path"])
+        if key and key in places:
+            merged[places[key]] = node | {name: value for name, value in merged[places[key]].items() if value}
+        else:
+            places[key] = len(merged)
+            merged.append(node)
+    return merged
+
+
+def _named_by_page(tree: Tree, ctx: HookContext) -> list[str]:
+    in_url = first_capture([f"[?&]{tree['leaf_param']}=([^&#]+)"], ctx.url) if "leaf_param" in tree else None
+    stored = ctx.local_storage(tree["leaf_storage_key"]) if "leaf_storage_key" in tree else None
+    return [decode_component(in_url or ""), stored or ""]
+
+
+def _leaf_below(leaf: str, nodes: dict[str, Any], listed: list[Any], tree: Tree) -> str:
+    family = {leaf}
+    if "children_path" not in tree:
+        for node in listed:
+            if text_at(node, tree["parent_path"]) in family:
+                leaf = text_at(node, tree["id_path"])
+                family.add(leaf)
+        return leaf
+    while True:
+        child = text_at(nodes[leaf], tree["children_path"] + ".-1")
+        if child in family or nodes.get(child) is None:
+            return leaf
+        family.add(child)
+        leaf = child
 
 
 def _any_links(nodes: list[Any], tree: Tree) -> bool:
@@ -47,7 +91,8 @@ def _chain(nodes: dict[str, Any], leaf: str, tree: Tree, warn: Warn) -> list[Any
         visited.add(key)
         chain.append(nodes[key])
         key = text_at(nodes[key], tree["parent_path"])
-    if key and key not in tree.get("root_ids", []):
+    is_root = key in tree.get("root_ids", []) or (tree.get("unlisted_root") and key not in visited)
+    if key and not is_root:
         warn("The chain of messages is broken in the site's reply, so earlier messages may be missing.")
     chain.reverse()
     return chain

@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from ctxport.core.boundary import encode_component, to_json
-from ctxport.core.conditions import is_permitted
+from ctxport.core.boundary import parse_json, to_json
+from ctxport.core.conditions import first_capture, is_permitted, own_hosts
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import Host, Job, Request
+from ctxport.core.hooks import AdapterHooks
+from ctxport.core.host import Host, Job, Reply, Request
+from ctxport.core.lookups import stored_values
 from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.paths import as_milliseconds, get_by_path, text_at
 from ctxport.core.shared_fetch import SharedFetch
-from ctxport.core.templates import fill_each, fill_json, resolve_template, unfilled
-from ctxport.core.transport import Transport
+from ctxport.core.templates import fill_each, fill_json, fill_query, resolve_template, unfilled
+from ctxport.core.transport import Decode, Transport
 
 _TIMEOUT_MS = 60_000
 _TOKEN_TTL_MS = 600_000
@@ -18,33 +20,38 @@ _EXPIRY_MARGIN_MS = 60_000
 
 
 class Client:
-    def __init__(self, manifest: AdapterManifest, host: Host) -> None:
+    def __init__(self, manifest: AdapterManifest, host: Host, hooks: AdapterHooks | None = None) -> None:
         self.manifest = manifest
+        self._hooks = hooks or {}
         self.host = host
         self._transport = Transport(manifest, host)
         self.session = SharedFetch(host, self._fetch_session, self._session_life)
 
     def url_of(self, endpoint: Endpoint, variables: dict[str, str]) -> str:
-        for name in unfilled(endpoint["url_template"], variables):
+        required = [name for name in endpoint.get("requires", []) if name not in variables]
+        for name in unfilled(endpoint["url_template"], variables) + required:
             if name in self.manifest.get("variables", {}):
                 raise CtxPortError("signed_out", self.manifest["name"])
             raise CtxPortError("invalid_manifest", self.manifest["name"], f"nothing filled {{{name}}} in its URL")
         url = resolve_template(endpoint["url_template"], variables)
-        for key, value in fill_each(endpoint.get("query_params", {}), variables).items():
-            url += f"{'&' if '?' in url else '?'}{encode_component(key)}={encode_component(value)}"
-        return url
+        query = fill_query(endpoint.get("query_params", {}), variables)
+        return url + ("&" if "?" in url else "?") + query if query else url
 
     def request(self, endpoint: Endpoint, variables: dict[str, str], url: str | None = None) -> Request:
         headers = {"Accept": "application/json"}
-        body = endpoint.get("body_template")
-        if body is not None:
+        body = None
+        if "form" in endpoint:
+            headers["Content-Type"] = "application/x-www-form-urlencoded;charset=UTF-8"
+            body = fill_query(endpoint["form"], variables)
+        elif endpoint.get("body_template") is not None:
             headers["Content-Type"] = "application/json"
+            body = to_json(fill_json(endpoint["body_template"], variables))
         referrer = endpoint.get("referrer_template")
         return {
             "url": url or self.url_of(endpoint, variables),
             "method": endpoint.get("method", "GET"),
             "headers": headers | fill_each(self.manifest.get("headers", {}) | endpoint.get("headers", {}), variables),
-            "body": None if body is None else to_json(fill_json(body, variables)),
+            "body": body,
             "credentials": endpoint.get("credentials", "omit" if self._method() == "none" else "include"),
             "cache": endpoint.get("cache", "no-store"),
             "referrer": resolve_template(referrer, variables)
@@ -54,38 +61,64 @@ class Client:
             "binary": False,
         }
 
+    def decoder(self, endpoint: Endpoint) -> Decode:
+        """What turns the endpoint's replies into data, or into None where they hold none."""
+
+        def decode(reply: Reply) -> Any:
+            text = reply["text"]
+            if "html" in endpoint and reply["status"] < 300:
+                return text
+            if "json_pattern" in endpoint and reply["status"] < 300:
+                text = first_capture([endpoint["json_pattern"]], text) or text
+            data = parse_json(text)
+            return self._hooks["decode_reply"](text) if data is None and "decode_reply" in self._hooks else data
+
+        return decode
+
     async def fetch(self, endpoint: Endpoint, variables: dict[str, str], job: Job, url: str | None = None) -> Any:
         request = self.request(endpoint, variables, url)
+        decode = self.decoder(endpoint)
         try:
-            return await self.send(request, job)
+            return await self.send(request, job, True, decode)
         except CtxPortError as error:
-            if error.kind != "signed_out" or not endpoint.get("public") or self._method() != "bearer-from-api":
+            if error.kind != "signed_out" or not endpoint.get("public") or not self._method().startswith("bearer"):
                 raise
-        return await self._transport.send(request, job)
+        return await self._transport.send(request, job, True, decode)
 
-    async def send(self, request: Request, job: Job, counted: bool = True) -> Any:
+    async def send(self, request: Request, job: Job, counted: bool = True, decode: Decode | None = None) -> Any:
         """With the bearer token where one is due, renewed once if it is refused."""
-        if not is_permitted(request["url"], self.manifest["urls"]["host_permissions"]):
-            return await self._transport.send(request | {"headers": {}}, job, counted)
-        if self._method() != "bearer-from-api":
-            return await self._transport.send(request, job, counted)
-        session = await self.session.read(job)
+        if not is_permitted(request["url"], own_hosts(self.manifest, self.host.origin())):
+            return await self._transport.send(request | {"headers": {}}, job, counted, decode)
+        if not self._method().startswith("bearer"):
+            return await self._transport.send(request, job, counted, decode)
+        session = await self._current_session(job)
         try:
-            return await self._transport.send(self._signed(request, session), job, counted)
+            return await self._transport.send(self._signed(request, session), job, counted, decode)
         except CtxPortError as error:
             if error.kind != "signed_out":
                 raise
         self.session.discard(session)
-        return await self._transport.send(self._signed(request, await self.session.read(job)), job, counted)
+        return await self._transport.send(self._signed(request, await self._current_session(job)), job, counted, decode)
+
+    async def _current_session(self, job: Job) -> Any:
+        """The session endpoint's reply, or the stored token itself."""
+        auth = self.manifest["auth"]
+        if self._method() == "bearer-from-api":
+            return await self.session.read(job)
+        found = stored_values(self.host, auth["token"], {})
+        if not found and not auth.get("token_optional"):
+            raise CtxPortError("signed_out", self.manifest["name"])
+        return found[0] if found else ""
 
     def _method(self) -> str:
         return self.manifest["auth"]["method"]
 
     def _token(self, session: Any) -> str:
-        return text_at(session, self.manifest["auth"].get("token_path"))
+        return text_at(session, self.manifest["auth"].get("token_path", ""))
 
     def _signed(self, request: Request, session: Any) -> Request:
-        return request | {"headers": request["headers"] | {"Authorization": f"Bearer {self._token(session)}"}}
+        token = self._token(session)
+        return request | {"headers": request["headers"] | {"Authorization": f"Bearer {token}"}} if token else request
 
     async def _fetch_session(self, job: Job) -> Any:
         endpoint: Endpoint = {"url_template": self.manifest["auth"]["session_endpoint"]}

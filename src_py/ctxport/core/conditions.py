@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.core.boundary import Regex
-from ctxport.core.manifest import Condition
+from ctxport.core.manifest import AdapterManifest, Condition
 from ctxport.core.paths import get_by_path
 
 _compiled: dict[str, Regex] = {}
@@ -32,6 +32,8 @@ def holds(condition: Condition, subject: Any) -> bool:
     value = get_by_path(subject, condition["field"])
     if "equals" in condition and _same(value, condition["equals"]):
         return True
+    if "differs_from" in condition and value is not None and not _same(value, condition["differs_from"]):
+        return True
     if "exists" in condition and condition["exists"] == (value is not None):
         return True
     if "contains" in condition and isinstance(value, list) and condition["contains"] in value:
@@ -39,6 +41,10 @@ def holds(condition: Condition, subject: Any) -> bool:
     return (
         "matches_pattern" in condition and isinstance(value, str) and pattern(condition["matches_pattern"]).test(value)
     )
+
+
+def any_holds(conditions: list[Condition], subject: Any) -> bool:
+    return any(holds(condition, subject) for condition in conditions)
 
 
 def _same(a: Any, b: Any) -> bool:
@@ -58,7 +64,15 @@ def host_of(url: str) -> str:
 def is_permitted(url: str, permissions: list[str]) -> bool:
     host = host_of(url)
     for permission in permissions:
-        allowed = permission.split("/")[2]
-        if host == allowed or (allowed.startswith("*.") and ("." + host).endswith(allowed[1:])):
+        scheme, _, allowed = permission.split("/")[:3]
+        if scheme != "https:" or ":" in allowed:  # a self-hosted site's origin
+            if url.startswith(f"{scheme}//{allowed}/"):
+                return True
+        elif host == allowed or (allowed.startswith("*.") and ("." + host).endswith(allowed[1:])):
             return True
     return False
+
+
+def own_hosts(manifest: AdapterManifest, origin: str) -> list[str]:
+    """Where the site's requests may go from a page of that origin."""
+    return [origin + "/*"] if manifest["urls"].get("self_hosted") else manifest["urls"]["host_permissions"]

@@ -27,6 +27,12 @@ class HookContext:
         self.state: dict[str, Any] = {}
         """For hooks that carry something from one message to the next."""
         self.warnings: list[str] = []
+        self.partial = False
+        """Set it when the site gave only some of the messages."""
+
+    def location(self) -> str:
+        """The address of the tab that asks. `url` is the conversation's, which need not be open."""
+        return getattr(self._host, "location", lambda: self.url)()
 
     def cookie(self, name: str) -> str | None:
         return self._host.stored("cookie", name) if self._host else None
@@ -71,8 +77,14 @@ class AdapterHooks(TypedDict, total=False):
     """Takes the place of `extract_auth` when a conversation is fetched by id."""
     build_request_url: Callable[[HookContext], str | None]
     """The whole URL of the main endpoint, from `template_vars`."""
+    decode_reply: Callable[[str], Any]
+    """The data in the text of a reply that is not JSON. `errors` and paging read the result."""
+    follow_up: Callable[[Any, HookContext], Any]
+    """Describes, as an `Endpoint`, one more request that a page read by `html` needs."""
     transform_response: Callable[[Any, HookContext], Transformed | None]
     """Reshapes the reply before `parsing` reads it."""
+    prepare_message: Callable[[Any, HookContext], Any]
+    """Reshapes one raw message before `parsing.parts` reads it."""
     extract_message_text: Callable[[Any, HookContext], Extracted | Awaitable[Extracted]]
     """One raw message's content. Called in order, along the visible branch."""
     after_parse: Callable[[list[Message], HookContext], list[Message] | None]

@@ -8,7 +8,7 @@ from ctxport.core.boundary import parse_json, to_json
 from ctxport.core.client import Client
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
-from ctxport.core.manifest import Parents, Rows
+from ctxport.core.manifest import AdapterManifest, Parents, Rows
 from ctxport.core.model import Summary
 from ctxport.core.paging import MOST_PAGES, fetch_page, fetch_whole, list_in, next_cursor
 from ctxport.core.paths import as_text, text_at, time_at
@@ -21,9 +21,9 @@ class Page(TypedDict):
     """Gives the next page. None after the last. Pages can overlap, and can be empty before the last."""
 
 
-def page_url(client: Client, conversation_id: str) -> str:
-    template = client.manifest.get("conversation_url_template", "")
-    return resolve_template(template, {"conversation_id": conversation_id, "origin": client.host.origin()})
+def page_url(manifest: AdapterManifest, origin: str, conversation_id: str) -> str:
+    template = manifest.get("conversation_url_template", "")
+    return resolve_template(template, {"conversation_id": conversation_id, "origin": origin})
 
 
 async def read_page(client: Client, lists: list[Rows], variables: dict[str, str], cursor: str | None, job: Job) -> Page:
@@ -40,7 +40,9 @@ async def read_page(client: Client, lists: list[Rows], variables: dict[str, str]
     if parents != []:
         filled = variables | {"parent_id": parents[0]} if parents else variables
         reply = await fetch_page(client, rows["endpoint"], filled, place["cursor"], job)
-        found = [_summary(client, rows, item) for item in list_in(client, reply, rows["items_path"])]
+        found = [
+            _summary(client, rows, variables["origin"], item) for item in list_in(client, reply, rows["items_path"])
+        ]
         paging = rows["endpoint"].get("paging")
         following = next_cursor(paging, reply, place["cursor"], len(found)) if paging else None
     last_id = found[-1]["id"] if found else ""
@@ -68,13 +70,13 @@ async def _parent_ids(client: Client, parents: Parents, variables: dict[str, str
     return [as_text(value) for value in list_in(client, reply, parents["ids_path"])]
 
 
-def _summary(client: Client, rows: Rows, item: Any) -> Summary:
+def _summary(client: Client, rows: Rows, origin: str, item: Any) -> Summary:
     conversation_id = text_at(item, rows["id_path"])
     if not conversation_id:
         raise CtxPortError("changed", client.manifest["name"], f"a row of its list has no `{rows['id_path']}`")
     return {
         "id": conversation_id,
-        "url": page_url(client, conversation_id),
+        "url": page_url(client.manifest, origin, conversation_id),
         "title": text_at(item, rows["title_path"]),
         "updated": time_at(item, rows.get("updated_path")),
         "snippet": text_at(item, rows.get("snippet_path")),

@@ -7,10 +7,12 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.dom_manifest import DomSource, HtmlReply
 from ctxport.core.errors import Kind
-from ctxport.core.field_types import CapturePattern, Colour, HostPermission, HttpsUrl, Pattern, Positive, Slug
+from ctxport.core.field_types import CapturePattern, Colour, HostPermission, HttpsUrl, PageUrl, Pattern, Positive, Slug
 from ctxport.core.hooks import AdapterHooks
+from ctxport.core.parts_manifest import Condition as Condition
+from ctxport.core.parts_manifest import Markup, PartRule
 
 
 class Urls(TypedDict):
@@ -24,27 +26,23 @@ class Urls(TypedDict):
     """A conversation's page without an id in its URL."""
     unsaved_id: NotRequired["Lookup"]
     """Where such a page keeps the id, if anywhere."""
+    self_hosted: NotRequired[bool]
+    """The user adds the site's address. `host_permissions` is empty, patterns match any origin, URLs start with
+    `{origin}`, and requests go to the page's own origin only."""
 
 
 class Auth(TypedDict):
-    method: Literal["cookie-session", "bearer-from-api", "none"]
+    method: Literal["cookie-session", "bearer-from-api", "bearer-from-storage", "none"]
     session_endpoint: NotRequired[HttpsUrl]
     """Gives the bearer token."""
     token_path: NotRequired[str]
     expires_path: NotRequired[str]
     token_ttl_ms: NotRequired[Positive]
     """The longest a token is reused. Ten minutes by default."""
-
-
-class Condition(TypedDict):
-    """Holds when any of its tests does."""
-
-    field: str
-    equals: NotRequired[Any]
-    exists: NotRequired[bool]
-    matches_pattern: NotRequired[Pattern]
-    contains: NotRequired[Any]
-    """An item of the list at `field`."""
+    token: NotRequired["Lookup"]
+    """Where the page stores the bearer token. It is read for each request, and once more after a refusal."""
+    token_optional: NotRequired[bool]
+    """Without a stored token, cookies alone are tried."""
 
 
 class Paging(TypedDict):
@@ -54,6 +52,8 @@ class Paging(TypedDict):
     cursor_path: NotRequired[str]
     """Without it, the cursor is a count: see `counts`."""
     counts: NotRequired[Literal["items", "pages"]]
+    cursor_params: NotRequired[dict[str, str]]
+    """For a cursor of several values: the later pages' query parameters, each with the path of its value."""
     first_cursor: NotRequired[str]
     """Without it, the first request has no cursor, and parameters that need one are left out."""
     more_path: NotRequired[str]
@@ -71,10 +71,17 @@ class Endpoint(TypedDict):
     method: NotRequired[Literal["GET", "POST"]]
     headers: NotRequired[dict[str, str]]
     """Templates. A header whose variable has no value is left out."""
-    query_params: NotRequired[dict[str, str]]
-    """Templates. A parameter whose variable has no value is left out."""
+    query_params: NotRequired[dict[str, Any]]
+    """Templates. A parameter whose variable has no value is left out. A list or an object is sent as JSON text."""
     body_template: NotRequired[Any]
     """Sent as JSON, with the templates in its strings filled."""
+    form: NotRequired[dict[str, Any]]
+    """A URL-encoded body, filled as `query_params` is."""
+    requires: NotRequired[list[str]]
+    """Variables without which the user counts as signed out."""
+    json_pattern: NotRequired[CapturePattern]
+    """The reply is a page, and the first group is the JSON in it."""
+    html: NotRequired[HtmlReply]
     credentials: NotRequired[Literal["include", "omit", "same-origin"]]
     cache: NotRequired[Literal["default", "no-store", "no-cache", "reload"]]
     referrer_template: NotRequired[str]
@@ -85,6 +92,26 @@ class Endpoint(TypedDict):
     paging: NotRequired[Paging]
     fallback: NotRequired["Endpoint"]
     """Asked when this one is not found, refused or not understood."""
+    companions: NotRequired[dict[str, "Companion"]]
+    """Further requests for the same conversation. Each reply is added to this one's, under its name."""
+    details: NotRequired["Details"]
+
+
+class Companion(TypedDict):
+    endpoint: Endpoint
+    lacking: NotRequired[str]
+    """Makes it optional: what the copy lacks, such as `title`, if this request fails. The user is warned."""
+
+
+class Details(TypedDict):
+    """For a reply that only lists its messages: asks for their content, with a batch of ids as `{ids:json}`."""
+
+    outline_path: str
+    """The list in the first reply. Each item is merged with its details."""
+    id_path: str
+    endpoint: Endpoint
+    items_path: str
+    batch_size: Positive
 
 
 class Lookup(TypedDict, total=False):
@@ -103,6 +130,8 @@ class Lookup(TypedDict, total=False):
     """Keeps the values that meet it."""
     take: str
     """The path into each kept value."""
+    renew: bool
+    """`request` gives a token that goes stale: it is asked again, once, if the site rejects the request."""
 
 
 class Route(TypedDict):
@@ -113,10 +142,16 @@ class Route(TypedDict):
 
 
 class ErrorRule(TypedDict):
-    """Names a failure by the reply's body, whatever its HTTP status."""
+    """Names a failure by the reply's body, whatever its HTTP status. The first rule that fits counts."""
 
-    when: Condition
+    when: NotRequired[Condition]
+    status: NotRequired[Positive]
+    """Fits only a JSON reply with this HTTP status."""
     kind: Kind
+    detail: NotRequired[str]
+    """The cause, for a message that gives one."""
+    detail_path: NotRequired[str]
+    """The site's own words for the cause, which win."""
 
 
 class RoleMapping(TypedDict):
@@ -129,7 +164,7 @@ class ContentExtraction(TypedDict):
     messages_path: str
     """A list, or an object keyed by id."""
     text_path: NotRequired[str]
-    """Needed unless the `extract_message_text` hook is defined."""
+    """Needed unless `parsing.parts` or the `extract_message_text` hook is defined."""
     sort_field: NotRequired[str]
     """Orders messages that do not form a tree, if they all have it. Each alternative of the path is tried in turn."""
     sort_order: NotRequired[Literal["asc", "desc"]]
@@ -142,6 +177,8 @@ class ContentExtraction(TypedDict):
     message_time_path: NotRequired[str]
     message_model_path: NotRequired[str]
     author_path: NotRequired[str]
+    partial_when: NotRequired[list[Condition]]
+    """On the reply: the site gave only some of the messages. The user is warned, and an open page is read instead."""
 
 
 class Tree(TypedDict):
@@ -150,9 +187,17 @@ class Tree(TypedDict):
     id_path: str
     parent_path: str
     leaf_path: NotRequired[str]
-    """In the reply. Without a usable one, the newest leaf is taken."""
+    """In the reply. Each alternative is tried in turn. Without a usable one, the newest leaf is taken."""
+    leaf_param: NotRequired[str]
+    """A parameter of the page's URL that names a message on screen. It wins over `leaf_path`."""
+    leaf_storage_key: NotRequired[str]
+    """An entry of local storage that does the same, after `leaf_param`."""
+    children_path: NotRequired[str]
+    """Below the message so named, the branch follows each last child. Without this, it ends at the last listed."""
     root_ids: NotRequired[list[str]]
     """Parent ids that mean "none". Any other parent that is missing gives a warning."""
+    unlisted_root: NotRequired[bool]
+    """The first message's parent is never in the reply, whatever its id."""
 
 
 class Parsing(TypedDict):
@@ -161,6 +206,13 @@ class Parsing(TypedDict):
     tree: NotRequired[Tree]
     join_replies: NotRequired[bool]
     """Consecutive assistant messages are one turn."""
+    paired: NotRequired[bool]
+    """Each record holds a prompt and its answer. It is read twice, with `role.field` as `user`, then `assistant`."""
+    parts: NotRequired[list[PartRule]]
+    """A message's typed parts and sources, in order. It takes the place of `content.text_path`."""
+    markup: NotRequired[Markup]
+    unfinished_when: NotRequired[list[Condition]]
+    """On a reply that is read by `parts`: it was stopped, has failed or is still being written."""
 
 
 class Filters(TypedDict):
@@ -212,10 +264,12 @@ class ListItem(TypedDict):
     id_attributes: NotRequired[list[str]]
     container_selector: NotRequired[str]
     """Links outside it are not rows."""
+    row_selector: NotRequired[str]
+    """The row around a link, where it is taller than the link."""
 
 
 class Composer(TypedDict):
-    new_chat_url: HttpsUrl
+    new_chat_url: PageUrl
     selectors: list[str]
 
 
@@ -281,6 +335,8 @@ class AdapterManifest(TypedDict):
     """Sent with every request but the session's and the lookups'."""
     routes: NotRequired[list[Route]]
     errors: NotRequired[list[ErrorRule]]
+    omits_empty: NotRequired[bool]
+    """The site leaves empty lists out, so `{}` is an empty page."""
     dom: NotRequired[DomSource]
     pacing: NotRequired[Pacing]
     lists: NotRequired[list[Rows]]

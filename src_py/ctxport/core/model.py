@@ -60,6 +60,8 @@ class Conversation(TypedDict):
     """`extension-current` (the open page), `extension-list` (fetched by id) or `file`."""
     adapter_id: str
     adapter_version: str
+    partial: NotRequired[bool]
+    """The site gave only some of the messages."""
 
 
 class Summary(TypedDict):

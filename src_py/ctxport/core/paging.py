@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from ctxport.core.boundary import parse_json, to_json
 from ctxport.core.client import Client
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
@@ -20,6 +21,11 @@ async def fetch_page(
     paging = endpoint.get("paging")
     if paging and cursor is not None and "next_url_template" in paging:
         endpoint = endpoint | {"url_template": paging["next_url_template"]}
+    if paging and cursor is not None and "cursor_params" in paging:
+        values = {f"cursor_{index}": value for index, value in enumerate(parse_json(cursor))}
+        params = {key: "{cursor_" + str(index) + "}" for index, key in enumerate(paging["cursor_params"])}
+        endpoint = endpoint | {"query_params": endpoint.get("query_params", {}) | params}
+        variables = variables | values
     if paging and cursor is None:
         cursor = _first_cursor(paging)
     return await client.fetch(endpoint, variables if cursor is None else variables | {"cursor": cursor}, job)
@@ -31,6 +37,8 @@ def _first_cursor(paging: Paging) -> str | None:
 
 def list_in(client: Client, reply: Any, path: str) -> list[Any]:
     items = get_by_path(reply, path)
+    if items is None and client.manifest.get("omits_empty") and reply == {}:
+        return []
     if not isinstance(items, list):
         raise CtxPortError("changed", client.manifest["name"], f"no list at `{path}`")
     return items
@@ -44,6 +52,9 @@ def next_cursor(paging: Paging, reply: Any, cursor: str | None, count: int) -> s
         return text_at(reply, paging["cursor_path"]) or None
     if count == 0:
         return None
+    if "cursor_params" in paging:
+        values = [get_by_path(reply, path) for path in paging["cursor_params"].values()]
+        return to_json([value if isinstance(value, str) else to_json(value) for value in values])
     return str(int(cursor or _first_cursor(paging) or "0") + (1 if paging.get("counts") == "pages" else count))
 
 

@@ -2,6 +2,7 @@
 
 A path is keys and list indexes joined by dots: `message.content.parts.0`, or `items.-1` for the last item.
 `a.b|c` gives the first alternative that holds something. `*` stands for every item of a list or value of an object.
+`a+b` joins the lists, or the values of the objects, that are there; it binds tighter than `|`.
 The empty path is the value itself.
 """
 
@@ -17,9 +18,15 @@ _LAST_MILLISECOND = 253402300799999
 def _alternatives(path: str) -> list[list[str]]:
     known = _compiled.get(path)
     if known is None:
-        known = [choice.split(".") if choice else [] for choice in path.split("|")]
+        known = [_steps(choice) for choice in path.split("|")]
         _compiled[path] = known
     return known
+
+
+def _steps(choice: str) -> list[str]:
+    if "+" in choice:
+        return ["+"] + choice.split("+")
+    return choice.split(".") if choice else []
 
 
 def _walk(value: Any, steps: list[str], start: int) -> Any:
@@ -29,8 +36,15 @@ def _walk(value: Any, steps: list[str], start: int) -> Any:
             return None
         if step == "*":
             return _walk_each(value, steps, position + 1)
+        if step == "+":
+            return _joined([get_by_path(value, path) for path in steps[1:]])
         value = _item(value, step) if isinstance(value, list) else field(value, step)
     return value
+
+
+def _joined(found: list[Any]) -> list[Any] | None:
+    lists = [one if isinstance(one, list) else list(one.values()) for one in found if isinstance(one, (list, dict))]
+    return [item for items in lists for item in items] if lists else None
 
 
 def _item(values: list[Any], step: str) -> Any:

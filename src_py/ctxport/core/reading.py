@@ -4,8 +4,9 @@ from typing import Any
 
 from ctxport.core.boundary import is_pending
 from ctxport.core.branch import visible_messages
-from ctxport.core.conditions import holds
+from ctxport.core.conditions import any_holds
 from ctxport.core.errors import CtxPortError
+from ctxport.core.extras import read_declared
 from ctxport.core.hooks import AdapterHooks, Content, HookContext
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Conversation, Message, Part, Role, text_part, unknown_part
@@ -35,13 +36,19 @@ async def _read(
     found = get_by_path(reply, content["messages_path"])
     if not isinstance(found, (list, dict)):
         raise CtxPortError("changed", manifest["name"], f"no messages at `{content['messages_path']}`")
-    raws = visible_messages(reply, found, manifest["parsing"], ctx.warn)
+    raws = visible_messages(reply, found, manifest["parsing"], ctx)
+    if manifest["parsing"].get("paired"):
+        role_field = manifest["parsing"]["role"]["field"]
+        raws = [raw | {role_field: role} for raw in raws for role in ("user", "assistant")]
+    if any_holds(content.get("partial_when", []), reply):
+        ctx.partial = True
+        ctx.warn("The site gave only part of this conversation, so some messages are missing.")
     messages = await _read_messages(manifest, hooks, raws, ctx)
     finished = hooks["after_parse"](messages, ctx) if "after_parse" in hooks else None
     messages = messages if finished is None else finished
     _refuse_if_unread(manifest, raws, messages)
     _warn_of_gaps(messages, ctx)
-    return {
+    conversation: Conversation = {
         "id": ctx.conversation_id or text_at(reply, content.get("id_path")),
         "source": manifest["provider"],
         "url": ctx.url,
@@ -55,6 +62,9 @@ async def _read(
         "adapter_id": manifest["id"],
         "adapter_version": manifest["version"],
     }
+    if ctx.partial:
+        conversation["partial"] = True
+    return conversation
 
 
 async def _read_messages(
@@ -67,7 +77,7 @@ async def _read_messages(
     for raw in raws:
         given_role = _role_text(get_by_path(raw, parsing["role"]["field"]))
         role = parsing["role"]["mapping"].get(given_role)
-        if role == "skip" or any(holds(condition, raw) for condition in skip_when):
+        if role == "skip" or any_holds(skip_when, raw):
             continue
         extracted: Any = [unknown_part(f"message from {given_role or 'an unnamed sender'}")]
         if role is not None:
@@ -75,6 +85,9 @@ async def _read_messages(
                 extracted = extract(raw, ctx) if extract else None
                 if is_pending(extracted):
                     extracted = await extracted
+                if extracted is None and "parts" in parsing:
+                    prepared = hooks["prepare_message"](raw, ctx) if "prepare_message" in hooks else None
+                    extracted = read_declared(parsing, raw if prepared is None else prepared, role)
             except Exception:
                 extracted = [unknown_part("unreadable message")]
         if extracted is None:
@@ -128,10 +141,11 @@ def _add(messages: list[Message], manifest: AdapterManifest, raw: Any, role: Rol
     elif parts and "unfinished" in message:  # the reply went on after the piece that was cut off
         del message["unfinished"]
     if sources:
-        listed = {source["url"] for source in message["sources"]}
+        listed = {source["url"] or source["title"] for source in message["sources"]}
         for source in sources:
-            if source["url"] not in listed:
-                listed.add(source["url"])
+            key = source["url"] or source["title"]
+            if key not in listed:
+                listed.add(key)
                 message["sources"].append(source)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from typing_extensions import TypedDict
 
 from ctxport.core.adapter import AdapterInput, ManifestAdapter
-from ctxport.core.conditions import first_capture, matches_any
+from ctxport.core.conditions import first_capture
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Host
 from ctxport.core.manifest import AdapterManifest, ListItem, ManifestEntry, Theme
@@ -79,7 +79,7 @@ def get_registered_manifests() -> list[ManifestEntry]:
 
 
 def find_adapter_by_host_url(url: str) -> ManifestAdapter | None:
-    found = [adapter for adapter in _manifest_adapters() if matches_any(adapter.manifest["urls"]["host_patterns"], url)]
+    found = [adapter for adapter in _manifest_adapters() if adapter.is_host(url)]
     return found[0] if found else None
 
 

@@ -1,12 +1,16 @@
 """Send one request to a site, within its limits, and name what went wrong."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ctxport.core.boundary import Regex, floor, parse_json, parse_time
-from ctxport.core.conditions import holds, is_permitted
+from ctxport.core.conditions import holds, is_permitted, own_hosts
 from ctxport.core.errors import CtxPortError, Kind
 from ctxport.core.host import Host, Job, Reply, Request
-from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest import AdapterManifest, ErrorRule
+from ctxport.core.paths import text_at
+
+Decode = Callable[[Reply], Any]
 
 _MOST_SERVER_RETRIES = 2
 _MOST_RATE_RETRIES = 4
@@ -30,22 +34,30 @@ def rate_limited(site: str, milliseconds: float) -> CtxPortError:
     return CtxPortError("rate_limited", site, str(max(1, -floor(-milliseconds / 1000))))
 
 
+def _detail(reply: Reply, data: Any, rule: ErrorRule | None) -> str:
+    stated = rule and (text_at(data, rule.get("detail_path"))[:200] or rule.get("detail"))
+    if stated or reply["status"] >= 300:
+        return stated or f"HTTP {reply['status']}"
+    return "the reply is not JSON" if data is None else "an error in the reply"
+
+
 class Transport:
     def __init__(self, manifest: AdapterManifest, host: Host) -> None:
         self._manifest = manifest
         self._host = host
         self._held_until: float = 0
 
-    async def send(self, request: Request, job: Job, counted: bool = True) -> Any:
-        """The reply's JSON or, for a binary request, the reply. `counted` requests go by the site's pacing."""
+    async def send(self, request: Request, job: Job, counted: bool = True, decode: Decode | None = None) -> Any:
+        """The reply's data or, for a binary request, the reply. `counted` requests go by the site's pacing."""
         self._check_host(request)
         server_retries = 0
         rate_retries = 0
         while True:
             await self._wait_out_hold(job)
             reply = await self._exchange(request, job, counted)
-            data = reply if "base64" in reply else parse_json(reply["text"])
-            kind = self._classify(reply, data)
+            data = reply if "base64" in reply else decode(reply) if decode else parse_json(reply["text"])
+            rule = None if data is None or "base64" in reply else self._rule_for(reply, data)
+            kind = rule["kind"] if rule else self._classify(reply, data)
             if kind is None:
                 return data
             asked = self._retry_after(reply)
@@ -61,14 +73,13 @@ class Transport:
                 await self._host.sleep(asked or _FIRST_SERVER_PAUSE_MS * 2**server_retries, job)
                 server_retries += 1
             else:
-                detail = "the reply is not JSON" if reply["status"] < 300 else f"HTTP {reply['status']}"
-                raise self._error(kind, detail if data is None or reply["status"] >= 300 else "an error in the reply")
+                raise self._error(kind, _detail(reply, data, rule))
 
     def _error(self, kind: Kind, detail: str = "") -> CtxPortError:
         return CtxPortError(kind, self._manifest["name"], detail)
 
     def _check_host(self, request: Request) -> None:
-        hosts = self._manifest["urls"]["host_permissions"]
+        hosts = own_hosts(self._manifest, self._host.origin())
         if not is_permitted(
             request["url"], hosts + self._manifest.get("file_hosts", []) if request["binary"] else hosts
         ):
@@ -96,11 +107,15 @@ class Transport:
             if job.on_wait and left <= 0:
                 job.on_wait(0)
 
-    def _classify(self, reply: Reply, data: Any) -> Kind | None:
+    def _rule_for(self, reply: Reply, data: Any) -> ErrorRule | None:
         status = reply["status"]
         for rule in self._manifest.get("errors", []):
-            if data is not None and "base64" not in reply and holds(rule["when"], data):
-                return rule["kind"]
+            if rule.get("status", status) == status and ("when" not in rule or holds(rule["when"], data)):
+                return rule
+        return None
+
+    def _classify(self, reply: Reply, data: Any) -> Kind | None:
+        status = reply["status"]
         if data is None and status != 429 and _HTML.test(reply["text"]):
             flagged = "cf-mitigated" in reply["headers"] or _BOT_CHECK.test(reply["text"][:20_000])
             if flagged or status in (200, 403):

@@ -9,10 +9,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from ctxport.core import dom_manifest, parts_manifest
 from ctxport.core import manifest as schema
 from ctxport.core.conditions import is_permitted
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, ManifestEntry
+from ctxport.core.parts_manifest import PartRule
 from ctxport.core.templates import snake_case, variables_in
 
 _TEMPLATE_FIELDS = (
@@ -20,10 +22,11 @@ _TEMPLATE_FIELDS = (
     "next_url_template",
     "referrer_template",
     "body_template",
+    "form",
     "headers",
     "query_params",
 )
-_GIVEN_IN = {"paging": "cursor", "for_each": "parent_id"}
+_GIVEN_IN = {"paging": "cursor", "for_each": "parent_id", "outline_path": "ids"}
 
 
 @functools.cache
@@ -43,7 +46,8 @@ def find_faults(entry: ManifestEntry) -> list[str]:
 def _describe(details: ErrorDetails) -> str:
     where = ".".join(map(str, details["loc"])).removeprefix("manifest.")
     if details["type"] == "extra_forbidden":
-        known = {name for kind in vars(schema).values() for name in getattr(kind, "__annotations__", {})}
+        kinds = [kind for module in (schema, parts_manifest, dom_manifest) for kind in vars(module).values()]
+        known = {name for kind in kinds for name in getattr(kind, "__annotations__", {})}
         name = str(details["loc"][-1])
         close = difflib.get_close_matches(snake_case(name), known - {name}, 1)
         return f"{where}: unknown field; " + (f"did you mean `{close[0]}`?" if close else "remove it")
@@ -57,8 +61,24 @@ def _inconsistencies(manifest: AdapterManifest, hooks: AdapterHooks) -> Iterator
     for name in ("session_endpoint", "token_path"):
         if auth["method"] == "bearer-from-api" and name not in auth:
             yield f"auth.{name}: bearer-from-api needs it; add it, or use cookie-session"
-    if "text_path" not in manifest["parsing"]["content"] and "extract_message_text" not in hooks:
-        yield "parsing.content.text_path: is required without the extract_message_text hook; add one of them"
+    if auth["method"] == "bearer-from-storage" and "token" not in auth:
+        yield "auth.token: bearer-from-storage needs it; add it, or use cookie-session"
+    if bool(manifest["urls"]["host_permissions"]) == bool(manifest["urls"].get("self_hosted")):
+        yield "urls.host_permissions: must be empty exactly when the site is self-hosted; list its hosts, or none"
+    parsing = manifest["parsing"]
+    if "text_path" not in parsing["content"] and "parts" not in parsing and "extract_message_text" not in hooks:
+        yield "parsing.content.text_path: is required without the extract_message_text hook or parsing.parts; add one"
+    for name in ("markup", "unfinished_when"):
+        if name in parsing and "parts" not in parsing:
+            yield f"parsing.{name}: applies only to messages that parsing.parts reads; add that, or remove this"
+    for where, rule in _part_rules(parsing.get("parts", []), "parsing.parts"):
+        yield from _rule_faults(manifest, where, rule)
+    for index, span in enumerate(parsing.get("markup", {}).get("spans", [])):
+        for where, rule in _part_rules(span["parts"], f"parsing.markup.spans.{index}.parts"):
+            yield from _rule_faults(manifest, where, rule)
+    for index, error in enumerate(manifest.get("errors", [])):
+        if "when" not in error and "status" not in error:
+            yield f"errors.{index}: would fit every reply; add `when` or `status`"
     known = {"conversation_id", "origin", *manifest.get("variables", {})}
     hooks_add_more = "extract_auth" in hooks or "extract_auth_headless" in hooks
     for where, value, given in _fields(manifest, "", known):
@@ -69,10 +89,27 @@ def _inconsistencies(manifest: AdapterManifest, hooks: AdapterHooks) -> Iterator
             yield from _unfilled(where, value, {"conversation_id", "origin"})
         if name in ("url_template", "next_url_template", "session_endpoint") and not _on_own_host(manifest, value):
             yield f"{where}: is not on one of the site's hosts; add the host to urls.host_permissions"
-        if isinstance(value, dict) and "body_template" in value and value.get("method") != "POST":
-            yield f'{where}.body_template: a GET has no body; set "method": "POST"'
-        if name == "paging" and not {"cursor_path", "counts"} & set(value):
+        for body in ("body_template", "form"):
+            if isinstance(value, dict) and "url_template" in value and body in value and value.get("method") != "POST":
+                yield f'{where}.{body}: a GET has no body; set "method": "POST"'
+        if name == "paging" and not {"cursor_path", "counts", "cursor_params"} & set(value):
             yield f"{where}: does not say how to reach the next page; add cursor_path or counts"
+
+
+def _part_rules(rules: list[PartRule], where: str) -> Iterator[tuple[str, PartRule]]:
+    for index, rule in enumerate(rules):
+        yield f"{where}.{index}", rule
+        yield from _part_rules(rule.get("parts", []), f"{where}.{index}.parts")
+        yield from _part_rules(rule.get("otherwise", []), f"{where}.{index}.otherwise")
+        for kind, inner in rule.get("kinds", {}).items():
+            yield from _part_rules(inner, f"{where}.{index}.kinds.{kind}")
+
+
+def _rule_faults(manifest: AdapterManifest, where: str, rule: PartRule) -> Iterator[str]:
+    if len({"type", "kinds", "parts"} & set(rule)) != 1:
+        yield f"{where}: does not say what it makes; give it exactly one of type, kinds and parts"
+    if "file" in rule and rule["file"]["route"] not in manifest.get("files", {}):
+        yield f"{where}.file.route: is not in `files`; declare {rule['file']['route']!r} there"
 
 
 def _on_own_host(manifest: AdapterManifest, url: str) -> bool:

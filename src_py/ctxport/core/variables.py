@@ -1,43 +1,22 @@
 """Find the values of a manifest's variables, and try the others when the first is refused."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from ctxport.core.boundary import parse_json
 from ctxport.core.client import Client
-from ctxport.core.conditions import holds
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import Host, Job, Request, Store
-from ctxport.core.manifest import Lookup
-from ctxport.core.paths import get_by_path, text_at
+from ctxport.core.host import Job
+from ctxport.core.lookups import stored_values, values_in
+from ctxport.core.manifest import Endpoint, Lookup
 from ctxport.core.shared_fetch import SharedFetch
-from ctxport.core.templates import fill_text, unfilled
+from ctxport.core.templates import unfilled
 
 T = TypeVar("T")
 
-_STORES: list[Store] = ["cookie", "local_storage", "session_storage"]
 _KEEP_MS = 300_000
 _REFUSED = ("not_found", "forbidden")
+_STALE = ("signed_out", "changed")
 _LOOKUP_FAILED = ("not_found", "forbidden", "changed", "server_error", "signed_out")
-
-
-def _values(lookup: Lookup, found: Any, variables: dict[str, str]) -> list[str]:
-    found = get_by_path(found, fill_text(lookup.get("path", ""), variables))
-    kept = [one for one in (found if isinstance(found, list) else [found]) if _is_wanted(lookup, one)]
-    return [text for text in [text_at(one, lookup.get("take", "")) for one in kept] if text]
-
-
-def _is_wanted(lookup: Lookup, value: Any) -> bool:
-    return "where" not in lookup or holds(lookup["where"], value)
-
-
-def stored_values(host: Host, lookup: Lookup, variables: dict[str, str]) -> list[str]:
-    """What a lookup finds in cookies or storage."""
-    for store in _STORES:
-        text = host.stored(store, lookup[store]) if store in lookup else None
-        if text:
-            return _values(lookup, parse_json(text) if "path" in lookup else text, variables)
-    return []
 
 
 class Variables:
@@ -47,6 +26,16 @@ class Variables:
 
     async def attempt(self, given: dict[str, str], job: Job, work: Callable[[dict[str, str]], Awaitable[T]]) -> T:
         """Do the work with each variable's first value. Values in `given` win over the manifest's."""
+        try:
+            return await self._attempt(given, job, work)
+        except CtxPortError as error:
+            declared = self.client.manifest.get("variables", {}).values()
+            if error.kind not in _STALE or not any(lookup.get("renew") for ways in declared for lookup in ways):
+                raise
+        self._replies = {}
+        return await self._attempt(given, job, work)
+
+    async def _attempt(self, given: dict[str, str], job: Job, work: Callable[[dict[str, str]], Awaitable[T]]) -> T:
         declared = {name: ways for name, ways in self.client.manifest.get("variables", {}).items() if name not in given}
         variables = {"origin": self.client.host.origin()} | given
         failures: list[CtxPortError] = []
@@ -85,22 +74,24 @@ class Variables:
             return []
         try:
             if "request" in lookup:
-                shared = self._shared(self.client.request(lookup["request"], variables))
+                shared = self._shared(lookup["request"], variables)
             elif lookup.get("session"):
                 shared = self.client.session
             else:
                 return stored_values(self.client.host, lookup, variables)
-            return _values(lookup, await shared.read(job), variables)
+            return values_in(lookup, await shared.read(job), variables)
         except CtxPortError as error:
             if error.kind not in _LOOKUP_FAILED:
                 raise
             failures.append(error)
             return []
 
-    def _shared(self, request: Request) -> SharedFetch:
+    def _shared(self, endpoint: Endpoint, variables: dict[str, str]) -> SharedFetch:
+        request = self.client.request(endpoint, variables)
+        decode = self.client.decoder(endpoint)
         key = f"{request['url']} {request['body']}"
         if key not in self._replies:
             self._replies[key] = SharedFetch(
-                self.client.host, lambda job: self.client.send(request, job, False), lambda _: _KEEP_MS
+                self.client.host, lambda job: self.client.send(request, job, False, decode), lambda _: _KEEP_MS
             )
         return self._replies[key]

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ctxport import sites
-from ctxport.core.manifest import ManifestEntry
+from ctxport.core.manifest import AdapterManifest, ManifestEntry
 from ctxport.core.validation import find_faults
 from ctxport.toolchain.problems import BuildError, place
 
@@ -38,3 +38,15 @@ def load_site_modules(package: ModuleType = sites) -> dict[str, ManifestEntry]:
 def load_sites() -> dict[str, ManifestEntry]:
     """Each site's entry, by provider."""
     return {entry["manifest"]["provider"]: entry for entry in load_site_modules().values()}
+
+
+def engine_extras(manifest: AdapterManifest) -> list[str]:
+    """The modules behind `core/extras.py` that the site's own script must bring."""
+    endpoints = [manifest["endpoint"], *(route["endpoint"] for route in manifest.get("routes", []))]
+    for endpoint in endpoints:
+        endpoints += [endpoint["fallback"]] if "fallback" in endpoint else []
+    needed = {
+        "ctxport.core.companions": any("companions" in endpoint or "details" in endpoint for endpoint in endpoints),
+        "ctxport.core.declared_parts": "parts" in manifest["parsing"],
+    }
+    return [module for module, is_needed in needed.items() if is_needed]

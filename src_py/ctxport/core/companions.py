@@ -1,0 +1,47 @@
+"""The further requests that one conversation takes."""
+
+from typing import Any
+
+from ctxport.core.boundary import to_json
+from ctxport.core.client import Client
+from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import HookContext
+from ctxport.core.host import Job
+from ctxport.core.manifest import Details, Endpoint
+from ctxport.core.paging import fetch_page, fetch_whole, list_in
+from ctxport.core.paths import set_by_path, text_at
+
+_BEARABLE = ("not_found", "forbidden", "changed", "server_error", "timeout")
+
+
+async def add_companions(client: Client, endpoint: Endpoint, reply: Any, ctx: HookContext, job: Job) -> Any:
+    if not isinstance(reply, dict):
+        raise CtxPortError("changed", client.manifest["name"], "its reply is not an object")
+    if "details" in endpoint:
+        await _add_details(client, endpoint["details"], reply, ctx, job)
+    for name, companion in endpoint.get("companions", {}).items():
+        try:
+            first = await fetch_page(client, companion["endpoint"], ctx.template_vars, None, job)
+            reply[name] = await fetch_whole(client, companion["endpoint"], ctx.template_vars, first, job, ctx.warn)
+        except CtxPortError as error:
+            if "lacking" not in companion or error.kind not in _BEARABLE:
+                raise
+            ctx.warn(f"The conversation's {companion['lacking']} could not be read.")
+    return reply
+
+
+async def _add_details(client: Client, details: Details, reply: Any, ctx: HookContext, job: Job) -> None:
+    """An item whose details never come stays as it is, and so is read as a message without text."""
+    outline = list_in(client, reply, details["outline_path"])
+    ids = [text_at(item, details["id_path"]) for item in outline]
+    found: dict[str, Any] = {}
+    for start in range(0, len(ids), details["batch_size"]):
+        wanted = ids[start : start + details["batch_size"]]
+        while wanted:  # the site may answer for fewer than were asked for
+            page = await client.fetch(details["endpoint"], ctx.template_vars | {"ids": to_json(wanted)}, job)
+            for item in list_in(client, page, details["items_path"]):
+                found[text_at(item, details["id_path"])] = item
+            missing = [key for key in wanted if key not in found]
+            wanted = missing if len(missing) < len(wanted) else []
+    merged = [item | found.get(ids[index], {}) for index, item in enumerate(outline)]
+    set_by_path(reply, details["outline_path"], merged)

@@ -1,0 +1,162 @@
+"""Read a message by a manifest's `parts` and `markup`."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, field, to_json
+from ctxport.core.conditions import any_holds, holds, pattern
+from ctxport.core.hooks import Content
+from ctxport.core.manifest import Parsing
+from ctxport.core.markup import first_span, unescaped, with_citations
+from ctxport.core.model import Part, Role, Source, text_part, unknown_part
+from ctxport.core.parts_manifest import FileRule, Markup, PartRule
+from ctxport.core.paths import as_text, get_by_path, text_at
+from ctxport.core.text.links import host_of
+from ctxport.core.text.maths import dollar_maths
+
+_QUOTE_MARK = Regex("^> ?", "m")
+_NOT_BLANK = Regex(r"\S")
+_MARGINS = Regex(r"^\s*\n|(?<!\s)\s+$")
+
+
+def read_declared(parsing: Parsing, raw: Any, role: Role) -> Content:
+    message = _Message()
+    message.apply(parsing["parts"], raw)
+    if role == "assistant":
+        message.read_markup(parsing.get("markup", {}))
+    content: Content = {"parts": message.parts, "sources": message.sources}
+    if role == "assistant" and any_holds(parsing.get("unfinished_when", []), raw):
+        content["unfinished"] = True
+    elif not message.parts and not message.seen_text:  # an empty text is the site's; a missing one has moved
+        message.parts.append(unknown_part("message without text"))
+    return content
+
+
+class _Message:
+    def __init__(self) -> None:
+        self.parts: list[Part] = []
+        self.sources: list[Source] = []
+        self.seen_text = False
+        self._by_key: dict[str, Source] = {}
+        self._numbered: list[str] = []
+
+    def apply(self, rules: list[PartRule], subject: Any) -> None:
+        for rule in rules:
+            before = len(self.parts) + len(self.sources)
+            items = get_by_path(subject, rule["each"]) if "each" in rule else [subject]
+            if items is not None and not isinstance(items, list):
+                self.parts.append(unknown_part(f"`{rule['each']}`, which is not a list"))
+            elif items:
+                for item in items:
+                    if _is_meant(rule, item):
+                        self._apply_to(rule, item)
+            if "otherwise" in rule and before == len(self.parts) + len(self.sources):
+                self.apply(rule["otherwise"], subject)
+
+    def read_markup(self, markup: Markup) -> None:
+        whole = self.parts
+        self.parts = []
+        for part in whole:
+            if part["type"] == "text" and "spans" in markup:
+                self._split(part["text"], markup)
+            else:
+                self.parts.append(part)
+        for part in self.parts:
+            if part["type"] == "text" or part.get("language") == "markdown":
+                if self._by_key and "citation_pattern" in markup:
+                    part["text"] = with_citations(part["text"], markup["citation_pattern"], self._by_key)
+                part["text"] = dollar_maths(part["text"])
+
+    def _split(self, text: str, markup: Markup) -> None:
+        patterns = [pattern(span["pattern"]) for span in markup["spans"]]
+        position = 0
+        while True:
+            found = first_span(text, position, patterns)
+            if found is None:
+                self.parts.append(text_part(_MARGINS.sub(text[position:], "") if position else text))
+                return
+            index, match = found
+            self.parts.append(text_part(_MARGINS.sub(text[position : match.start], "")))
+            self.apply(markup["spans"][index]["parts"], match.groups)
+            position = match.end
+
+    def _apply_to(self, rule: PartRule, item: Any) -> None:
+        if "kinds" in rule:
+            kind = _kind_of(rule, item)
+            if kind in rule["kinds"]:
+                self.apply(rule["kinds"][kind], item)
+            else:
+                self.parts.append(unknown_part(kind or "a part of no known kind"))
+        elif "parts" in rule:
+            self.apply(rule["parts"], item)
+        elif rule["type"] == "source":
+            self._add_source(rule, item)
+        else:
+            self._add_part(rule, item)
+
+    def _add_source(self, rule: PartRule, item: Any) -> None:
+        address = text_at(item, rule.get("url"))
+        source: Source = {"title": text_at(item, rule.get("name")), "url": address if host_of(address) else ""}
+        if not (source["title"] or source["url"]):
+            return
+        self.sources.append(source)
+        if "key" in rule:
+            self._by_key.setdefault(text_at(item, rule["key"]), source)
+        elif (address or source["title"]) not in self._numbered:
+            self._numbered.append(address or source["title"])
+            self._by_key[str(len(self._numbered))] = source
+
+    def _add_part(self, rule: PartRule, item: Any) -> None:
+        kind: Any = "image" if "image_when" in rule and holds(rule["image_when"], item) else rule["type"]
+        value = get_by_path(item, rule.get("text"))
+        part: Part = {"type": kind, "text": value if isinstance(value, str) else _written(value, rule)}
+        name = _written(get_by_path(item, rule["name"]), rule) if "name" in rule else ""
+        for encoding in rule.get("decode", []):
+            part["text"] = unescaped(part["text"]) if encoding == "html" else _QUOTE_MARK.sub(part["text"], "")
+            name = unescaped(name) if encoding == "html" else name
+        if kind == "text":
+            self.seen_text = self.seen_text or value is not None
+            if _NOT_BLANK.test(part["text"]):
+                self.parts.append(part)
+        elif kind != "thinking" or name or _NOT_BLANK.test(part["text"]):
+            self.parts.append(_described(part, name or rule.get("label", ""), rule, item))
+
+
+def _is_meant(rule: PartRule, item: Any) -> bool:
+    return ("when" not in rule or holds(rule["when"], item)) and not ("unless" in rule and holds(rule["unless"], item))
+
+
+def _kind_of(rule: PartRule, item: Any) -> str:
+    if "kind_path" in rule:
+        return text_at(item, rule["kind_path"])
+    known = [kind for kind in rule["kinds"] if field(item, kind) is not None]
+    if known or not isinstance(item, dict):
+        return known[0] if known else ""
+    return ", ".join([key for key in item if isinstance(item[key], dict)] or list(item))
+
+
+def _written(value: Any, rule: PartRule) -> str:
+    if isinstance(value, list) and all(isinstance(piece, str) for piece in value):
+        return rule.get("separator", "").join(value)
+    return to_json(value, 2) if isinstance(value, (list, dict)) else as_text(value)
+
+
+def _described(part: Part, name: str, rule: PartRule, item: Any) -> Part:
+    language = text_at(item, rule.get("language"))
+    url = text_at(item, rule.get("url"))
+    if name:
+        part["name"] = name
+    if language:
+        part["language"] = language
+    if host_of(url):
+        part["url"] = url
+    if rule.get("shown"):
+        part["shown"] = True
+    if "file" in rule:
+        _add_file(part, rule["file"], item)
+    return part
+
+
+def _add_file(part: Part, rule: FileRule, item: Any) -> None:
+    variables = {name: text_at(item, path) for name, path in rule["variables"].items()}
+    if all(variables.values()):
+        part["file"] = {"route": rule["route"], "variables": variables}

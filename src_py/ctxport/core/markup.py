@@ -1,0 +1,64 @@
+"""What sites write inside a reply's Markdown: tagged spans, citation marks and HTML escapes."""
+
+from ctxport.core.boundary import Match, Regex
+from ctxport.core.conditions import pattern
+from ctxport.core.model import Source
+from ctxport.core.text.citations import citation
+from ctxport.core.text.fences import fenced_blocks, outside_code
+from ctxport.core.text.links import literal
+
+_KEY = Regex(r"[\w-]+")
+_TICKS = Regex("`+")
+_ESCAPE = Regex("&(?:amp|lt|gt|quot|#x27|#39);")
+_ESCAPED = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'", "&#39;": "'"}
+# `a[1]` in a formula is an index. Inline dollars are told from prices as Pandoc tells them.
+_MATHS = r"\\\((?:[^\\]|\\[^()])*\\\)|\\\[(?:[^\\]|\\[^\[\]])*\\\]|\$\$[^$]+\$\$|\$(?![\s\d])[^$\n]*[^\s$]\$(?!\d)"
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(text, lambda found: _ESCAPED[found.groups[0]])
+
+
+def first_span(text: str, start: int, patterns: list[Regex]) -> tuple[int, Match] | None:
+    """The earliest match that does not start inside code, and the index of its pattern."""
+    first: tuple[int, Match] | None = None
+    for index, regex in enumerate(patterns):
+        match = regex.search(text, start)
+        while match is not None and (match.end == match.start or _ends_in_code(text[start : match.start])):
+            match = regex.search(text, match.start + 1) if match.start < len(text) else None
+        if match is not None and (first is None or match.start < first[1].start):
+            first = (index, match)
+    return first
+
+
+def _ends_in_code(text: str) -> bool:
+    blocks = fenced_blocks(text)
+    if blocks and blocks[-1]["closer"] and not text[blocks[-1]["end"] :].strip():
+        return True
+    return len(_TICKS.find_all(text[text.rfind("\n") + 1 :])) % 2 == 1
+
+
+def with_citations(text: str, mark_pattern: str, sources: dict[str, Source]) -> str:
+    """Each run of marks becomes one citation. A source with no address, such as an upload, is cited by its title."""
+    mark = pattern(mark_pattern)
+    if not mark.test(text):
+        return text
+    run = pattern(f"({_MATHS})| ?(?:{mark_pattern})+")
+
+    def cite(found: Match) -> str:
+        if found.groups[1]:
+            return found.groups[0]
+        cited: list[Source] = []
+        left = ""
+        for one in mark.find_all(found.groups[0]):
+            keys = [key.groups[0] for key in _KEY.find_all(one.groups[1])]
+            if keys and all(key in sources for key in keys):
+                cited.extend([sources[key] for key in keys])
+            else:
+                left += one.groups[0]
+        if not cited:
+            return found.groups[0]
+        titles = "".join([f" ({literal(source['title'])})" for source in cited if not source["url"]])
+        return citation([source["url"] for source in cited]) + titles + (" " + left if left else "")
+
+    return outside_code(text, lambda prose: run.sub(prose, cite))
