@@ -24,9 +24,11 @@ def explain(failure: Failure) -> str:
 
 
 def translate_page() -> None:
-    """Fill an extension page's `data-text` elements, and label its `data-label` ones."""
+    """Fill an extension page's `data-text` elements, and its `data-label` and `data-placeholder` ones."""
     win.document.documentElement.lang = t("language")
     for node in win.document.querySelectorAll("[data-text]"):
         node.textContent = t(node.dataset.text)
     for node in win.document.querySelectorAll("[data-label]"):
         node.setAttribute("aria-label", t(node.dataset.label))
+    for node in win.document.querySelectorAll("[data-placeholder]"):
+        node.placeholder = t(node.dataset.placeholder)

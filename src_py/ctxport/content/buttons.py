@@ -27,7 +27,8 @@ def menu_button(page: Page, choose: Callable[[], Choice]) -> Any:
 
 
 def _open_menu(page: Page, chevron: Any, choice: Choice) -> None:
-    detach(page.use("menu", "toggle_menu", chevron, choice))
+    if chevron.ariaExpanded != "true":
+        detach(page.use("menu", "open_menu", chevron, choice))
 
 
 def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -> list[Any]:

@@ -46,6 +46,10 @@ def open_page() -> Choice:
     return {"chats": [{"id": "", "url": win.location.href, "title": win.document.title}], "batch": False}
 
 
+def size_of(bundle: Bundle) -> str:
+    return f"{counted('messages', bundle['messages'])} · {t('tokens', bundle['tokens'])}"
+
+
 class Errand:
     """Running it again fetches only what it does not have yet."""
 
@@ -148,8 +152,9 @@ class Errand:
         bundle = outcome["bundle"]
         notes = [outcome["note"]] if "note" in outcome else []
         notes += [t("missing_chat", chat["title"], explain(failures[chat["id"]])) for chat in self._failed(failures)]
-        notes += bundle["warnings"]
-        size = f"{counted('messages', bundle['messages'])} · {t('tokens', bundle['tokens'])}"
-        self._toast.show("warning" if notes else "success", outcome["title"], size, notes, retry if failures else None)
+        notes += bundle["warnings"][len(failures) :]  # a bundle's first warnings name the missing chats again
+        self._toast.show(
+            "warning" if notes else "success", outcome["title"], size_of(bundle), notes, retry if failures else None
+        )
         if not failures:
             self._fetched = {}

@@ -18,6 +18,9 @@ class HoverSlot:
         for kind in ("pointerover", "focusin"):
             listen(win.document, kind, self._follow, signal, True)
         listen(win.document.documentElement, "pointerleave", self._follow, signal)
+        hovered = list(win.document.querySelectorAll(":hover"))
+        if hovered:
+            self._move_to(hovered[-1])
 
     def _follow(self, event: Any) -> None:
         if self._host.isConnected:
@@ -25,7 +28,10 @@ class HoverSlot:
             typing = event.type != "focusin" and self._host.shadowRoot.querySelector(":focus-visible")
             if in_use or typing or event.target is self._host:
                 return
-        link = self._sidebar.link_at(event.target)
+        self._move_to(event.target)
+
+    def _move_to(self, node: Any) -> None:
+        link = self._sidebar.link_at(node)
         if link is None:
             self._host.remove()
         elif link is not self.link or not self._host.isConnected:

@@ -11,6 +11,7 @@ from ctxport.content.page import Page
 from ctxport.content.page_host import PageHost
 from ctxport.content.remote import answer_for
 from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.errors import CtxPortError
 from ctxport.core.registry import get_adapter, register_manifest_adapter
 
 _LONGEST_SETTLE_MS = 450
@@ -87,7 +88,7 @@ class _Presence:
         """An order from the popup, a shortcut or another tab: to copy, or to call an on-demand part."""
         await self._ready
         if self._page is None:
-            return None
+            raise CtxPortError("tab_gone")
         if order["part"] == "copy":
             detach(self._page.copy_chats(open_page()))
             return None

@@ -1,0 +1,109 @@
+"""What the chevron offers: the other formats, and the other places that a conversation can go."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.elements import element, icon
+from ctxport.browser.i18n import t
+from ctxport.browser.messaging import ask
+from ctxport.browser.settings import save_settings
+from ctxport.browser.window import detach, now
+from ctxport.bundle.options import FORMATS, Format
+from ctxport.bundle.structured import render_json
+from ctxport.content.copying import bundle_of, copy_haul
+from ctxport.content.dropdown import Dropdown
+from ctxport.content.errand import Action, Choice, Haul, Outcome
+from ctxport.content.page import Page
+from ctxport.content.parts import load_part
+from ctxport.content.sending import continue_in, save_bundle
+from ctxport.core.boundary import iso_time
+
+
+async def open_menu(page: Page, chevron: Any, choice: Choice) -> None:
+    destinations = await ask("handover.destinations")
+    if chevron.isConnected and chevron.ariaExpanded != "true":
+        _Menu(page, Dropdown(page.injector, chevron), choice, destinations).show_main()
+
+
+def _label(text: str, hint: str = "") -> Any:
+    return element("span", {"class": "label"}, text, element("small", {}, hint) if hint else None)
+
+
+class _Menu:
+    def __init__(self, page: Page, dropdown: Dropdown, choice: Choice, destinations: list[dict[str, str]]) -> None:
+        self._page = page
+        self._dropdown = dropdown
+        self._choice = choice
+        self._destinations = destinations
+
+    def show_main(self) -> None:
+        page = self._page
+        single = not self._choice["batch"]
+        sending = [self._errand("preview", t("menu_preview"), self._preview)] if single else []
+        sending.append(self._errand("save-markdown", t("menu_save_markdown"), self._save_markdown))
+        if single:
+            sending.append(self._errand("save-json", t("menu_save_json"), self._save_json))
+        if self._destinations:
+            sending.append(
+                self._dropdown.item("continue", self._show_destinations, _label(t("menu_continue")), icon("right", 16))
+            )
+        more = []
+        if single and page.injector.sidebar:
+            more.append(self._closing("select", t("menu_select"), lambda: page.use("batch", "start_batch")))
+        if not single or "lists" in page.adapter.manifest:
+            request = {"site": page.adapter.id, "chats": None if single else self._choice["chats"]}
+            label = t("menu_export" if single else "menu_export_selected")
+            more.append(self._closing("export", label, lambda: ask("pages.export", request)))
+        more.append(self._closing("settings", t("settings"), lambda: ask("pages.options")))
+        self._dropdown.show([[self._format(name) for name in FORMATS], [self._thinking()], sending, more])
+
+    def _show_destinations(self) -> None:
+        back = self._dropdown.item("back", self.show_main, icon("left", 16), _label(t("menu_continue")))
+        back.ariaLabel = t("back")
+        self._dropdown.show([[back], [self._destination(site) for site in self._destinations]], 1)
+
+    def _closing(self, name: str, text: str, work: Callable[[], Any], hint: str = "") -> Any:
+        def chosen() -> None:
+            self._dropdown.close()
+            detach(work())
+
+        return self._dropdown.item(name, chosen, _label(text, hint))
+
+    def _errand(self, name: str, text: str, action: Action, hint: str = "") -> Any:
+        return self._closing(name, text, lambda: self._page.run(self._choice, action), hint)
+
+    def _format(self, name: Format) -> Any:
+        key = "format_" + name.replace("-", "_")
+        hint = t("default") if name == self._page.settings["format"] else ""
+        return self._errand(
+            name, t(key + "_action"), lambda haul: copy_haul(haul, self._page.options() | {"format": name}), hint
+        )
+
+    def _destination(self, site: dict[str, str]) -> Any:
+        return self._errand(
+            f"continue-{site['id']}", site["name"], lambda haul: continue_in(site, haul, self._page.options())
+        )
+
+    def _thinking(self) -> Any:
+        def toggle() -> None:
+            wanted = item.ariaChecked != "true"
+            item.ariaChecked = "true" if wanted else "false"
+            self._page.settings["thinking"] = wanted
+            detach(save_settings({"thinking": wanted}))
+
+        item = self._dropdown.item("thinking", toggle, _label(t("menu_thinking")), element("span", {"class": "switch"}))
+        item.role = "menuitemcheckbox"
+        item.ariaChecked = "true" if self._page.settings["thinking"] else "false"
+        return item
+
+    async def _preview(self, haul: Haul) -> Outcome | None:
+        preview = await load_part("preview")
+        outcome: Outcome | None = await preview["show_preview"](self._page, haul)
+        return outcome
+
+    async def _save_markdown(self, haul: Haul) -> Outcome:
+        return save_bundle(haul, bundle_of(haul, self._page.options()), self._page.settings["file_name"], "md")
+
+    async def _save_json(self, haul: Haul) -> Outcome:
+        bundle = render_json(haul["conversations"][0], self._page.options(), iso_time(now()))
+        return save_bundle(haul, bundle, self._page.settings["file_name"], "json")

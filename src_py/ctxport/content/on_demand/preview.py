@@ -1,0 +1,128 @@
+"""A dialog with the exact text that will be copied, in which turns can be unticked."""
+
+from typing import Any
+
+from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.elements import button, element, icon
+from ctxport.browser.i18n import explain, t
+from ctxport.browser.window import deferred, listen, now, win
+from ctxport.bundle.markdown import render
+from ctxport.bundle.options import FORMATS, Bundle, Options
+from ctxport.bundle.selection import Selection, Turn
+from ctxport.content.errand import Haul, Outcome, size_of
+from ctxport.content.page import Page
+from ctxport.content.sending import save_bundle
+from ctxport.core.boundary import iso_time
+from ctxport.core.errors import as_failure
+
+_SNIPPET = 160
+_LINES_PER_BLOCK = 200
+_TURNS_PER_BLOCK = 50
+
+
+async def show_preview(page: Page, haul: Haul) -> Outcome | None:
+    page.toast.hide()
+    preview = _Preview(page, haul)
+    wish = await preview.closed.promise
+    if preview.bundle is None or not wish:
+        return None
+    if wish == "save":
+        return save_bundle(haul, preview.bundle, page.settings["file_name"], "md")
+    await write_clipboard(preview.bundle["text"])
+    return {"title": t("copied"), "bundle": preview.bundle}
+
+
+def _in_blocks(items: list[Any], size: int) -> list[list[Any]]:
+    """The browser lays out only the blocks in view, which keeps a huge conversation quick."""
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+class _Preview:
+    def __init__(self, page: Page, haul: Haul) -> None:
+        self._conversation = haul["conversations"][0]
+        self._options: Options = page.options()
+        self._date = iso_time(now())
+        self._unticked: set[int] = set()
+        self.bundle: Bundle | None = None
+        self.closed = deferred()
+        self._turns = element("div", {"class": "turns", "role": "group", "aria-label": t("preview_turns")})
+        text = {"class": "text", "data-ctxport": "preview-text", "tabindex": 0, "role": "region"}
+        self._text = element("div", text | {"aria-label": t("preview_text")})
+        self._size = element("span", {"class": "size", "data-ctxport": "preview-size", "role": "status"})
+        self._save = self._closer("save", {"class": "plain"}, t("menu_save_markdown"))
+        self._copy = self._closer("copy", {"class": "main", "autofocus": True}, t("copy"))
+        heading = element("h2", {"id": "heading"}, self._conversation["title"] or t("untitled"))
+        close = self._closer("", {"class": "tool", "aria-label": t("close")}, icon("close", 16))
+        self._dialog = element(
+            "dialog",
+            {"class": "panel", "data-ctxport": "preview", "aria-labelledby": "heading", "closedby": "any"},
+            element("div", {"class": "top"}, heading, self._format_picker(), close),
+            element("div", {"class": "middle"}, self._turns, self._text),
+            element("div", {"class": "bottom"}, self._size, self._save, self._copy),
+        )
+        listen(self._turns, "change", self._tick)
+        self._list_turns()
+        self._open(page.injector.surfaces.make("over", "preview"))
+
+    def _open(self, root: Any) -> None:
+        def finish(_: Any) -> None:
+            root.host.remove()
+            self.closed.resolve(self._dialog.returnValue)
+
+        root.append(self._dialog)
+        win.document.body.append(root.host)
+        listen(self._dialog, "close", finish)
+        listen(self._dialog, "keydown", lambda event: event.stopPropagation())  # or the site takes it for typing
+        self._dialog.showModal()
+
+    def _closer(self, wish: str, attributes: dict[str, Any], content: Any) -> Any:
+        named = {"data-ctxport": f"preview-{wish or 'close'}"}
+        return button(attributes | named, lambda _: self._dialog.close(wish), content)
+
+    def _format_picker(self) -> Any:
+        def choose(_: Any) -> None:
+            self._options["format"] = picker.value
+            self._list_turns()
+
+        choices = [element("option", {"value": name}, t("format_" + name.replace("-", "_"))) for name in FORMATS]
+        picker = element("select", {"aria-label": t("format"), "data-ctxport": "preview-format"}, *choices)
+        picker.value = self._options["format"]
+        listen(picker, "change", choose)
+        return picker
+
+    def _list_turns(self) -> None:
+        rows = [self._row(turn) for turn in Selection(self._conversation["messages"], self._options).turns]
+        self._turns.replaceChildren(*[element("div", {}, *block) for block in _in_blocks(rows, _TURNS_PER_BLOCK)])
+        self._render()
+
+    def _row(self, turn: Turn) -> Any:
+        ticked = turn["index"] not in self._unticked
+        box = element(
+            "input", {"type": "checkbox", "value": turn["index"], "checked": ticked, "data-ctxport": "preview-turn"}
+        )
+        parts = [part for part in turn["parts"] if part["type"] == "text"] or turn["parts"]
+        snippet = (parts[0]["text"] or parts[0].get("name", ""))[:_SNIPPET] if parts else ""
+        speaker = turn["message"].get("author") or t("role_" + turn["message"]["role"])
+        return element("label", {}, box, element("span", {}, element("b", {}, speaker), element("small", {}, snippet)))
+
+    def _tick(self, event: Any) -> None:
+        if event.target.checked:
+            self._unticked.discard(int(event.target.value))
+        else:
+            self._unticked.add(int(event.target.value))
+        self._render()
+
+    def _render(self) -> None:
+        try:
+            self.bundle = render(self._conversation, self._options | {"omit": list(self._unticked)}, self._date)
+            lines = self.bundle["text"].split("\n")[:-1]
+            blocks = [element("div", {}, "\n".join(block) + "\n") for block in _in_blocks(lines, _LINES_PER_BLOCK)]
+            self._size.textContent = size_of(self.bundle)
+        except Exception as error:
+            self.bundle = None
+            blocks = []
+            nothing_ticked = self._turns.firstChild and not self._turns.querySelector(":checked")
+            self._size.textContent = t("preview_nothing") if nothing_ticked else explain(as_failure(error))
+        self._text.replaceChildren(*blocks)
+        self._save.disabled = self.bundle is None
+        self._copy.disabled = self.bundle is None

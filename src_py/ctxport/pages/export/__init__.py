@@ -1,0 +1,1 @@
+"""The page that exports many conversations as a ZIP."""

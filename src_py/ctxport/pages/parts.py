@@ -1,0 +1,31 @@
+"""Pieces that several pages show."""
+
+from typing import Any
+
+from ctxport.browser.catalog import all_sites
+from ctxport.browser.elements import element
+from ctxport.browser.i18n import t
+from ctxport.browser.window import chrome, win
+from ctxport.core.manifest import AdapterManifest
+
+
+def _home(site: AdapterManifest) -> str | None:
+    hosts = site["urls"]["host_permissions"]
+    return hosts[0].removesuffix("*") if hosts else None
+
+
+async def sites_by_name() -> list[AdapterManifest]:
+    return sorted(await all_sites(), key=lambda site: site["name"].lower())
+
+
+async def show_site_links(listing: Any) -> None:
+    for site in await sites_by_name():
+        link = element("a", {"href": _home(site) or "options.html#servers", "target": "_blank"}, site["name"])
+        listing.append(element("li", {}, link))
+
+
+async def show_shortcuts() -> None:
+    """Fill each `data-shortcut` element with the keys that are really bound: the user or Chrome may have others."""
+    for command in await chrome.commands.getAll():
+        for node in win.document.querySelectorAll(f'[data-shortcut="{command.name}"]'):
+            node.textContent = command.shortcut or t("shortcut_unset")

@@ -1,0 +1,43 @@
+"""Continue in another site: open a new chat there, and pass the text to that tab by message, never by URL."""
+
+from typing import Any
+
+from ctxport.browser.catalog import all_sites
+from ctxport.browser.messaging import answer, ask_tab
+from ctxport.browser.settings import load_settings
+from ctxport.browser.site_tabs import tab_loaded
+from ctxport.browser.window import chrome
+from ctxport.core.errors import CtxPortError
+
+
+async def _destinations(payload: Any, sender: Any) -> list[dict[str, str]]:
+    disabled = (await load_settings())["disabled_sites"]
+    sites = sorted(await all_sites(), key=lambda site: site["name"].lower())
+    return [
+        {"id": site["id"], "name": site["name"], "url": site["injection"]["composer"]["new_chat_url"]}
+        for site in sites
+        if "composer" in site["injection"] and site["urls"]["host_permissions"] and site["id"] not in disabled
+    ]
+
+
+async def _hand_over(request: Any, sender: Any) -> str:
+    """How filling the composer went: see `on_demand/composer.py`."""
+    destinations = await _destinations(None, sender)
+    urls = [destination["url"] for destination in destinations if destination["id"] == request["site"]]
+    if not urls:
+        return "no_composer"
+    tab = await chrome.tabs.create({"url": urls[0], "openerTabId": sender.tab.id, "windowId": sender.tab.windowId})
+    await tab_loaded(tab.id)
+    try:
+        result: str = await ask_tab(
+            tab.id, "site.act", {"part": "composer", "entry": "fill", "argument": request["text"]}
+        )
+    except CtxPortError:
+        await chrome.tabs.update(sender.tab.id, {"active": True})  # only there can the user be told
+        return "no_composer"
+    return result or "no_composer"
+
+
+def install() -> None:
+    answer("handover.destinations", _destinations)
+    answer("handover.start", _hand_over)

@@ -1,0 +1,59 @@
+import pytest
+
+from ctxport.toolchain.problems import BuildError
+from ctxport.toolchain.staging import stage
+
+
+def problems(folder, **modules):
+    for name, code in modules.items():
+        (folder / f"{name}.py").write_text(code, encoding="utf-8")
+    with pytest.raises(BuildError) as refusal:
+        stage(["main"], [folder])
+    return str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("code", "fix"),
+    [
+        ("x = {**a}", "a | b"),
+        ("x = [*a, 1]", "use `+`"),
+        ("a, *b = c", "slices"),
+        ("f(x=1)", "by position"),
+        ("f(**x)", "by position"),
+        ("def f(*, x): pass", "plain parameters"),
+        ("def f(x=[]): pass", "constant"),
+        ("f = lambda x=1: x", "use a def"),
+        ("if (x := 1): pass", "line of its own"),
+        ("match x:\n case 1: pass", "if/elif"),
+        ("with x: pass", "try/finally"),
+        ("assert x", "raise"),
+        ("try: pass\nexcept ValueError: pass\nelse: x()", "below the try"),
+        ("x = f'{y:.2f}'", "format the value"),
+        ("x = f'{y!r}'", "format the value"),
+        ("x = '%s' % y", "f-string"),
+        ("x = y.title()", "f-string"),
+        ("x = next(y)", "comprehension"),
+        ("x = (1, 2) < y", "one by one"),
+        ("function = 1", "choose another"),
+        ("class A:\n def name(self): pass", "another name"),
+        ("async def f(): return [await x for x in y]", "for loop"),
+        ("import json", "from ctxport"),
+        ("from . import x", "absolute"),
+        ("from dataclasses import dataclass\nx = dataclass", "boundary"),
+        ("x = (", "never closed"),
+    ],
+)
+def test_a_refusal_names_the_file_the_line_and_the_fix(tmp_path, code, fix):
+    message = problems(tmp_path, main=f'"""Doc."""\n\n{code}\n')
+    assert "main.py:3: " in message
+    assert fix in message
+
+
+def test_a_type_cannot_be_used_at_run_time(tmp_path):
+    other = "from typing import TypedDict\nclass Shape(TypedDict):\n    x: int\n"
+    assert "defines no `Shape` at run time" in problems(tmp_path, main="from other import Shape\nShape()", other=other)
+
+
+def test_an_import_cycle_is_shown(tmp_path):
+    message = problems(tmp_path, main="from other import b\na = b", other="from main import a\nb = a")
+    assert "main -> other -> main" in message
