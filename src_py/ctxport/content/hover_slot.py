@@ -25,7 +25,8 @@ class HoverSlot:
     def _follow(self, event: Any) -> None:
         if self._host.isConnected:
             in_use = self._host.shadowRoot.querySelector('[aria-expanded="true"]')
-            typing = event.type != "focusin" and self._host.shadowRoot.querySelector(":focus-visible")
+            off_the_rows = event.type != "focusin" and self._sidebar.link_at(event.target) is None
+            typing = off_the_rows and self._host.shadowRoot.querySelector(":focus-visible")
             if in_use or typing or event.target is self._host:
                 return
         self._move_to(event.target)
