@@ -103,8 +103,7 @@ def user(shared_user, sites):
         shared_user.open_extension_page()
         shared_user.run("return Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
     if rate_limited:  # the worker remembers it, and would hold back the next test's requests
-        for command in ("enable", "stopAllWorkers", "disable"):
-            shared_user.cdp(f"ServiceWorker.{command}")
+        shared_user.stop_worker()
     shared_user.errors()
 
 

@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def site(request, sites):
-    site_id, layout = request.param
+    site_id, layout = request.param.split("/")
     sites[site_id].layout = layout
     return sites[site_id]
 

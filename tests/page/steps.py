@@ -6,15 +6,16 @@ import pytest
 import yaml
 
 UNTOUCHED = "what the user had copied before"
-LAYOUTS = [
-    ("chatgpt", "shell"),
-    ("chatgpt", "shell-no-links"),
-    ("chatgpt", "classic"),
-    ("claude", "dframe"),
-    ("claude", "2025-12"),
-]
-every_layout = pytest.mark.parametrize("site", LAYOUTS, indirect=True, ids="-".join)
-both_sites = pytest.mark.parametrize("site", [LAYOUTS[0], LAYOUTS[3]], indirect=True, ids=lambda pair: pair[0])
+
+
+def on(*layouts):
+    """Run a test with the `site` fixture set to each "site/layout"."""
+    return pytest.mark.parametrize("site", layouts, indirect=True)
+
+
+every_layout = on("chatgpt/shell", "chatgpt/shell-no-links", "chatgpt/classic", "claude/dframe", "claude/2025-12")
+every_header = on("chatgpt/shell", "chatgpt/classic", "claude/dframe", "claude/2025-12")
+both_sites = on("chatgpt/shell", "claude/dframe")
 
 
 def open_chats(user, site, count=3):

@@ -52,6 +52,7 @@ class StandIn(ABC):
     layouts: ClassVar[tuple[str, ...]] = ("default",)  # the first is the default
     session_cookie: ClassVar[str] = "session"
     home: ClassVar[str] = "/"
+    has_shell: ClassVar[bool] = True  # False for a site that is no chat app, and serves pages of its own
 
     def __init__(self) -> None:
         self.origin = f"https://{self.hosts[0]}"

@@ -121,6 +121,11 @@ class User:
             self.open_extension_page()
             self.run("return chrome.storage.local.set(arguments[0])", values)
 
+    def stop_worker(self) -> None:
+        """Stop the extension's service worker, as Chrome does when it is idle."""
+        for command in ("enable", "stopAllWorkers", "disable"):
+            self.cdp(f"ServiceWorker.{command}")
+
     # Looking.
 
     def controls(self, name: str, within: WebElement | None = None, hidden_too: bool = False) -> list[WebElement]:

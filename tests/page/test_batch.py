@@ -1,0 +1,179 @@
+"""Selecting several rows and copying them as one bundle."""
+
+import json
+import re
+
+import pytest
+from selenium.webdriver import Keys
+
+from ctxport.standins import faults
+from page.steps import (
+    UNTOUCHED,
+    both_sites,
+    copied,
+    copy,
+    every_layout,
+    expect_count,
+    front_matter,
+    is_ticked,
+    open_chats,
+    refusal,
+    select,
+    titles,
+)
+
+
+def named(*numbers):
+    return [f"Chat {number}" for number in numbers]
+
+
+def copy_all(user, chats):
+    select(user, chats[0])
+    user.click("batch-all")
+    expect_count(user, len(chats))
+    user.click("batch-copy")
+
+
+@every_layout
+def test_ticked_rows_are_copied_in_sidebar_order(user, site):
+    chats = open_chats(user, site, 7)
+    select(user, chats[6], chats[1])
+    assert len(user.controls("batch-checkbox")) == 7
+    user.click_in_row(chats[4], "batch-checkbox", shift=True)
+    expect_count(user, 5)
+    user.click_in_row(chats[2], "batch-checkbox")
+    expect_count(user, 4)
+    assert user.driver.current_url == site.url_of(chats[0])
+
+    user.run("standin.remountSidebar(); standin.redrawHeader()")
+    assert [number for number, chat in enumerate(chats) if is_ticked(user, chat)] == [1, 3, 4, 6]
+    bundle = copy(user, "batch-copy")
+    assert titles(bundle) == named(1, 3, 4, 6)
+    assert re.findall(r"Answer about (.*)", bundle) == named(1, 3, 4, 6)
+    assert front_matter(bundle).items() >= {"bundle": "merged", "conversations": 4, "total_messages": 8}.items()
+
+
+def test_escape_and_close_end_batch_mode_and_forget_the_selection(user, chatgpt):
+    chats = open_chats(user, chatgpt)
+    for leave in (lambda: user.press(Keys.ESCAPE), lambda: user.click("batch-close")):
+        select(user, chats[1])
+        expect_count(user, 1)
+        user.click("batch-all")
+        expect_count(user, 3)
+        assert all(is_ticked(user, chat) for chat in chats)
+        leave()
+        user.wait(lambda: not user.controls("batch-bar") and not user.controls("batch-checkbox"), "batch mode to end")
+    assert chatgpt.requests("/conversation") == []
+
+
+@both_sites
+def test_the_selection_survives_scrolling_through_recycled_rows(user, site):
+    site.virtual_rows = True
+    chats = open_chats(user, site, 300)
+    select(user, chats[250], chats[1], chats[120])
+    expect_count(user, 3)
+    for number in (1, 2, 120, 121, 250, 251):
+        user.wait(lambda n=number: is_ticked(user, chats[n]) == (n in (1, 120, 250)), f"the tick of row {number}")
+    assert titles(copy(user, "batch-copy")) == named(1, 120, 250)
+
+
+def test_ticks_stay_with_their_chats_through_recycling_and_navigation(user, claude):
+    chats = open_chats(user, claude, 4)
+    select(user, chats[1])
+    user.run("standin.recycleRows()")
+    user.wait(lambda: [is_ticked(user, chat) for chat in chats] == [False, True, False, False], "the tick to move")
+    user.run("return standin.navigate(arguments[0])", claude.url_of(chats[3]))
+    user.click_in_row(chats[0], "batch-checkbox")
+    assert titles(copy(user, "batch-copy")) == named(1, 0)
+
+
+@pytest.mark.parametrize("virtual", [False, True], ids=["drawn", "virtual"])
+def test_ranges_and_select_all_reach_rows_out_of_view(user, chatgpt, virtual):
+    chatgpt.virtual_rows = virtual
+    chats = open_chats(user, chatgpt, 120)
+    select(user, chats[10])
+    user.click_in_row(chats[99], "batch-checkbox", shift=True)
+    expect_count(user, 90)
+    user.click("batch-all")
+    expect_count(user, 120)
+    assert is_ticked(user, chats[119])
+
+
+def test_progress_shows_and_cancel_stops_the_requests(user, chatgpt):
+    chats = open_chats(user, chatgpt, 12)
+    chatgpt.inject("/conversation/", gate := faults.Gate(), after=2)
+    copy_all(user, chats)
+    user.wait(gate.reached.is_set)
+    user.wait(lambda: re.search(r"\b[23]\D+12\b", user.toast().text), "progress")
+    assert user.toast().state == "busy"
+    user.click("toast-cancel")
+    assert user.outcome().kind == "cancelled"
+    gate.release()
+    assert user.clipboard() == UNTOUCHED
+    user.dismiss_toast()
+    copy(user)
+    assert chatgpt.requests(chats[-1]) == []
+
+
+@both_sites
+def test_failures_are_named_and_retry_fetches_only_those(user, site):
+    chats = open_chats(user, site, 4)
+    site.inject(f"{chats[1]}|{chats[3]}", faults.status(404))
+    copy_all(user, chats)
+    toast, partial = user.outcome(), user.clipboard()
+    assert toast.state == "warning"
+    assert re.findall(r"Chat \d", toast.text) == named(1, 3)
+    assert re.findall(r"Answer about (.*)", partial) == named(0, 2)
+    assert "Chat 1" in partial
+    assert "Chat 3" in partial
+
+    site.heal()
+    site.log.clear()
+    user.click("toast-retry")
+    user.wait(lambda: user.outcome().state == "success", "the retry to succeed")
+    whole = copied(user)
+    assert titles(whole) == named(0, 1, 2, 3)
+    assert "warnings" not in front_matter(whole)
+    assert [len(site.requests(chat)) for chat in chats] == [0, 1, 0, 1]
+
+
+def test_a_batch_that_fails_entirely_leaves_the_clipboard(user, chatgpt):
+    chats = open_chats(user, chatgpt)
+    chatgpt.signed_in = False
+    copy_all(user, chats)
+    assert refusal(user).kind == "signed_out"
+    assert len(chatgpt.requests("session")) <= 2
+
+
+def test_a_batch_waits_out_a_rate_limit_and_fetches_one_token(user, chatgpt):
+    chats = open_chats(user, chatgpt, 4)
+    chatgpt.inject(chats[1], faults.rate_limit(1), times=1)
+    copy_all(user, chats)
+    assert titles(copied(user)) == named(0, 1, 2, 3)
+    refused, repeated = chatgpt.requests(chats[1])
+    assert repeated.time - refused.time >= 1
+    assert len(chatgpt.requests("session")) == 1
+
+
+def test_a_long_lockout_stops_the_batch_and_keeps_what_it_has(user, chatgpt):
+    chats = open_chats(user, chatgpt, 4)
+    chatgpt.inject("/conversations?/", faults.rate_limit(3600), after=2)
+    copy_all(user, chats)
+    toast = user.outcome()
+    assert (toast.state, set(re.findall(r"Chat \d", toast.text))) == ("warning", set(named(2, 3)))
+    assert re.findall(r"Answer about (.*)", user.clipboard()) == named(0, 1)
+    assert [request.status for request in chatgpt.requests("/conversations?/")] == [200, 200, 429]
+
+
+def test_the_shipped_pacing_spaces_out_requests(new_user, built_extension, chatgpt):
+    manifests = json.loads((built_extension / "sites.json").read_text(encoding="utf-8"))
+    [pacing] = [manifest["pacing"] for manifest in manifests if manifest["id"] == "chatgpt"]
+    interval, burst = pacing["interval_ms"] / 1000, pacing.get("burst", 1)
+    assert interval >= 0.5
+    user = new_user(extension=built_extension)
+    chats = open_chats(user, chatgpt, burst + 2)
+    copy_all(user, chats)
+    assert len(titles(copied(user, timeout=10 + 4 * interval))) == len(chats)
+    times = [request.time for request in chatgpt.requests("/conversation/")]
+    # Times are taken at the server, so the first request's own delay shortens the span a little.
+    assert times[-1] - times[0] >= 1.75 * interval
