@@ -44,6 +44,8 @@ def test_the_same_source_gives_the_same_bytes(project, built_extension):
     [
         ("core/paths.py", "x = [*_compiled]\n", "paths.py:{line}: "),
         ("sites/claude/__init__.py", 'MANIFEST["colour"] = 1\n', "__init__.py: colour: unknown field"),
+        ("sites/claude/__init__.py", "x = (\n", "__init__.py:{line}: "),
+        ("sites/claude/__init__.py", "x = y\n", "__init__.py:{line}: "),
     ],
 )
 def test_a_failed_build_names_the_place_and_keeps_the_last_good_one(project, path, addition, named):

@@ -37,6 +37,10 @@ class PageHost:
         origin: str = win.location.origin
         return origin
 
+    def location(self) -> str:
+        address: str = win.location.href
+        return address
+
     def stored(self, store: Store, key: str) -> str | None:
         if store != "cookie":
             value: str | None = (win.localStorage if store == "local_storage" else win.sessionStorage).getItem(key)

@@ -36,6 +36,11 @@ def holds(condition: Condition, subject: Any) -> bool:
         return True
     if "exists" in condition and condition["exists"] == (value is not None):
         return True
+    if "is_null" in condition and value is None:
+        parent, _, key = condition["field"].rpartition(".")
+        owner = get_by_path(subject, parent)
+        if isinstance(owner, dict) and key in owner:
+            return True
     if "contains" in condition and isinstance(value, list) and condition["contains"] in value:
         return True
     return (

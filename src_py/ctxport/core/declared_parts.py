@@ -6,7 +6,7 @@ from ctxport.core.boundary import Regex, field, to_json
 from ctxport.core.conditions import any_holds, holds, pattern
 from ctxport.core.hooks import Content
 from ctxport.core.manifest import Parsing
-from ctxport.core.markup import first_span, unescaped, with_citations
+from ctxport.core.markup import first_span, trimmed, unescaped, with_citations
 from ctxport.core.model import Part, Role, Source, text_part, unknown_part
 from ctxport.core.parts_manifest import FileRule, Markup, PartRule
 from ctxport.core.paths import as_text, get_by_path, text_at
@@ -15,7 +15,6 @@ from ctxport.core.text.maths import dollar_maths
 
 _QUOTE_MARK = Regex("^> ?", "m")
 _NOT_BLANK = Regex(r"\S")
-_MARGINS = Regex(r"^\s*\n|(?<!\s)\s+$")
 
 
 def read_declared(parsing: Parsing, raw: Any, role: Role) -> Content:
@@ -72,10 +71,10 @@ class _Message:
         while True:
             found = first_span(text, position, patterns)
             if found is None:
-                self.parts.append(text_part(_MARGINS.sub(text[position:], "") if position else text))
+                self.parts.append(text_part(trimmed(text[position:]) if position else text))
                 return
             index, match = found
-            self.parts.append(text_part(_MARGINS.sub(text[position : match.start], "")))
+            self.parts.append(text_part(trimmed(text[position : match.start])))
             self.apply(markup["spans"][index]["parts"], match.groups)
             position = match.end
 

@@ -32,7 +32,7 @@ class HookContext:
 
     def location(self) -> str:
         """The address of the tab that asks. `url` is the conversation's, which need not be open."""
-        return getattr(self._host, "location", lambda: self.url)()
+        return self._host.location() if self._host else self.url
 
     def cookie(self, name: str) -> str | None:
         return self._host.stored("cookie", name) if self._host else None

@@ -59,6 +59,9 @@ class Host(Protocol):
     def origin(self) -> str:
         """Of the page, such as `https://example.com`."""
 
+    def location(self) -> str:
+        """The page's whole address."""
+
     def stored(self, store: Store, key: str) -> str | None:
         """A cookie's decoded value, or an entry of the page's storage."""
 

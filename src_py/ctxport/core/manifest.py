@@ -158,6 +158,8 @@ class RoleMapping(TypedDict):
     field: str
     mapping: dict[str, Literal["user", "assistant", "skip"]]
     """A role that is not listed leaves a placeholder and a warning."""
+    others: NotRequired[Literal["user", "assistant"]]
+    """The role of any other name, for a site where the field names a bot."""
 
 
 class ContentExtraction(TypedDict):
@@ -206,6 +208,8 @@ class Parsing(TypedDict):
     tree: NotRequired[Tree]
     join_replies: NotRequired[bool]
     """Consecutive assistant messages are one turn."""
+    name_models: NotRequired[bool]
+    """Where several models answer in one conversation, each reply has its model as its author."""
     paired: NotRequired[bool]
     """Each record holds a prompt and its answer. It is read twice, with `role.field` as `user`, then `assistant`."""
     parts: NotRequired[list[PartRule]]

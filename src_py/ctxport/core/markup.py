@@ -9,6 +9,7 @@ from ctxport.core.text.links import literal
 
 _KEY = Regex(r"[\w-]+")
 _TICKS = Regex("`+")
+_BLANK_LINES = Regex(r"^\s*\n")
 _ESCAPE = Regex("&(?:amp|lt|gt|quot|#x27|#39);")
 _ESCAPED = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'", "&#39;": "'"}
 # `a[1]` in a formula is an index. Inline dollars are told from prices as Pandoc tells them.
@@ -17,6 +18,11 @@ _MATHS = r"\\\((?:[^\\]|\\[^()])*\\\)|\\\[(?:[^\\]|\\[^\[\]])*\\\]|\$\$[^$]+\$\$
 
 def unescaped(text: str) -> str:
     return _ESCAPE.sub(text, lambda found: _ESCAPED[found.groups[0]])
+
+
+def trimmed(text: str) -> str:
+    """Without the blank lines that stood around a span. The first line keeps its indentation."""
+    return _BLANK_LINES.sub(text, "").rstrip()
 
 
 def first_span(text: str, start: int, patterns: list[Regex]) -> tuple[int, Match] | None:

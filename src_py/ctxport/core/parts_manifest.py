@@ -16,6 +16,8 @@ class Condition(TypedDict):
     differs_from: NotRequired[Any]
     """The field is there, with another value."""
     exists: NotRequired[bool]
+    is_null: NotRequired[Literal[True]]
+    """The key is there and holds null, which `exists` cannot tell from a key that has moved."""
     matches_pattern: NotRequired[Pattern]
     contains: NotRequired[Any]
     """An item of the list at `field`."""

@@ -44,6 +44,8 @@ async def _read(
         ctx.partial = True
         ctx.warn("The site gave only part of this conversation, so some messages are missing.")
     messages = await _read_messages(manifest, hooks, raws, ctx)
+    if manifest["parsing"].get("name_models"):
+        _name_models(messages)
     finished = hooks["after_parse"](messages, ctx) if "after_parse" in hooks else None
     messages = messages if finished is None else finished
     _refuse_if_unread(manifest, raws, messages)
@@ -76,7 +78,7 @@ async def _read_messages(
     messages: list[Message] = []
     for raw in raws:
         given_role = _role_text(get_by_path(raw, parsing["role"]["field"]))
-        role = parsing["role"]["mapping"].get(given_role)
+        role = parsing["role"]["mapping"].get(given_role) or (parsing["role"].get("others") if given_role else None)
         if role == "skip" or any_holds(skip_when, raw):
             continue
         extracted: Any = [unknown_part(f"message from {given_role or 'an unnamed sender'}")]
@@ -172,6 +174,13 @@ def _warn_of_gaps(messages: list[Message], ctx: HookContext) -> None:
                 ctx.warn(f"A placeholder stands for content that could not be read: {part.get('name', 'unknown')}.")
         if message.get("unfinished"):
             ctx.warn("A reply is unfinished: it was still being written, or was stopped.")
+
+
+def _name_models(messages: list[Message]) -> None:
+    replies = [message for message in messages if "model" in message]
+    if len({reply["model"] for reply in replies}) > 1:
+        for reply in replies:
+            reply["author"] = reply["model"]
 
 
 def _last_model(messages: list[Message]) -> str:

@@ -72,6 +72,9 @@ class Variables:
     ) -> list[str]:
         if unfilled(lookup.get("path", ""), variables):
             return []
+        is_stored = "request" not in lookup and not lookup.get("session")
+        if not is_stored and any(failure.kind == "signed_out" for failure in failures):
+            return []
         try:
             if "request" in lookup:
                 shared = self._shared(lookup["request"], variables)

@@ -11,6 +11,7 @@ import rjsmin
 from ctxport.core.manifest import ManifestEntry
 from ctxport.locations import PACKAGE, TEMPLATES
 from ctxport.toolchain.linker import Linked, Program, module_key
+from ctxport.toolchain.sites import engine_extras
 from ctxport.toolchain.source_maps import write_map
 
 _ENGINE = "engine.js"
@@ -51,7 +52,8 @@ def plan_scripts(sites: dict[str, ManifestEntry]) -> Iterator[Script]:
     styles = TEMPLATES / "content"
     yield Script(_ENGINE, ["ctxport.content.main"], styles=[styles / "controls.css"])
     for module, entry in sites.items():
-        yield Script(f"sites/{entry['manifest']['id']}.js", [module], site=module, follows_engine=True)
+        entries = [module, *engine_extras(entry["manifest"])]
+        yield Script(f"sites/{entry['manifest']['id']}.js", entries, site=module, follows_engine=True)
     for path in sorted((PACKAGE / "content" / "on_demand").glob("[!_]*.py")):
         own_style = list(styles.glob(f"{path.stem}.css"))
         yield Script(f"on_demand/{path.stem}.js", [_module_name(path)], styles=own_style, follows_engine=True)

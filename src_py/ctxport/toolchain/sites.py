@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import traceback
 from pathlib import Path
 from types import ModuleType
 
@@ -17,7 +18,11 @@ def load_site_modules(package: ModuleType = sites) -> dict[str, ManifestEntry]:
     owners: dict[tuple[str, str], str] = {}
     problems = []
     for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        module = importlib.import_module(found.name)
+        try:
+            module = importlib.import_module(found.name)
+        except Exception as error:
+            problems.append(_import_failure(found.name, error))
+            continue
         where = place(Path(module.__file__ or found.name))
         if not hasattr(module, "MANIFEST"):
             problems.append(f"{where}: has no MANIFEST; define one, or move shared code to ctxport.core")
@@ -33,6 +38,14 @@ def load_site_modules(package: ModuleType = sites) -> dict[str, ManifestEntry]:
     if problems:
         raise BuildError(*problems)
     return entries
+
+
+def _import_failure(module: str, error: Exception) -> str:
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{place(Path(error.filename))}:{error.lineno}: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.name == "<module>"] or frames
+    return f"{place(Path(own[-1].filename))}:{own[-1].lineno}: {module} cannot be imported ({error!r})"
 
 
 def load_sites() -> dict[str, ManifestEntry]:

@@ -1,0 +1,166 @@
+"""Gemini."""
+
+from typing import Any
+
+from ctxport.core.conditions import first_capture
+from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
+from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
+from ctxport.core.paths import list_at
+from ctxport.core.themes import theme_of
+from ctxport.sites.gemini.content import read_message
+from ctxport.sites.gemini.wire import CHAT, LIST, SHARE, decode
+
+_HOME = "https://gemini.google.com"
+_PAGE = r"^https://gemini\.google\.com(?:/u/\d+)?"
+
+
+def _page_value(name: str) -> list[Lookup]:
+    return [
+        {"request": {"url_template": "{origin}/app", "headers": {"Accept": "text/html"}}, "path": name, "renew": True}
+    ]
+
+
+def _rpc(name: str, arguments: list[Any]) -> Endpoint:
+    return {
+        "url_template": "{origin}/_/BardChatUi/data/batchexecute",
+        "method": "POST",
+        "headers": {"X-Same-Domain": "1"},
+        "query_params": {
+            "rpcids": name,
+            "source-path": "{account}/app",
+            "bl": "{build}",
+            "f.sid": "{session_id}",
+            "hl": "en",
+            "_reqid": "100000",
+            "rt": "c",
+        },
+        "form": {"f.req": [[[name, {"$json": arguments}, None, "generic"]]], "at": "{token}"},
+        "requires": [] if name == SHARE else ["token"],
+    }
+
+
+def _history(pinned: int) -> Rows:
+    return {
+        "endpoint": _rpc(LIST, [100, "{cursor}", [pinned, None, 1]])
+        | {"paging": {"items_path": "rows", "cursor_path": "cursor"}},
+        "items_path": "rows",
+        "id_path": "id",
+        "title_path": "title",
+        "updated_path": "updated",
+    }
+
+
+MANIFEST: AdapterManifest = {
+    "id": "gemini",
+    "version": "1.0.0",
+    "name": "Gemini",
+    "provider": "gemini",
+    "conversation_url_template": "{origin}/app/{conversation_id}",
+    "urls": {
+        "host_permissions": [_HOME + "/*"],
+        "host_patterns": [_PAGE + "/"],
+        "conversation_url_patterns": [
+            _PAGE + r"/(?:app|gem/[^/?#]+)/([0-9a-f]{8,})/?(?:[?#]|$)",
+            _PAGE + r"/share/([\w-]+)/?(?:[?#]|$)",
+        ],
+    },
+    "auth": {"method": "cookie-session"},
+    "variables": {"token": _page_value("SNlM0e"), "build": _page_value("cfb2h"), "session_id": _page_value("FdrFJe")},
+    "account_template": "{account}",
+    "endpoint": _rpc(CHAT, ["c_{conversation_id}", 100, "{cursor}", 1, [1], [4], None, 1])
+    | {
+        "paging": {"items_path": "turns", "id_path": "id", "cursor_path": "cursor", "prepend": True},
+        "companions": {
+            "listed": {
+                "endpoint": _rpc(LIST, [1, None, [None, None, 1, None, 1, "c_{conversation_id}"]]),
+                "lacking": "title",
+            }
+        },
+    },
+    "routes": [{"url_pattern": _PAGE + "/share/", "endpoint": _rpc(SHARE, [None, "{conversation_id}", [4]])}],
+    # A failure inside a 200 has a gRPC status; one in the transport has an HTTP code.
+    "errors": [
+        {"when": {"field": "failure", "matches_pattern": "^(16|401)$"}, "kind": "signed_out"},
+        {"when": {"field": "failure", "matches_pattern": "^(7|403)$"}, "kind": "forbidden"},
+        {"when": {"field": "failure", "matches_pattern": "^(5|404)$"}, "kind": "not_found"},
+        {"when": {"field": "failure", "matches_pattern": "^(8|429)$"}, "kind": "rate_limited"},
+        {
+            "when": {"field": "failure", "matches_pattern": r"^(13|14|5\d\d)$"},
+            "kind": "server_error",
+            "detail_path": "cause",
+        },
+        {"when": {"field": "failure", "exists": True}, "kind": "changed", "detail_path": "cause"},
+    ],
+    "pacing": {"interval_ms": 1000, "burst": 2},
+    "parsing": {
+        "paired": True,
+        "role": {"field": "role", "mapping": {"user": "user", "assistant": "assistant"}},
+        "content": {
+            "messages_path": "turns",
+            "title_path": "row.title",
+            "id_path": "turns.0.chat",
+            "created_path": "turns.0.time",
+            "updated_path": "row.updated|turns.-1.time",
+            "message_time_path": "time",
+            "message_model_path": "model",
+            "partial_when": [{"field": "turns.0.parent", "exists": True}],
+        },
+    },
+    "lists": [_history(1), _history(0)],
+    "files": {
+        "image": {"endpoint": {"url_template": "https://lh3.googleusercontent.com/{path:raw}=s0"}},
+        "upload": {"endpoint": {"url_template": "https://contribution.usercontent.google.com/{path:raw}"}},
+    },
+    "file_hosts": ["https://lh3.googleusercontent.com/*", "https://contribution.usercontent.google.com/*"],
+    "dom": {
+        "user": {"selector": "user-query", "body_selector": ".query-text-line"},
+        "assistant": {"selector": "model-response, response-container", "body_selector": "message-content .markdown"},
+        "id_attributes": ["id"],
+        "scroller_selector": "infinite-scroller.chat-history",
+        "thinking_selector": "model-thoughts",
+        "remove_selector": ".cdk-visually-hidden",
+        "code": {"block_selector": "code-block", "language_selector": ".code-block-decoration"},
+        "math_attribute": "data-math",
+    },
+    "injection": {
+        "copy_button": {"selectors": ["top-bar-actions .right-section"], "position": "prepend"},
+        "list_item": {
+            "link_selector": '[data-test-id="conversation"]:not(:has(a[href])), [data-test-id="conversation"] a[href]',
+            "id_pattern": r'(?:/app/|/gem/[^/?#]+/|"c_)([0-9a-f]{8,})',
+            "id_attributes": ["jslog"],
+            "container_selector": "conversations-list",
+        },
+        "composer": {"new_chat_url": _HOME + "/app", "selectors": ["rich-textarea .ql-editor[contenteditable]"]},
+    },
+    "theme": theme_of("#0b57d0", "#a8c7fa") | {"dark_selector": ".dark-theme", "light_selector": ".light-theme"},
+    "meta": {
+        "reliability": "medium",
+        "coverage": "Chats and Gem chats of any signed-in account, and shares",
+        "tested_against": "real captures, 2026-01 and 2026-10",
+        "known_limitations": [
+            "Gemini stops listing after roughly 500 to 1,000 chats.",
+            "Map, flight and mail cards can hold text that the reply lacks.",
+            "A share has no title.",
+        ],
+    },
+}
+
+
+def _account(ctx: HookContext) -> dict[str, str]:
+    """A second Google account puts `/u/1` before every path."""
+    prefix = first_capture([r"^https://[^/]+(/u/\d+)(?:[/?#]|$)"], ctx.location()) or ""
+    return {"origin": _HOME + prefix, "account": prefix}
+
+
+def _own_row(reply: Any, ctx: HookContext) -> Transformed:
+    """Should the list ignore its filter, another chat's title must not be taken."""
+    rows = [row for row in list_at(reply, "listed.rows") if row["id"] == ctx.conversation_id]
+    return {"data": reply | {"row": rows[0] if rows else None}}
+
+
+HOOKS: AdapterHooks = {
+    "extract_auth": _account,
+    "decode_reply": decode,
+    "transform_response": _own_row,
+    "extract_message_text": read_message,
+}

@@ -1,0 +1,124 @@
+"""Perplexity."""
+
+from ctxport.core.hooks import AdapterHooks
+from ctxport.core.manifest import AdapterManifest, Rows
+from ctxport.core.themes import theme_of
+from ctxport.sites.perplexity.entries import PARTS, gather
+
+_HOME = "https://www.perplexity.ai"
+_PAGE = r"^https://www\.perplexity\.ai"
+_VERSION = {"version": "2.18", "source": "default"}
+
+
+def _threads(search_term: str) -> Rows:
+    # `total_threads` is wrong, and a limit above 20 may not work.
+    return {
+        "endpoint": {
+            "url_template": _HOME + "/rest/thread/list_ask_threads",
+            "method": "POST",
+            "query_params": _VERSION,
+            "body_template": {"limit": 20, "offset": "{cursor:json}", "ascending": False, "search_term": search_term},
+            "paging": {"items_path": "", "counts": "items", "more_path": "-1.has_next_page"},
+        },
+        "items_path": "",
+        "id_path": "slug|uuid",
+        "title_path": "title",
+        "updated_path": "last_query_datetime",
+    }
+
+
+MANIFEST: AdapterManifest = {
+    "id": "perplexity",
+    "version": "1.0.0",
+    "name": "Perplexity",
+    "provider": "perplexity",
+    "conversation_url_template": _HOME + "/search/{conversation_id}",
+    "urls": {
+        "host_permissions": [_HOME + "/*"],
+        "host_patterns": [_PAGE + "/"],
+        "conversation_url_patterns": [_PAGE + r"/(?:search|computer/tasks)/(?!new(?:[/?#]|$))([\w.-]+)/?(?:[?#]|$)"],
+    },
+    "auth": {"method": "cookie-session"},
+    "headers": {"x-app-apiclient": "default", "x-app-apiversion": "2.18"},
+    "endpoint": {
+        "url_template": _HOME + "/rest/thread/{conversation_id}"
+        "?supported_block_use_cases=answer_modes&supported_block_use_cases=preserve_latex",
+        "query_params": _VERSION
+        | {
+            "with_schematized_response": "true",
+            "limit": "100",
+            "offset": "0",
+            "from_first": "true",
+            "cursor": "{cursor}",
+        },
+        "paging": {
+            "items_path": "entries",
+            "id_path": "uuid",
+            "cursor_path": "next_cursor",
+            "more_path": "has_next_page",
+        },
+    },
+    "errors": [
+        {"when": {"field": "error_code|detail.error_code", "equals": "VIEW_THREAD_NOT_ALLOWED"}, "kind": "forbidden"},
+        {
+            "when": {"field": "error_code|detail.error_code", "matches_pattern": "^ENTRY_(DELETED|EXPIRED)$"},
+            "kind": "not_found",
+        },
+        {"status": 403, "kind": "signed_out"},
+        {
+            "status": 200,
+            "when": {"field": "status", "equals": "failed"},
+            "kind": "changed",
+            "detail_path": "_response_type",
+        },
+    ],
+    "pacing": {"interval_ms": 3000, "burst": 3},
+    "parsing": {
+        "paired": True,
+        "role": {"field": "role", "mapping": {"user": "user", "assistant": "assistant"}},
+        "content": {
+            "messages_path": "entries",
+            "sort_field": "entry_created_datetime",
+            "title_path": "thread_metadata.title|entries.0.thread_title",
+            "id_path": "entries.0.thread_url_slug",
+            "created_path": "entries.0.entry_created_datetime",
+            "updated_path": "entries.-1.entry_updated_datetime",
+            "message_time_path": "entry_created_datetime",
+            "message_model_path": "display_model",
+        },
+        "parts": PARTS,
+        "markup": {"citation_pattern": r"\[(\d+)\](?!\()"},
+        "unfinished_when": [
+            {"field": "status", "matches_pattern": "^(?!COMPLETED$|completed$)."},
+            {"field": "locked_reason", "matches_pattern": "."},
+        ],
+    },
+    "lists": [_threads("")],
+    "search": _threads("{query}"),
+    "dom": {
+        "user": {"selector": '[class~="group/query"]', "body_selector": "span.select-text"},
+        "assistant": {"selector": '.prose.inline, [data-renderer="lm"]'},
+        "scroller_selector": ".scrollable-container",
+        "code": {"block_selector": "pre.not-prose", "language_selector": '[data-testid="code-language-indicator"]'},
+        "link_attribute": "data-pplx-citation-url",
+    },
+    "injection": {
+        "copy_button": {"selectors": [".h-headerHeight > :last-child:not(ctxport-ui)"], "position": "prepend"},
+        "list_item": {
+            "link_selector": 'a[href^="/search/"]',
+            "id_pattern": r"/search/([\w.-]+)/?(?:[?#]|$)",
+            "container_selector": 'nav[class*="group/sidebar"]',
+        },
+        "composer": {"new_chat_url": _HOME + "/", "selectors": ['#ask-input[contenteditable="true"]']},
+    },
+    "theme": theme_of("#1b6f7a", "#3fbfcf")
+    | {"dark_selector": '[data-color-scheme="dark"]', "light_selector": '[data-color-scheme="light"]'},
+    "meta": {
+        "reliability": "medium",
+        "coverage": "Threads, in and out of Spaces, and agent tasks",
+        "tested_against": "fact sheet, and one real entry of 2026-05",
+        "known_limitations": ["Map and shopping widgets are left out.", "Uploads are named, but cannot be downloaded."],
+    },
+}
+
+HOOKS: AdapterHooks = {"prepare_message": gather}

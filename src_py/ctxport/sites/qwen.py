@@ -1,0 +1,115 @@
+"""Qwen."""
+
+from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
+from ctxport.core.parts_manifest import PartRule
+from ctxport.core.themes import theme_of
+
+_CHATS = "https://chat.qwen.ai/api/v2/chats/"
+_PAGE = r"^https://chat\.qwen\.ai"
+
+_PHASES: dict[str, list[PartRule]] = {
+    "answer": [{"type": "text", "text": "content"}],
+    "think": [{"type": "thinking", "text": "content"}],
+    "thinking_summary": [
+        {
+            "type": "thinking",
+            "name": "extra.summary_title.content.-1",
+            "text": "extra.summary_thought.content",
+            "separator": "\n\n",
+        }
+    ],
+    "web_search": [{"each": "extra.web_search_info", "type": "source", "name": "title", "url": "url"}],
+}
+
+
+def _rows(endpoint: Endpoint) -> Rows:
+    return {
+        "endpoint": endpoint,
+        "items_path": "data",
+        "id_path": "id",
+        "title_path": "title",
+        "updated_path": "updated_at",
+    }
+
+
+MANIFEST: AdapterManifest = {
+    "id": "qwen",
+    "version": "1.0.0",
+    "name": "Qwen",
+    "provider": "qwen",
+    "conversation_url_template": "https://chat.qwen.ai/c/{conversation_id}",
+    "urls": {
+        "host_permissions": ["https://chat.qwen.ai/*"],
+        "host_patterns": [_PAGE + "/"],
+        "conversation_url_patterns": [_PAGE + r"/c/([\w-]+)/?(?:[?#]|$)"],
+    },
+    "auth": {"method": "bearer-from-storage", "token": {"local_storage": "token"}, "token_optional": True},
+    "headers": {"source": "web"},
+    "endpoint": {"url_template": _CHATS + "{conversation_id}"},
+    "errors": [
+        {"when": {"field": "data.code", "equals": "Unauthorized"}, "kind": "signed_out"},
+        {"when": {"field": "data.code", "matches_pattern": "[Nn]ot[ _]?[Ff]ound"}, "kind": "not_found"},
+        {"status": 200, "when": {"field": "success", "equals": False}, "kind": "changed", "detail_path": "data.code"},
+    ],
+    "pacing": {"interval_ms": 1000, "burst": 3},
+    "parsing": {
+        "role": {"field": "role", "mapping": {"user": "user", "assistant": "assistant", "system": "skip"}},
+        "content": {
+            "messages_path": "data.chat.messages+data.chat.history.messages",
+            "title_path": "data.title",
+            "id_path": "data.id",
+            "created_path": "data.created_at",
+            "updated_path": "data.updated_at",
+            "message_time_path": "timestamp",
+            "message_model_path": "modelName|model",
+            "partial_when": [{"field": "data.chat.history.pagination.has_more_older", "equals": True}],
+        },
+        "tree": {
+            "id_path": "id",
+            "parent_path": "parentId",
+            "leaf_path": "data.currentId|data.chat.history.currentId|data.chat.messages.-1.id",
+        },
+        "parts": [
+            # A file's URL carries an access key, so it stays out.
+            {
+                "each": "files",
+                "type": "attachment",
+                "name": "name",
+                "image_when": {"field": "file_type|type", "matches_pattern": "^image"},
+            },
+            {"type": "thinking", "text": "reasoning_content"},
+            {"each": "content_list", "kind_path": "phase", "kinds": _PHASES},
+            {"unless": {"field": "content_list.*.phase", "contains": "answer"}, "type": "text", "text": "content"},
+        ],
+        "unfinished_when": [{"field": "done", "equals": False}, {"field": "error", "exists": True}],
+    },
+    "lists": [
+        _rows(
+            {
+                "url_template": _CHATS + "?page={cursor}",
+                "paging": {"items_path": "data", "counts": "pages", "first_cursor": "1"},
+            }
+        ),
+        _rows({"url_template": _CHATS + "pinned"}),
+    ],
+    "dom": {
+        "user": {"selector": ".qwen-chat-message-user", "body_selector": ".user-message-content"},
+        "assistant": {"selector": ".qwen-chat-message-assistant", "body_selector": ".qwen-markdown"},
+        "id_attributes": ["id"],
+        "code": {"block_selector": ".qwen-markdown-code", "line_selector": ".view-line"},
+    },
+    "injection": {
+        "copy_button": {"selectors": ["#qwen-chat-header-right"], "position": "prepend"},
+        "composer": {"new_chat_url": "https://chat.qwen.ai/", "selectors": ["textarea.message-input-textarea"]},
+    },
+    "theme": theme_of("#5a54e0", "#aaa6ff"),
+    "meta": {
+        "reliability": "medium",
+        "coverage": "Chats",
+        "tested_against": "fact sheet only",
+        "known_limitations": [
+            "Sidebar rows carry no id, so they have no icon and no batch.",
+            "Uploads are named, but cannot be downloaded.",
+        ],
+    },
+}
