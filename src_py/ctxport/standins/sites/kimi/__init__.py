@@ -1,0 +1,82 @@
+"""A stand-in for www.kimi.com. Its replies leave out empty fields."""
+
+from typing import Any
+
+from ctxport.standins.chats import Chat, iso
+from ctxport.standins.scripted import Message, Scripted, children
+from ctxport.standins.standin import route
+from ctxport.standins.wire import Refusal, Request
+
+SERVICE = r"/apiv2/kimi\.(?:gateway\.)?chat\.v1\.ChatService"
+NOBODY, ROOT = "00000000-0000-0000-0000-000000000000", "5eed5eed-0000-4000-8000-000000000003"
+
+
+def filled(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}
+
+
+def summary(chat: Chat) -> Any:
+    return filled(id=chat.id, name=chat.title, createTime=iso(chat.updated - 600), updateTime=iso(chat.updated))
+
+
+def written(message: Message, below: list[str]) -> Any:
+    blocks: list[Any] = [{"think": {"content": message.thinking}}] if message.thinking else []
+    if file := message.upload:
+        meta = {"name": file.name, "contentType": file.media_type, "sizeBytes": str(len(file.content))}
+        blocks.append({"file": {"meta": meta, "blob": {"signUrl": "https://uploads.example/a?sig=x"}}})
+    chunks = [{"id": "1", "base": message.source._asdict()}] if message.source else []
+    return filled(
+        id=message.id,
+        parentId=message.parent or ROOT,
+        childrenMessageIds=below,
+        role=message.role,
+        status="MESSAGE_STATUS_COMPLETED",
+        createTime=iso(message.time),
+        blocks=[*blocks, {"text": filled(content=message.text)}],
+        refs=filled(searchChunks=chunks, usedSearchChunks=chunks),
+    )
+
+
+class Kimi(Scripted):
+    id = "kimi"
+    name = "Kimi"
+    hosts = ("www.kimi.com",)
+    chat_path = "/chat/"
+    has_header = False
+
+    def local_storage(self) -> dict[str, str | None]:
+        return {"access_token": self.token if self.signed_in else None}
+
+    def asked(self, request: Request) -> Any:
+        if not self.has_bearer(request):
+            raise Refusal(401, {"code": "unauthenticated", "message": "invalid user token"})
+        return request.json()
+
+    def chat_for(self, request: Request) -> Chat:
+        chat = self.chats.get(self.asked(request).get("chatId"))
+        if chat is None:
+            raise Refusal(404, {"code": "not_found", "message": "chat not found"})
+        return chat
+
+    @route(f"{SERVICE}/GetChat", "POST")
+    def chat(self, request: Request) -> Any:
+        return {"chat": summary(self.chat_for(request))}
+
+    @route(f"{SERVICE}/ListMessages", "POST")
+    def messages(self, request: Request) -> Any:
+        chat, asked = self.chat_for(request), request.json()
+        below = children(chat)
+        root = filled(id=ROOT, parentId=NOBODY, childrenMessageIds=below[None], role="system")
+        messages = [root, *(written(message, below[message.id]) for message in chat.raw.messages)]
+        if asked.get("direction") != "DIRECTION_FORWARD":
+            messages.reverse()
+        page, token = self.paged(messages, asked.get("pageToken"), asked.get("pageSize"))
+        return filled(messages=page, nextPageToken=token)
+
+    @route(r"/apiv2/kimi\.chat\.v1\.ChatService/ListChats", "POST")
+    def rows(self, request: Request) -> Any:
+        asked = self.asked(request)
+        chats = self.matching(asked.get("query"))
+        pinned = [summary(chat) for chat in chats if chat.pinned and asked.get("includePinned")]
+        page, token = self.paged([c for c in chats if not c.pinned], asked.get("pageToken"), asked.get("pageSize"))
+        return filled(chats=list(map(summary, page)), pinnedChats=pinned, nextPageToken=token)
