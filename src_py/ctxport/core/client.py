@@ -69,7 +69,9 @@ class Client:
             if "html" in endpoint and reply["status"] < 300:
                 return text
             if "json_pattern" in endpoint and reply["status"] < 300:
-                text = first_capture([endpoint["json_pattern"]], text) or text
+                # An ordinary page that has lost its data has changed; it is no bot check.
+                absent = text if "just a moment" in text[:20_000].lower() else "{}"
+                text = first_capture([endpoint["json_pattern"]], text) or absent
             data = parse_json(text)
             return self._hooks["decode_reply"](text) if data is None and "decode_reply" in self._hooks else data
 

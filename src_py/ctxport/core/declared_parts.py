@@ -13,6 +13,7 @@ from ctxport.core.paths import as_text, get_by_path, text_at
 from ctxport.core.text.links import host_of
 from ctxport.core.text.maths import dollar_maths
 
+_ASIDES = ("thinking", "tool_call", "tool_result")
 _QUOTE_MARK = Regex("^> ?", "m")
 _NOT_BLANK = Regex(r"\S")
 
@@ -25,7 +26,7 @@ def read_declared(parsing: Parsing, raw: Any, role: Role) -> Content:
     content: Content = {"parts": message.parts, "sources": message.sources}
     if role == "assistant" and any_holds(parsing.get("unfinished_when", []), raw):
         content["unfinished"] = True
-    elif not message.parts and not message.seen_text:  # an empty text is the site's; a missing one has moved
+    elif not any(part["type"] not in _ASIDES or part.get("shown") for part in message.parts):
         message.parts.append(unknown_part("message without text"))
     return content
 
@@ -34,7 +35,6 @@ class _Message:
     def __init__(self) -> None:
         self.parts: list[Part] = []
         self.sources: list[Source] = []
-        self.seen_text = False
         self._by_key: dict[str, Source] = {}
         self._numbered: list[str] = []
 
@@ -71,10 +71,10 @@ class _Message:
         while True:
             found = first_span(text, position, patterns)
             if found is None:
-                self.parts.append(text_part(trimmed(text[position:]) if position else text))
+                self._add_text(trimmed(text[position:]) if position else text)
                 return
             index, match = found
-            self.parts.append(text_part(trimmed(text[position : match.start])))
+            self._add_text(trimmed(text[position : match.start]))
             self.apply(markup["spans"][index]["parts"], match.groups)
             position = match.end
 
@@ -91,6 +91,10 @@ class _Message:
             self._add_source(rule, item)
         else:
             self._add_part(rule, item)
+
+    def _add_text(self, text: str) -> None:
+        if _NOT_BLANK.test(text):
+            self.parts.append(text_part(text))
 
     def _add_source(self, rule: PartRule, item: Any) -> None:
         address = text_at(item, rule.get("url"))
@@ -113,9 +117,7 @@ class _Message:
             part["text"] = unescaped(part["text"]) if encoding == "html" else _QUOTE_MARK.sub(part["text"], "")
             name = unescaped(name) if encoding == "html" else name
         if kind == "text":
-            self.seen_text = self.seen_text or value is not None
-            if _NOT_BLANK.test(part["text"]):
-                self.parts.append(part)
+            self._add_text(part["text"])
         elif kind != "thinking" or name or _NOT_BLANK.test(part["text"]):
             self.parts.append(_described(part, name or rule.get("label", ""), rule, item))
 

@@ -134,7 +134,7 @@ MANIFEST: AdapterManifest = {
 
 def _on_screen(reply: Any, ctx: HookContext) -> Transformed | None:
     """Edits and retries are versions. One that has a later version is off screen, and so is whatever answers it."""
-    messages = get_by_path(reply, _FIRST + "items")
+    messages = get_by_path(reply, _FIRST + "items|result.data.json.items")
     if not isinstance(messages, list):
         return None
     shown = []

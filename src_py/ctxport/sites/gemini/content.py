@@ -62,7 +62,7 @@ def _answer(answer: Any) -> Content:
         parts.append({"type": "tool_call", "name": "Search", "text": "\n".join(queries)})
     body = _body(shown, sources)
     unfinished = at(shown, [8, 0]) not in (None, _FINISHED)
-    if at(shown, [1, 0]) is None and not unfinished and len(body) == 1:
+    if not unfinished and len(body) == 1 and not body[0]["text"].strip():
         body = [unknown_part("message without text")]
     return {"parts": parts + body, "sources": sources, "unfinished": unfinished}
 

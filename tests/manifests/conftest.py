@@ -1,0 +1,35 @@
+import asyncio
+import json
+
+import pytest
+
+from ctxport.toolchain.linker import module_key
+from ctxport.toolchain.sites import engine_extras, load_site_modules
+from manifests.replay import replay
+from parity import InChromium
+
+pytest.register_assert_rewrite("manifests.examples")
+
+
+@pytest.fixture(scope="session")
+def on_cpython():
+    entries = load_site_modules()
+
+    def run(site, example):
+        entry = entries[f"ctxport.sites.{site}"]
+        return json.loads(json.dumps(asyncio.run(replay(entry["manifest"], entry["hooks"], example.as_data()))))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def in_chromium(shared_user):
+    entries = load_site_modules()
+    extras = sorted({extra for entry in entries.values() for extra in engine_extras(entry["manifest"])})
+    chromium = InChromium(shared_user.driver, "manifests.in_browser", *entries, *extras)
+
+    def run(site, example):
+        key = module_key(f"ctxport.sites.{site}")
+        return chromium.call("manifests.in_browser", "replay_site", key, example.as_data())
+
+    return run
