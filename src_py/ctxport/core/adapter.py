@@ -49,6 +49,7 @@ class ManifestAdapter:
         """Reads an endpoint that has `html`. That takes a DOM, so the content script brings it."""
 
     def can_handle(self, page: AdapterInput) -> bool:
+        """Whether `{"type": "ext", "url": ...}` is a conversation's page."""
         urls = self.manifest["urls"]
         patterns = urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", [])
         return page["type"] == "ext" and matches_any(patterns, page["url"]) and self._may_be_at(page["url"])

@@ -12,6 +12,8 @@ from ctxport.core.field_types import CapturePattern
 
 
 class DomRole(TypedDict):
+    """The messages of one role."""
+
     selector: str
     """One message. Of nested matches, the outermost counts."""
     body_selector: NotRequired[str]
@@ -21,6 +23,8 @@ class DomRole(TypedDict):
 
 
 class DomCode(TypedDict, total=False):
+    """Code blocks that are more than a `<pre>`."""
+
     block_selector: str
     """A code block with its banner. A `<pre>` is always one."""
     language_selector: str
@@ -30,6 +34,8 @@ class DomCode(TypedDict, total=False):
 
 
 class DomSource(TypedDict):
+    """How to read the open page when the API has changed, or the chat has no id."""
+
     user: DomRole
     assistant: DomRole
     id_attributes: NotRequired[list[str]]
@@ -37,10 +43,13 @@ class DomSource(TypedDict):
     scroller_selector: NotRequired[str]
     """By default, the nearest element around the messages that scrolls."""
     title_selector: NotRequired[str]
+    """The conversation's title."""
     title_pattern: NotRequired[CapturePattern]
     """Finds the title in `document.title`. With neither field, the copy has no title."""
     author_selector: NotRequired[str]
+    """The sender's name, in a message."""
     thinking_selector: NotRequired[str]
+    """Thinking, in a reply."""
     attachment_selector: NotRequired[str]
     """The card of an upload or a document. It becomes a placeholder, named by its text."""
     remove_selector: NotRequired[str]

@@ -70,22 +70,23 @@ Variables = dict[str, str] | None
 
 class AdapterHooks(TypedDict, total=False):
     extract_conversation_id: Callable[[str], str | None]
-    """The id in a page's URL."""
+    """`url`: The id in a page's URL."""
     extract_auth: Callable[[HookContext], Variables | Awaitable[Variables]]
-    """Template variables."""
+    """`ctx`: Template variables. It may be async."""
     extract_auth_headless: Callable[[HookContext], Variables | Awaitable[Variables]]
-    """Takes the place of `extract_auth` when a conversation is fetched by id."""
+    """`ctx`: The same, in place of `extract_auth`, when a conversation is fetched by id."""
     build_request_url: Callable[[HookContext], str | None]
-    """The whole URL of the main endpoint, from `template_vars`."""
+    """`ctx`: The whole URL of the main endpoint, from `ctx.template_vars`."""
     decode_reply: Callable[[str], Any]
-    """The data in the text of a reply that is not JSON. `errors` and paging read the result."""
+    """`text`: The data in a reply that is not JSON. `errors` and paging read the result."""
     follow_up: Callable[[Any, HookContext], Any]
-    """Describes, as an `Endpoint`, one more request that a page read by `html` needs."""
+    """`reply, ctx`: One more request, as an `Endpoint`, that a page read by `html` needs."""
     transform_response: Callable[[Any, HookContext], Transformed | None]
-    """Reshapes the reply before `parsing` reads it."""
+    """`reply, ctx`: `{"data": ..., "title": ...}`, where `data` is what `parsing` then reads."""
     prepare_message: Callable[[Any, HookContext], Any]
-    """Reshapes one raw message before `parsing.parts` reads it."""
+    """`raw, ctx`: The message, reshaped for `parsing.parts`."""
     extract_message_text: Callable[[Any, HookContext], Extracted | Awaitable[Extracted]]
-    """One raw message's content. Called in order, along the visible branch."""
+    """`raw, ctx`: A string, a list of parts, or `{"parts": ..., "sources": ..., "unfinished": ...}`. It is called in
+    order along the visible branch, and may be async."""
     after_parse: Callable[[list[Message], HookContext], list[Message] | None]
-    """The last word on the messages."""
+    """`messages, ctx`: The final messages."""

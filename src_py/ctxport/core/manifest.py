@@ -3,19 +3,31 @@
 Paths are described in `paths.py`, templates in `templates.py`.
 """
 
-from typing import Any, Literal, NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.dom_manifest import DomSource, HtmlReply
-from ctxport.core.errors import Kind
-from ctxport.core.field_types import CapturePattern, Colour, HostPermission, HttpsUrl, PageUrl, Pattern, Positive, Slug
+from ctxport.core.dom_manifest import DomSource
+from ctxport.core.field_types import CapturePattern, Colour, HostPermission, PageUrl, Pattern, Positive, Slug
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.parts_manifest import Condition as Condition
 from ctxport.core.parts_manifest import Markup, PartRule
+from ctxport.core.request_manifest import Auth as Auth
+from ctxport.core.request_manifest import Details as Details
+from ctxport.core.request_manifest import Endpoint as Endpoint
+from ctxport.core.request_manifest import ErrorRule as ErrorRule
+from ctxport.core.request_manifest import File as File
+from ctxport.core.request_manifest import Lookup as Lookup
+from ctxport.core.request_manifest import Pacing as Pacing
+from ctxport.core.request_manifest import Paging as Paging
+from ctxport.core.request_manifest import Parents as Parents
+from ctxport.core.request_manifest import Route as Route
+from ctxport.core.request_manifest import Rows as Rows
 
 
 class Urls(TypedDict):
+    """Which pages belong to the site."""
+
     host_permissions: list[HostPermission]
     """Where the content script runs. Requests go to these hosts only."""
     host_patterns: list[Pattern]
@@ -24,138 +36,18 @@ class Urls(TypedDict):
     """A conversation's page. The first group is its id."""
     unsaved_url_patterns: NotRequired[list[Pattern]]
     """A conversation's page without an id in its URL."""
-    unsaved_id: NotRequired["Lookup"]
+    unsaved_id: NotRequired[Lookup]
     """Where such a page keeps the id, if anywhere."""
     self_hosted: NotRequired[bool]
     """The user adds the site's address. `host_permissions` is empty, patterns match any origin, URLs start with
     `{origin}`, and requests go to the page's own origin only."""
 
 
-class Auth(TypedDict):
-    method: Literal["cookie-session", "bearer-from-api", "bearer-from-storage", "none"]
-    session_endpoint: NotRequired[HttpsUrl]
-    """Gives the bearer token."""
-    token_path: NotRequired[str]
-    expires_path: NotRequired[str]
-    token_ttl_ms: NotRequired[Positive]
-    """The longest a token is reused. Ten minutes by default."""
-    token: NotRequired["Lookup"]
-    """Where the page stores the bearer token. It is read for each request, and once more after a refusal."""
-    token_optional: NotRequired[bool]
-    """Without a stored token, cookies alone are tried."""
-
-
-class Paging(TypedDict):
-    """Repeats a request with `{cursor}` filled, and joins the pages' items into the first reply."""
-
-    items_path: str
-    cursor_path: NotRequired[str]
-    """Without it, the cursor is a count: see `counts`."""
-    counts: NotRequired[Literal["items", "pages"]]
-    cursor_params: NotRequired[dict[str, str]]
-    """For a cursor of several values: the later pages' query parameters, each with the path of its value."""
-    first_cursor: NotRequired[str]
-    """Without it, the first request has no cursor, and parameters that need one are left out."""
-    more_path: NotRequired[str]
-    """True while there are more pages. Without it, paging ends with the cursor, or at a page with nothing new."""
-    id_path: NotRequired[str]
-    """Drops an item that an earlier page had."""
-    next_url_template: NotRequired[str]
-    """The URL of the later pages, if it differs."""
-    prepend: NotRequired[bool]
-    """Later pages hold older items."""
-
-
-class Endpoint(TypedDict):
-    url_template: str
-    method: NotRequired[Literal["GET", "POST"]]
-    headers: NotRequired[dict[str, str]]
-    """Templates. A header whose variable has no value is left out."""
-    query_params: NotRequired[dict[str, Any]]
-    """Templates. A parameter whose variable has no value is left out. A list or an object is sent as JSON text."""
-    body_template: NotRequired[Any]
-    """Sent as JSON, with the templates in its strings filled."""
-    form: NotRequired[dict[str, Any]]
-    """A URL-encoded body, filled as `query_params` is."""
-    requires: NotRequired[list[str]]
-    """Variables without which the user counts as signed out."""
-    json_pattern: NotRequired[CapturePattern]
-    """The reply is a page, and the first group is the JSON in it."""
-    html: NotRequired[HtmlReply]
-    credentials: NotRequired[Literal["include", "omit", "same-origin"]]
-    cache: NotRequired[Literal["default", "no-store", "no-cache", "reload"]]
-    referrer_template: NotRequired[str]
-    timeout_ms: NotRequired[Positive]
-    """One minute by default."""
-    public: NotRequired[bool]
-    """Is tried without a token when the user is signed out."""
-    paging: NotRequired[Paging]
-    fallback: NotRequired["Endpoint"]
-    """Asked when this one is not found, refused or not understood."""
-    companions: NotRequired[dict[str, "Companion"]]
-    """Further requests for the same conversation. Each reply is added to this one's, under its name."""
-    details: NotRequired["Details"]
-
-
-class Companion(TypedDict):
-    endpoint: Endpoint
-    lacking: NotRequired[str]
-    """Makes it optional: what the copy lacks, such as `title`, if this request fails. The user is warned."""
-
-
-class Details(TypedDict):
-    """For a reply that only lists its messages: asks for their content, with a batch of ids as `{ids:json}`."""
-
-    outline_path: str
-    """The list in the first reply. Each item is merged with its details."""
-    id_path: str
-    endpoint: Endpoint
-    items_path: str
-    batch_size: Positive
-
-
-class Lookup(TypedDict, total=False):
-    """One place to find a variable: the first five fields are alternatives."""
-
-    cookie: str
-    local_storage: str
-    session_storage: str
-    request: Endpoint
-    """Skipped when `path` needs a variable that has no value."""
-    session: bool
-    """The reply of `auth.session_endpoint`."""
-    path: str
-    """A template for the path into the JSON found there. A list gives several values."""
-    where: Condition
-    """Keeps the values that meet it."""
-    take: str
-    """The path into each kept value."""
-    renew: bool
-    """`request` gives a token that goes stale: it is asked again, once, if the site rejects the request."""
-
-
-class Route(TypedDict):
-    """Pages that are read from another endpoint, such as shares."""
-
-    url_pattern: Pattern
-    endpoint: Endpoint
-
-
-class ErrorRule(TypedDict):
-    """Names a failure by the reply's body, whatever its HTTP status. The first rule that fits counts."""
-
-    when: NotRequired[Condition]
-    status: NotRequired[Positive]
-    """Fits only a JSON reply with this HTTP status."""
-    kind: Kind
-    detail: NotRequired[str]
-    """The cause, for a message that gives one."""
-    detail_path: NotRequired[str]
-    """The site's own words for the cause, which win."""
-
-
 class RoleMapping(TypedDict):
+    """Who sent a message."""
+
     field: str
+    """A path in a message."""
     mapping: dict[str, Literal["user", "assistant", "skip"]]
     """A role that is not listed leaves a placeholder and a warning."""
     others: NotRequired[Literal["user", "assistant"]]
@@ -163,6 +55,8 @@ class RoleMapping(TypedDict):
 
 
 class ContentExtraction(TypedDict):
+    """Where things are in the reply. A time is ISO 8601, or an epoch count in seconds, milliseconds or microseconds."""
+
     messages_path: str
     """A list, or an object keyed by id."""
     text_path: NotRequired[str]
@@ -170,15 +64,23 @@ class ContentExtraction(TypedDict):
     sort_field: NotRequired[str]
     """Orders messages that do not form a tree, if they all have it. Each alternative of the path is tried in turn."""
     sort_order: NotRequired[Literal["asc", "desc"]]
+    """`asc` by default."""
     title_path: NotRequired[str]
+    """In the reply."""
     id_path: NotRequired[str]
     """The conversation's id, for a reply read from a file."""
     created_path: NotRequired[str]
+    """In the reply."""
     updated_path: NotRequired[str]
+    """In the reply."""
     model_path: NotRequired[str]
+    """In the reply. Without it, the last message's model is the conversation's."""
     message_time_path: NotRequired[str]
+    """In a message."""
     message_model_path: NotRequired[str]
+    """In a message."""
     author_path: NotRequired[str]
+    """In a message. The name is shown in its heading."""
     partial_when: NotRequired[list[Condition]]
     """On the reply: the site gave only some of the messages. The user is warned, and an open page is read instead."""
 
@@ -187,7 +89,9 @@ class Tree(TypedDict):
     """The visible branch is the chain of parents above the leaf. Messages with no parent links are a plain list."""
 
     id_path: str
+    """In a message."""
     parent_path: str
+    """In a message."""
     leaf_path: NotRequired[str]
     """In the reply. Each alternative is tried in turn. Without a usable one, the newest leaf is taken."""
     leaf_param: NotRequired[str]
@@ -203,6 +107,8 @@ class Tree(TypedDict):
 
 
 class Parsing(TypedDict):
+    """How a reply becomes a conversation."""
+
     role: RoleMapping
     content: ContentExtraction
     tree: NotRequired[Tree]
@@ -220,52 +126,30 @@ class Parsing(TypedDict):
 
 
 class Filters(TypedDict):
+    """Messages that the site hides."""
+
     skip_when: NotRequired[list[Condition]]
-
-
-class Rows(TypedDict):
-    """One request for a list of conversations."""
-
-    endpoint: Endpoint
-    items_path: str
-    id_path: str
-    title_path: str
-    updated_path: NotRequired[str]
-    snippet_path: NotRequired[str]
-    for_each: NotRequired["Parents"]
-
-
-class Parents(TypedDict):
-    """Repeats a list once for each project or folder, as `{parent_id}`."""
-
-    endpoint: Endpoint
-    ids_path: str
-
-
-class File(TypedDict):
-    endpoint: Endpoint
-    link_path: NotRequired[str]
-    """The endpoint answers with JSON that has the real URL here."""
-
-
-class Pacing(TypedDict):
-    """For bulk work: after `burst` requests, one each `interval_ms`, counted across tabs."""
-
-    interval_ms: Positive
-    burst: NotRequired[Positive]
+    """A message that meets any of these is left out, without a warning."""
 
 
 class CopyButton(TypedDict):
+    """The header button's place."""
+
     selectors: list[str]
     """The first visible match takes the button. With none, it floats."""
     position: NotRequired[Literal["prepend", "append", "before", "after"]]
+    """Relative to the match."""
 
 
 class ListItem(TypedDict):
+    """A conversation's row in the sidebar. Without it, the site has no hover icon and no batch."""
+
     link_selector: str
+    """The element that carries the id."""
     id_pattern: CapturePattern
     """Tried on the link's `href`, then on `id_attributes`."""
     id_attributes: NotRequired[list[str]]
+    """For rows that are not links."""
     container_selector: NotRequired[str]
     """Links outside it are not rows."""
     row_selector: NotRequired[str]
@@ -273,11 +157,17 @@ class ListItem(TypedDict):
 
 
 class Composer(TypedDict):
+    """Where a copy is put to continue it on this site."""
+
     new_chat_url: PageUrl
+    """A page with an empty composer."""
     selectors: list[str]
+    """The text box."""
 
 
 class Injection(TypedDict):
+    """Where the controls go."""
+
     copy_button: CopyButton
     list_item: NotRequired[ListItem]
     main_content_selector: NotRequired[str]
@@ -290,13 +180,21 @@ class Injection(TypedDict):
 
 
 class ThemeTokens(TypedDict):
+    """Each colour with its foreground must reach a contrast of 4.5."""
+
     primary: Colour
+    """The accent."""
     secondary: Colour
+    """A control under the pointer."""
     primary_foreground: Colour
+    """Text on `primary`."""
     secondary_foreground: Colour
+    """Text on `secondary`."""
 
 
 class Theme(TypedDict):
+    """`theme_of(on_light, on_dark)` in `ctxport.core.themes` makes one from two accents."""
+
     light: ThemeTokens
     dark: NotRequired[ThemeTokens]
     dark_selector: NotRequired[str]
@@ -306,17 +204,27 @@ class Theme(TypedDict):
 
 
 class Meta(TypedDict):
+    """What the README's table says about the site."""
+
     reliability: Literal["high", "medium", "low"]
+    """How likely the adapter is to work on the live site."""
     coverage: NotRequired[str]
+    """The kinds of page that it reads."""
     last_verified: NotRequired[str]
     """When someone last checked the adapter on the live site."""
     tested_against: NotRequired[str]
+    """Real captures and their date, a real server, or a description only."""
     known_limitations: NotRequired[list[str]]
+    """One sentence each."""
 
 
 class AdapterManifest(TypedDict):
+    """A site. Its module names it `MANIFEST`, and its hooks, if any, `HOOKS`."""
+
     id: Slug
+    """Names the site's script and its settings."""
     version: str
+    """Of the adapter."""
     name: str
     """The site's name, as messages to the user give it."""
     provider: Slug
@@ -324,10 +232,12 @@ class AdapterManifest(TypedDict):
     urls: Urls
     auth: Auth
     endpoint: Endpoint
+    """Reads one conversation."""
     parsing: Parsing
     injection: Injection
     theme: Theme
     conversation_url_template: NotRequired[str]
+    """A conversation's page, from `{conversation_id}` and `{origin}`."""
     filters: NotRequired[Filters]
     meta: NotRequired[Meta]
     variables: NotRequired[dict[str, list[Lookup]]]

@@ -12,18 +12,24 @@ class Condition(TypedDict):
     """Holds when any of its tests does."""
 
     field: str
+    """A path."""
     equals: NotRequired[Any]
+    """As JSON compares: true is not 1."""
     differs_from: NotRequired[Any]
     """The field is there, with another value."""
     exists: NotRequired[bool]
+    """Null counts as absent."""
     is_null: NotRequired[Literal[True]]
     """The key is there and holds null, which `exists` cannot tell from a key that has moved."""
     matches_pattern: NotRequired[Pattern]
+    """Holds only for a string."""
     contains: NotRequired[Any]
     """An item of the list at `field`."""
 
 
 class FileRule(TypedDict):
+    """How to download a part's bytes."""
+
     route: str
     """An entry of the manifest's `files`."""
     variables: dict[str, str]
@@ -76,6 +82,7 @@ class Span(TypedDict):
     """A stretch of a reply's text that is something else, such as `<think>`. One that starts inside code is text."""
 
     pattern: Pattern
+    """The whole span, with groups for its pieces."""
     parts: list[PartRule]
     """Their paths are the numbers of the pattern's groups."""
 

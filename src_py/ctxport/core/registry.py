@@ -49,6 +49,7 @@ def register_adapter(adapter: Adapter) -> None:
 
 
 def register_manifest_adapter(entry: ManifestEntry, host: Host | None = None) -> ManifestAdapter:
+    """Validate `{"manifest": ..., "hooks": ...}`, and add its adapter."""
     faults = find_faults(entry)
     if faults:
         raise CtxPortError("invalid_manifest", str(entry["manifest"].get("id")), "; ".join(faults))
@@ -58,14 +59,17 @@ def register_manifest_adapter(entry: ManifestEntry, host: Host | None = None) ->
 
 
 def register_manifest_adapters(entries: list[ManifestEntry], host: Host | None = None) -> list[ManifestAdapter]:
+    """The same for several entries."""
     return [register_manifest_adapter(entry, host) for entry in entries]
 
 
 def clear_adapters() -> None:
+    """Empty the registry."""
     _adapters.clear()
 
 
 def get_adapter(adapter_id: str) -> Adapter | None:
+    """The adapter with this id, or None."""
     found = [adapter for adapter in _adapters if getattr(adapter, "id", None) == adapter_id]
     return found[0] if found else None
 
@@ -75,15 +79,18 @@ def _manifest_adapters() -> list[ManifestAdapter]:
 
 
 def get_registered_manifests() -> list[ManifestEntry]:
+    """The entry of each adapter that was made from a manifest."""
     return [{"manifest": adapter.manifest, "hooks": adapter.hooks} for adapter in _manifest_adapters()]
 
 
 def find_adapter_by_host_url(url: str) -> ManifestAdapter | None:
+    """The adapter of the site that any page belongs to, or None."""
     found = [adapter for adapter in _manifest_adapters() if adapter.is_host(url)]
     return found[0] if found else None
 
 
 def get_list_item_configs() -> list[ListItemConfig]:
+    """Each manifest's `adapter_id`, `provider`, `list_item` and `conversation_url_template`."""
     return [
         {
             "adapter_id": adapter.id,
@@ -103,6 +110,7 @@ def _can_handle(adapter: Adapter, page: AdapterInput) -> bool:
 
 
 async def parse_with_adapters(page: AdapterInput) -> Conversation:
+    """Read a page with the first adapter that can handle it."""
     for adapter in _adapters:
         if _can_handle(adapter, page):
             conversation: Conversation = await adapter.parse(page)
@@ -113,6 +121,7 @@ async def parse_with_adapters(page: AdapterInput) -> Conversation:
 def manifest_to_site_config(
     manifest: AdapterManifest, get_conversation_id: Callable[[str], str | None] | None = None
 ) -> SiteConfig:
+    """A site's `id`, `provider`, `name`, `theme`, the lists of `urls`, and a `get_conversation_id(url)`."""
     urls = manifest["urls"]
     return {
         "id": manifest["provider"],

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from ctxport.core import dom_manifest, parts_manifest
+from ctxport.core import dom_manifest, parts_manifest, request_manifest
 from ctxport.core import manifest as schema
 from ctxport.core.conditions import is_permitted
 from ctxport.core.hooks import AdapterHooks
@@ -46,7 +46,11 @@ def find_faults(entry: ManifestEntry) -> list[str]:
 def _describe(details: ErrorDetails) -> str:
     where = ".".join(map(str, details["loc"])).removeprefix("manifest.")
     if details["type"] == "extra_forbidden":
-        kinds = [kind for module in (schema, parts_manifest, dom_manifest) for kind in vars(module).values()]
+        kinds = [
+            kind
+            for module in (schema, request_manifest, parts_manifest, dom_manifest)
+            for kind in vars(module).values()
+        ]
         known = {name for kind in kinds for name in getattr(kind, "__annotations__", {})}
         name = str(details["loc"][-1])
         close = difflib.get_close_matches(snake_case(name), known - {name}, 1)
