@@ -55,7 +55,11 @@ def _merged(nodes: list[Any], tree: Tree) -> list[Any]:
 
 
 def _named_by_page(tree: Tree, ctx: HookContext) -> list[str]:
-    in_url = first_capture([f"[?&]{tree['leaf_param']}=([^&#]+)"], ctx.url) if "leaf_param" in tree else None
+    in_url = None
+    if "leaf_param" in tree:  # the tab's address knows the branch, even when the copy starts from the chat's row
+        addresses = [ctx.url, ctx.location()]
+        found = [first_capture([f"[?&]{tree['leaf_param']}=([^&#]+)"], address) for address in addresses]
+        in_url = found[0] or found[1]
     stored = ctx.local_storage(tree["leaf_storage_key"]) if "leaf_storage_key" in tree else None
     return [decode_component(in_url or ""), stored or ""]
 

@@ -70,10 +70,9 @@ def is_permitted(url: str, permissions: list[str]) -> bool:
     host = host_of(url)
     for permission in permissions:
         scheme, _, allowed = permission.split("/")[:3]
-        if scheme != "https:" or ":" in allowed:  # a self-hosted site's origin
-            if url.startswith(f"{scheme}//{allowed}/"):
-                return True
-        elif host == allowed or (allowed.startswith("*.") and ("." + host).endswith(allowed[1:])):
+        if url.startswith(f"{scheme}//{allowed}/"):  # a self-hosted site may have http, or a port
+            return True
+        if scheme == "https:" and (host == allowed or (allowed[:2] == "*." and ("." + host).endswith(allowed[1:]))):
             return True
     return False
 

@@ -10,6 +10,7 @@ from ctxport.core.text.links import literal
 _KEY = Regex(r"[\w-]+")
 _TICKS = Regex("`+")
 _BLANK_LINES = Regex(r"^\s*\n")
+_CLOSING_TICK = Regex(r"^[^\n`]*`")
 _ESCAPE = Regex("&(?:amp|lt|gt|quot|#x27|#39);")
 _ESCAPED = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'", "&#39;": "'"}
 # `a[1]` in a formula is an index. Inline dollars are told from prices as Pandoc tells them.
@@ -30,18 +31,21 @@ def first_span(text: str, start: int, patterns: list[Regex]) -> tuple[int, Match
     first: tuple[int, Match] | None = None
     for index, regex in enumerate(patterns):
         match = regex.search(text, start)
-        while match is not None and (match.end == match.start or _ends_in_code(text[start : match.start])):
+        while match is not None and (match.end == match.start or is_in_code(text, start, match.start)):
             match = regex.search(text, match.start + 1) if match.start < len(text) else None
         if match is not None and (first is None or match.start < first[1].start):
             first = (index, match)
     return first
 
 
-def _ends_in_code(text: str) -> bool:
-    blocks = fenced_blocks(text)
-    if blocks and blocks[-1]["closer"] and not text[blocks[-1]["end"] :].strip():
-        return True
-    return len(_TICKS.find_all(text[text.rfind("\n") + 1 :])) % 2 == 1
+def is_in_code(text: str, start: int, index: int) -> bool:
+    """Whether a fence or a code span that opens after `start` is still open at `index`."""
+    before = text[start:index]
+    blocks = fenced_blocks(before)
+    if blocks and not before[blocks[-1]["end"] :].strip():
+        return blocks[-1]["closer"] != ""
+    is_odd = len(_TICKS.find_all(before[before.rfind("\n") + 1 :])) % 2 == 1
+    return is_odd and _CLOSING_TICK.test(text[index:])
 
 
 def with_citations(text: str, mark_pattern: str, sources: dict[str, Source]) -> str:

@@ -7,6 +7,8 @@ from typing_extensions import TypedDict
 Role = Literal["user", "assistant"]
 PartType = Literal["text", "thinking", "tool_call", "tool_result", "document", "image", "attachment", "unknown"]
 
+NO_TEXT = "message without text"
+
 
 class FileRef(TypedDict):
     """How to fetch a part's bytes: an entry of the manifest's `files`, and the variables that fill it."""

@@ -9,7 +9,7 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.extras import read_declared
 from ctxport.core.hooks import AdapterHooks, Content, HookContext
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.model import Conversation, Message, Part, Role, text_part, unknown_part
+from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part, unknown_part
 from ctxport.core.paths import as_text, get_by_path, is_number, text_at, time_at
 
 
@@ -49,6 +49,8 @@ async def _read(
     finished = hooks["after_parse"](messages, ctx) if "after_parse" in hooks else None
     messages = messages if finished is None else finished
     _refuse_if_unread(manifest, raws, messages)
+    if "parts" in manifest["parsing"] or manifest["parsing"].get("paired"):
+        _refuse_if_a_role_is_unread(manifest, messages)
     _warn_of_gaps(messages, ctx)
     conversation: Conversation = {
         "id": ctx.conversation_id or text_at(reply, content.get("id_path")),
@@ -107,7 +109,7 @@ def _declared_text(value: Any) -> str | list[Part]:
         return as_text(value)
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return [text_part(item) for item in value]
-    return [unknown_part("message without text")]
+    return [unknown_part(NO_TEXT)]
 
 
 def _as_content(extracted: str | list[Part] | Content) -> Content:
@@ -165,6 +167,14 @@ def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list
         raise CtxPortError("changed", manifest["name"], "no message could be read")
     if not with_parts:
         raise CtxPortError("empty", manifest["name"])
+
+
+def _refuse_if_a_role_is_unread(manifest: AdapterManifest, messages: list[Message]) -> None:
+    """These sites keep prompts and answers in different fields, so one can move without the other."""
+    for role in ("user", "assistant"):
+        ends = [text_at(message, "parts.-1.name") for message in messages if message["role"] == role]
+        if len(ends) > 1 and all(name == NO_TEXT for name in ends):
+            raise CtxPortError("changed", manifest["name"], f"no message of the {role} has text")
 
 
 def _warn_of_gaps(messages: list[Message], ctx: HookContext) -> None:

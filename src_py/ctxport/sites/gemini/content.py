@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.core.boundary import Regex, floor
 from ctxport.core.hooks import Content, HookContext
 from ctxport.core.markup import first_span, trimmed, unescaped, with_citations
-from ctxport.core.model import Part, Source, text_part, unknown_part
+from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
 from ctxport.core.paths import as_text, is_number
 from ctxport.core.text.citations import cite_at
 from ctxport.core.text.fences import outside_code
@@ -35,7 +35,7 @@ def _prompt(prompt: Any) -> Content:
     files = [_file(record, "") for record in list_in(prompt, [4, 0, 3])]
     text = at(prompt, [0])
     if not isinstance(text, str) and not files:
-        return {"parts": [unknown_part("message without text")]}
+        return {"parts": [unknown_part(NO_TEXT)]}
     return {"parts": files + [text_part(as_text(text))]}
 
 
@@ -63,7 +63,7 @@ def _answer(answer: Any) -> Content:
     body = _body(shown, sources)
     unfinished = at(shown, [8, 0]) not in (None, _FINISHED)
     if not unfinished and len(body) == 1 and not body[0]["text"].strip():
-        body = [unknown_part("message without text")]
+        body = [unknown_part(NO_TEXT)]
     return {"parts": parts + body, "sources": sources, "unfinished": unfinished}
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from ctxport.core.boundary import Regex, field, parse_json
 from ctxport.core.hooks import Content, HookContext
-from ctxport.core.markup import first_span, trimmed
-from ctxport.core.model import Part, Source, text_part, unknown_part
+from ctxport.core.markup import is_in_code, trimmed
+from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
 from ctxport.core.paths import as_text, list_at, text_at
 from ctxport.core.text.citations import citation
 from ctxport.core.text.links import host_of, link_list
@@ -20,7 +20,7 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     text = field(raw, "message")
     if not isinstance(text, str):
         in_flight = "status" in raw
-        return {"parts": [] if in_flight else [unknown_part("message without text")], "unfinished": in_flight}
+        return {"parts": [] if in_flight else [unknown_part(NO_TEXT)], "unfinished": in_flight}
     if text_at(raw, "sender").lower() == "human":
         return {"parts": _files(raw, []) + [text_part(text)]}
     sources: list[Source] = []
@@ -69,24 +69,29 @@ def _body(text: str, raw: Any, sources: list[Source]) -> list[Part]:
     prose = ""
     cited: list[str] = []
     position = 0
-    while True:
-        found = first_span(text, position, [_CARD])
-        between = text[position : found[1].start] if found else text[position:]
-        card = cards.get(found[1].groups[1]) if found else None
-        is_citation = text_at(card, "cardType") == "citation_card" and host_of(text_at(card, "url"))
-        if between or not is_citation:
-            prose = (prose.rstrip(" ") + citation(cited) if cited else prose) + between
+    for tag in _CARD.find_all(text):
+        card = cards.get(tag.groups[1])
+        if card is None and is_in_code(text, 0, tag.start):
+            continue
+        url = text_at(card, "url") if text_at(card, "cardType") == "citation_card" else ""
+        if tag.start > position or not host_of(url):
+            prose = _with_citation(prose, cited) + text[position : tag.start]
             cited = []
-        if is_citation:
-            cited.append(text_at(card, "url"))
-            sources.append({"title": titles.get(cited[-1], ""), "url": cited[-1]})
+        position = tag.end
+        if host_of(url):
+            cited.append(url)
+            sources.append({"title": titles.get(url, ""), "url": url})
         else:
-            parts.append(text_part(dollar_maths(trimmed(prose))))
+            parts += [text_part(dollar_maths(trimmed(prose))), _card(card)]
             prose = ""
-        if found is None:
-            return parts
-        parts.extend([] if is_citation else [_card(card)])
-        position = found[1].end
+    return parts + [text_part(dollar_maths(trimmed(_with_citation(prose, cited) + text[position:])))]
+
+
+def _with_citation(prose: str, urls: list[str]) -> str:
+    """Beside a closing fence, a citation would keep the block open."""
+    if not urls:
+        return prose
+    return prose.rstrip(" ") + ("\n" if prose.rstrip(" ").endswith("```") else "") + citation(urls)
 
 
 def _card(card: Any) -> Part:

@@ -1,0 +1,114 @@
+"""The fields that several sites share, at their edges, and the mistakes that an author can make with them."""
+
+import asyncio
+import copy
+
+import pytest
+
+from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.boundary import Regex
+from ctxport.core.conditions import is_permitted
+from ctxport.core.markup import first_span, with_citations
+from ctxport.core.paths import get_by_path, set_by_path
+from ctxport.core.templates import fill_json
+from ctxport.core.validation import find_faults
+from ctxport.sites import kimi, open_webui, qwen
+from ctxport.toolchain.sites import engine_extras, load_sites
+from manifests.examples import Example
+from manifests.replay import Replay, replay
+
+BOX = "http://box.example:3000"
+
+
+@pytest.mark.parametrize(
+    ("url", "permitted"),
+    [
+        (BOX + "/api", True),
+        ("http://box.example/api", False),
+        ("http://box.example:30001/api", False),
+        ("https://box.example:3000/api", False),
+        ("http://box.example:3000@other.example/", False),
+    ],
+)
+def test_a_self_hosted_origin_is_exact(url, permitted):
+    assert is_permitted(url, [BOX + "/*"]) == permitted
+
+
+def test_a_self_hosted_site_claims_and_asks_only_its_own_origin():
+    example = Example(BOX + "/c/a", []).as_data()
+    adapter = ManifestAdapter(open_webui.MANIFEST, {}, Replay(example))
+    assert [adapter.can_handle({"type": "ext", "url": home + "/c/a"}) for home in (BOX, "https://other.example")] == [True, False]
+    elsewhere = {"build_request_url": lambda ctx: "https://other.example/api"}
+    outcome = asyncio.run(replay(open_webui.MANIFEST, elsewhere, example))
+    assert (outcome["error"], outcome["faults"]) == ("invalid_manifest", [])
+
+
+def test_joined_paths():
+    data = {"a": [1], "b": {"x": 2}, "c": []}
+    assert [get_by_path(data, path) for path in ("a+b", "a+none", "none+gone", "none+gone|a", "c+none|a")] == [[1, 2], [1], None, [1], []]
+
+
+def test_a_value_stays_text_unless_the_template_types_it():
+    template = {"text": "{q}", "typed": "{n:json}", "nested": {"$json": ["{q}", "{none}"]}, "absent": "{none:json}"}
+    assert fill_json(template, {"q": '"{n:json}', "n": "7"}) == {"text": '"{n:json}', "typed": 7, "nested": r'["\"{n:json}",null]'}
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("<t>", 0),
+        ("`<t>` <t>", 6),
+        ("```\n<t>\n```\n<t>", 12),
+        ("- ```\n  <t>\n  ```", None),
+        ("a ` stray <t>", 10),
+        ("```\nx\n```<t>", 9),
+    ],
+)
+def test_a_span_does_not_start_in_code(text, start):
+    found = first_span(text, 0, [Regex("<t>")])
+    assert (found and found[1].start) == start
+
+
+@pytest.mark.parametrize(
+    ("text", "cited"),
+    [
+        ("$5[1] or $6[1]", "$5 CITED or $6 CITED"),
+        ("$a[1]$, $$b[1]$$ and \\[c[1]\\]", "$a[1]$, $$b[1]$$ and \\[c[1]\\]"),
+        ("x [1][1][7]", "x CITED [7]"),
+        ("```\na[1]\n```", "```\na[1]\n```"),
+    ],
+)
+def test_citation_marks(text, cited):
+    sources = {"1": {"title": "", "url": "https://a.example/"}}
+    assert with_citations(text, r"\[(\d+)\]", sources) == cited.replace("CITED", "([a.example](https://a.example/))")
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "fault"),
+    [
+        ("auth", {"method": "bearer-from-storage"}, "auth.token: "),
+        ("urls.self_hosted", True, "urls.host_permissions: "),
+        ("urls.host_permissions", [], "urls.host_permissions: "),
+        ("errors", [{"kind": "changed"}], "errors.0: would fit every reply"),
+        ("endpoint.form", {"a": "b"}, "endpoint.form: a GET has no body"),
+        ("endpoint.query_params", {"input": {"id": "{ids:json}"}}, "endpoint.query_params: nothing fills {ids}"),
+        ("parsing.parts", [{"kinds": {"a": [{"text": "b"}]}}], "parsing.parts.0.kinds.a.0: does not say what it makes"),
+        ("parsing.parts", [{"type": "image", "file": {"route": "r", "variables": {}}}], "parsing.parts.0.file.route: "),
+        ("parsing.parts", [{"type": "text", "otherwize": []}], "parsing.parts.0.otherwize: unknown field; did you mean"),
+        ("parsing.markup", {"citation_pattern": "x"}, "parsing.markup.citation_pattern: has no capture group"),
+    ],
+)
+def test_a_mistake_is_named(path, value, fault):
+    faults = find_faults({"manifest": set_by_path(copy.deepcopy(qwen.MANIFEST), path, value)})
+    assert any(found.startswith(fault) for found in faults), faults
+
+
+def test_only_the_sites_that_use_a_module_carry_it(built_extension):
+    assert engine_extras(kimi.MANIFEST) == ["ctxport.core.companions", "ctxport.core.declared_parts"]
+    scripts = {"engine.js": []} | {
+        f"sites/{entry['manifest']['id']}.js": engine_extras(entry["manifest"]) for entry in load_sites().values()
+    }
+    for name, extras in scripts.items():
+        text = (built_extension / name).read_text(encoding="utf-8")
+        assert ("a part of no known kind" in text) == ("ctxport.core.declared_parts" in extras), name
+        assert ("its reply is not an object" in text) == ("ctxport.core.companions" in extras), name
