@@ -37,7 +37,10 @@ def test_a_self_hosted_origin_is_exact(url, permitted):
 def test_a_self_hosted_site_claims_and_asks_only_its_own_origin():
     example = Example(BOX + "/c/a", []).as_data()
     adapter = ManifestAdapter(open_webui.MANIFEST, {}, Replay(example))
-    assert [adapter.can_handle({"type": "ext", "url": home + "/c/a"}) for home in (BOX, "https://other.example")] == [True, False]
+    assert [adapter.can_handle({"type": "ext", "url": home + "/c/a"}) for home in (BOX, "https://other.example")] == [
+        True,
+        False,
+    ]
     elsewhere = {"build_request_url": lambda ctx: "https://other.example/api"}
     outcome = asyncio.run(replay(open_webui.MANIFEST, elsewhere, example))
     assert (outcome["error"], outcome["faults"]) == ("invalid_manifest", [])
@@ -45,12 +48,22 @@ def test_a_self_hosted_site_claims_and_asks_only_its_own_origin():
 
 def test_joined_paths():
     data = {"a": [1], "b": {"x": 2}, "c": []}
-    assert [get_by_path(data, path) for path in ("a+b", "a+none", "none+gone", "none+gone|a", "c+none|a")] == [[1, 2], [1], None, [1], []]
+    assert [get_by_path(data, path) for path in ("a+b", "a+none", "none+gone", "none+gone|a", "c+none|a")] == [
+        [1, 2],
+        [1],
+        None,
+        [1],
+        [],
+    ]
 
 
 def test_a_value_stays_text_unless_the_template_types_it():
     template = {"text": "{q}", "typed": "{n:json}", "nested": {"$json": ["{q}", "{none}"]}, "absent": "{none:json}"}
-    assert fill_json(template, {"q": '"{n:json}', "n": "7"}) == {"text": '"{n:json}', "typed": 7, "nested": r'["\"{n:json}",null]'}
+    assert fill_json(template, {"q": '"{n:json}', "n": "7"}) == {
+        "text": '"{n:json}',
+        "typed": 7,
+        "nested": r'["\"{n:json}",null]',
+    }
 
 
 @pytest.mark.parametrize(
@@ -94,7 +107,11 @@ def test_citation_marks(text, cited):
         ("endpoint.query_params", {"input": {"id": "{ids:json}"}}, "endpoint.query_params: nothing fills {ids}"),
         ("parsing.parts", [{"kinds": {"a": [{"text": "b"}]}}], "parsing.parts.0.kinds.a.0: does not say what it makes"),
         ("parsing.parts", [{"type": "image", "file": {"route": "r", "variables": {}}}], "parsing.parts.0.file.route: "),
-        ("parsing.parts", [{"type": "text", "otherwize": []}], "parsing.parts.0.otherwize: unknown field; did you mean"),
+        (
+            "parsing.parts",
+            [{"type": "text", "otherwize": []}],
+            "parsing.parts.0.otherwize: unknown field; did you mean",
+        ),
         ("parsing.markup", {"citation_pattern": "x"}, "parsing.markup.citation_pattern: has no capture group"),
     ],
 )
