@@ -30,7 +30,7 @@ class InChromium:
     def __init__(self, driver, *modules):
         self._driver = driver
         code = Program(modules, (PACKAGE.parent, TESTS)).link(modules).code
-        self._script = f'(() => {{"use strict"; const modules = globalThis.ctxport = {{}};\n{code}\n}})()'
+        self._script = f'(() => {{"use strict"; const $ = globalThis.ctxport = {{}};\n{code}\n}})()'
         self._world = None
 
     def call(self, module, function, *arguments):

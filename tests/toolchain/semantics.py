@@ -36,6 +36,13 @@ class Base:
     def twice(self):
         return self.length * 2
 
+    def _secret(self):
+        return 1
+
+    @classmethod
+    def make(cls):
+        return cls("made")
+
     @staticmethod
     def plain(value):
         return value + 1
@@ -43,7 +50,10 @@ class Base:
 
 class Derived(Base):
     def get(self, key):
-        return super().get(key) + "!"
+        return super().get(key) + "!" * self._secret()
+
+    def _secret(self):
+        return super()._secret() + 1
 
 
 class OwnError(Exception):
@@ -83,6 +93,7 @@ def indexing():
     back = 2
     items[-1] += 1
     del items[0]
+    items[1:2] = [items.pop(), 7, 8]
     cuts = [items[5:], items[:-5], items[::-1], items[1::2], items[2:0:-1], items[-2:], "abc"[9:], "abc"[::-1]]
     return [items[-1], items[-back], "abc"[-1], (None or items)[0], cuts]
 
@@ -162,7 +173,7 @@ def ordering():
 
 
 def objects():
-    made = Derived("n")
+    made = Derived.make()
     shape = cast(Shape, {"name": "s"})
     original = {"a": 1}
     dict(original)["a"] = 2

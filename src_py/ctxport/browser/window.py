@@ -29,6 +29,10 @@ def now() -> float:
     return milliseconds
 
 
+def is_mac() -> bool:
+    return bool(win.navigator.platform.startswith("Mac"))
+
+
 def detach(work: Any) -> None:
     """Let a coroutine run on its own. If it fails, the console says why."""
     work.catch(lambda error: win.console.warn("CtxPort:", str(error)))

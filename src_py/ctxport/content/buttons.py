@@ -5,7 +5,7 @@ from typing import Any
 
 from ctxport.browser.elements import button, element, icon
 from ctxport.browser.i18n import t
-from ctxport.browser.window import detach, listen, win
+from ctxport.browser.window import detach, is_mac, listen, win
 from ctxport.content.errand import Choice, open_page
 from ctxport.content.hover_slot import HoverSlot
 from ctxport.content.page import Page
@@ -59,6 +59,18 @@ def add_copy_button(page: Page) -> None:
         root.append(group)
 
     page.injector.inject_copy_button(render)
+
+
+def add_copy_key(page: Page) -> None:
+    """Off macOS, Chrome keeps Alt+Shift+C for tab groups and gives it to no extension, but a page hears it first."""
+
+    def pressed(event: Any) -> None:
+        if event.code == "KeyC" and event.altKey and event.shiftKey and not (event.ctrlKey or event.metaKey):
+            event.preventDefault()
+            detach(page.copy_chats(open_page()))
+
+    if not is_mac():
+        listen(win, "keydown", pressed, page.injector.signal, True)
 
 
 def add_row_controls(page: Page, sidebar: Sidebar) -> None:

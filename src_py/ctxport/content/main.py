@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.browser.messaging import answer, is_orphaned
 from ctxport.browser.settings import Settings, load_settings, on_settings
 from ctxport.browser.window import deferred, detach, new, win
-from ctxport.content.buttons import add_copy_button, add_row_controls
+from ctxport.content.buttons import add_copy_button, add_copy_key, add_row_controls
 from ctxport.content.errand import open_page
 from ctxport.content.page import Page
 from ctxport.content.page_host import PageHost
@@ -73,6 +73,7 @@ class _Presence:
         else:
             self._page = Page(self._adapter, settings)
             add_copy_button(self._page)
+            add_copy_key(self._page)
             if self._page.injector.sidebar:
                 add_row_controls(self._page, self._page.injector.sidebar)
 

@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import t
-from ctxport.browser.window import chrome, win
+from ctxport.browser.window import chrome, is_mac, win
 from ctxport.core.manifest import AdapterManifest
 
 
@@ -28,4 +28,5 @@ async def show_shortcuts() -> None:
     """Fill each `data-shortcut` element with the keys that are really bound: the user or Chrome may have others."""
     for command in await chrome.commands.getAll():
         for node in win.document.querySelectorAll(f'[data-shortcut="{command.name}"]'):
-            node.textContent = command.shortcut or t("shortcut_unset")
+            heard_by_page = command.name == "copy" and not is_mac()  # see `add_copy_key`
+            node.textContent = command.shortcut or ("Alt+Shift+C" if heard_by_page else t("shortcut_unset"))

@@ -35,7 +35,6 @@ _MISSING_METHODS = {
 }
 _KEYWORDS = {"sorted": {"key", "reverse"}, "sort": {"key", "reverse"}, "min": {"key"}, "max": {"key"}}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def _bound_name(node: ast.AST) -> str | None:
@@ -47,6 +46,16 @@ def _bound_name(node: ast.AST) -> str | None:
         case ast.alias():
             return node.asname or node.name
     return None
+
+
+def bound_names(tree: ast.Module) -> set[str]:
+    """The module's variables, parameters, functions and classes, but not its methods."""
+    methods = _class_members(tree)
+    return {name for node in ast.walk(tree) if node not in methods and (name := _bound_name(node))}
+
+
+def _class_members(tree: ast.Module) -> set[ast.AST]:
+    return {member for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for member in node.body}
 
 
 def _is_fixed(default: ast.expr) -> bool:
@@ -116,14 +125,14 @@ def _member_name(node: ast.stmt) -> str:
 
 def find_refusals(tree: ast.Module) -> Iterator[tuple[int, str]]:
     """The line of each fault, and its fix."""
-    bound = set(map(_bound_name, ast.walk(tree)))
-    methods = {id(member) for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for member in node.body}
+    known = bound_names(tree) | _BUILTINS
+    methods = _class_members(tree)
     for parent in ast.walk(tree):
         for node in ast.iter_child_nodes(parent):
             line = getattr(node, "lineno", getattr(parent, "lineno", 1))
             if fault := _fault(node):
                 yield line, fault
-            if _bound_name(node) in _RESERVED and not (isinstance(node, _FUNCTIONS) and id(node) in methods):
+            if _bound_name(node) in _RESERVED and node not in methods:
                 yield line, f"the name `{_bound_name(node)}` is taken in JavaScript; choose another"
-            if isinstance(node, ast.Name) and hasattr(builtins, node.id) and node.id not in bound | _BUILTINS:
+            if isinstance(node, ast.Name) and hasattr(builtins, node.id) and node.id not in known:
                 yield line, f"`{node.id}` is missing or wrong in the browser; use a loop or a comprehension"

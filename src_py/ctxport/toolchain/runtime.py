@@ -5,11 +5,9 @@ from pathlib import Path
 
 # The parts of the stock runtime that are right as they are.
 _STOCK = {
-    *("__getcm__", "__getsm__", "__kwargtrans__", "__mod__", "py_metatype", "object", "property"),
-    *("abs", "all", "any", "callable", "divmod", "hasattr", "hex", "issubclass", "range", "round", "setattr", "sum"),
-    *("zip", "BaseException", "Exception", "ValueError", "KeyError", "IndexError", "py_TypeError"),
-    *("Array.prototype.__setslice__", "Array.prototype.append", "Array.prototype.insert"),
-    *("Array.prototype.py_clear", "Array.prototype.py_copy", "Array.prototype.py_pop"),
+    *("__getsm__", "__kwargtrans__", "__mod__", "property"),
+    *("abs", "all", "any", "callable", "divmod", "hasattr", "hex", "range", "round", "setattr", "sum"),
+    *("zip", "Array.prototype.append", "Array.prototype.insert", "Array.prototype.py_clear", "Array.prototype.py_copy"),
     *("String.prototype.lower", "String.prototype.upper"),
 }
 _HEAD = re.compile(r"""(?:function\*? |var )(\w+)|(\w+\.prototype\.\w+) =|method\((\w+), "(\w+)"|(\w+)\.\w+ =""")

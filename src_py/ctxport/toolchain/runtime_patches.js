@@ -8,9 +8,35 @@ function method(owner, key, value) {
 }
 
 // Classes. An instance inherits from its class, a function, whose `name` and `length` would be read-only.
+var object = { __bases__: [], __init__() {} };
 function __class__(name, bases, members) {
-  const made = py_metatype.__new__(py_metatype, name, bases, members);
-  return Object.defineProperties(made, { name: { writable: true }, length: { writable: true } });
+  const made = (...values) => {
+    const self = Object.create(made);
+    self.__class__ = made;
+    self.__init__(...values);
+    return self;
+  };
+  for (const source of [...bases.toReversed(), members]) Object.defineProperties(made, Object.getOwnPropertyDescriptors(source));
+  Object.defineProperties(made, { name: { writable: true }, length: { writable: true } });
+  return Object.assign(made, { __bases__: bases });
+}
+function issubclass(own, kind) {
+  return own === kind || !!own?.__bases__?.some((base) => issubclass(base, kind));
+}
+var Exception = __class__("Exception", [object], {
+  get __init__() {
+    return __get__(this, (self, text = "") => void (self.__text__ = text));
+  },
+  __str__() {
+    return str(this.__text__);
+  },
+});
+var ValueError = __class__("ValueError", [Exception], {});
+var KeyError = __class__("KeyError", [Exception], {});
+var IndexError = __class__("IndexError", [Exception], {});
+var py_TypeError = __class__("TypeError", [Exception], {});
+function __getcm__(self, body) {
+  return body.bind(null, typeof self === "object" ? self.__class__ : self);
 }
 function __get__(self, body) {
   return typeof self === "object" ? body.bind(null, self) : body;
@@ -104,9 +130,6 @@ function str(value) {
   if (typeof value === "string") return value;
   if (typeof value === "boolean") return value ? "True" : "False";
   return value == null ? "None" : value.__str__ ? value.__str__() : String(value);
-}
-function repr(value) {
-  return JSON.stringify(value);
 }
 function float(value) {
   const number = typeof value === "string" && value.trim() === "" ? NaN : Number(value === "inf" ? Infinity : value);
@@ -231,6 +254,16 @@ function sliceOf(items, start, stop, step) {
 }
 method(Array, "__getslice__", function (start, stop, step) {
   return sliceOf(this, start, stop, step);
+});
+method(Array, "__setslice__", function (start, stop, step, items) {
+  if (step !== null && step !== 1) throw ValueError("a slice with a step cannot be assigned");
+  const values = [...this.slice(0, start ?? 0), ...items, ...this.slice(stop ?? this.length)];
+  this.length = 0;
+  this.extend(values);
+});
+method(Array, "py_pop", function (index = -1) {
+  if (index >= this.length || index < -this.length) throw IndexError("pop index out of range");
+  return index === -1 ? this.pop() : this.splice(index, 1)[0];
 });
 method(Array, "extend", function (items) {
   for (const item of items === this ? this.slice() : __i__(items)) this.push(item);

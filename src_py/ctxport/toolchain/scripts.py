@@ -63,7 +63,7 @@ def plan_scripts(sites: dict[str, ManifestEntry]) -> Iterator[Script]:
 
 
 def render_scripts(scripts: Sequence[Script], shell: jinja2.Template, debug: bool) -> dict[str, str]:
-    program = Program([entry for script in scripts for entry in script.entries])
+    program = Program([entry for script in scripts for entry in script.entries], debug=debug)
     linked: dict[str, Linked] = {}
     files = {}
     for script in scripts:

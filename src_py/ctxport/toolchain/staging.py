@@ -8,7 +8,7 @@ from pathlib import Path
 from ctxport.toolchain.erasure import erase_types
 from ctxport.toolchain.lowering import lower
 from ctxport.toolchain.problems import BuildError, place
-from ctxport.toolchain.refusals import find_refusals
+from ctxport.toolchain.refusals import bound_names, find_refusals
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,9 @@ class Staged:
     """From a line of `code` to the line of `path` that it came from."""
     imports: list[Import]
     defined: set[str]
+    """At the top level."""
+    bound: set[str]
+    """Anywhere."""
 
 
 def find_module(name: str, roots: Sequence[Path]) -> Path | None:
@@ -73,11 +76,11 @@ def _stage(name: str, path: Path) -> Staged:
         if (alias.asname or alias.name) in used
     ]
     tree.body = [node for node in tree.body if not isinstance(node, ast.ImportFrom)]
-    defined = _defined(tree)
+    defined, bound = _defined(tree), bound_names(tree)
     lower(tree)
     code = ast.unparse(tree) + "\n"
     pairs = zip(_statements(ast.parse(code)), _statements(tree), strict=True)
-    return Staged(name, path, code, {new.lineno: old.lineno for new, old in pairs}, imports, defined)
+    return Staged(name, path, code, {new.lineno: old.lineno for new, old in pairs}, imports, defined, bound)
 
 
 def stage(entries: Iterable[str], roots: Sequence[Path]) -> dict[str, Staged]:
