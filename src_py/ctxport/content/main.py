@@ -7,6 +7,7 @@ from ctxport.browser.settings import Settings, load_settings, on_settings
 from ctxport.browser.window import deferred, detach, new, win
 from ctxport.content.buttons import add_copy_button, add_copy_key, add_row_controls
 from ctxport.content.errand import open_page
+from ctxport.content.open_chat import allow_html
 from ctxport.content.page import Page
 from ctxport.content.page_host import PageHost
 from ctxport.content.remote import answer_for
@@ -22,6 +23,7 @@ def start(site: Any) -> None:
     manifest = site["MANIFEST"]
     if get_adapter(manifest["id"]) is None:  # a tab that loads during an install gets the script twice
         adapter = register_manifest_adapter({"manifest": manifest, "hooks": site.get("HOOKS")}, PageHost(manifest))
+        allow_html(adapter)
         answer_for(adapter)
         _Presence(adapter)
 

@@ -1,11 +1,42 @@
-"""Read a conversation by its URL, which may be the one that this tab shows."""
+"""Read a conversation by its URL, which may be the one that this tab shows. What reads HTML loads on demand."""
+
+from typing import Any
 
 from ctxport.browser.window import win
+from ctxport.content.parts import load_part
 from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation
 
 
 async def read_url(adapter: ManifestAdapter, url: str, job: Job) -> Conversation:
+    """From the site's API, or from the page where that has changed, needs an id or gives only a part."""
     document = win.document if url == win.location.href else None
-    return await adapter.parse({"type": "ext", "url": url, "document": document}, job)
+    try:
+        conversation = await adapter.parse({"type": "ext", "url": url, "document": document}, job)
+    except CtxPortError as error:
+        shown = await _from_page(adapter, url, error.kind, job) if error.kind in ("changed", "no_id_yet") else None
+        if shown is None:
+            raise
+        return shown
+    shown = await _from_page(adapter, url, "partial", job) if conversation.get("partial") else None
+    if shown and len(shown["messages"]) > len(conversation["messages"]):
+        return shown | {"title": conversation["title"] or shown["title"]}
+    return conversation
+
+
+async def _from_page(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
+    if "dom" not in adapter.manifest or url != win.location.href or win.document.hidden:
+        return None
+    shown: Conversation | None = await (await load_part("from_html")).read_open_page(adapter, url, reason, job)
+    return shown
+
+
+def allow_html(adapter: ManifestAdapter) -> None:
+    """Let the adapter read endpoints that answer with a web page."""
+
+    async def read_html(*arguments: Any) -> Any:
+        return await (await load_part("from_html")).read_fetched_page(adapter, *arguments)
+
+    adapter.read_html = read_html

@@ -25,6 +25,7 @@ class Sidebar:
     def __init__(self, injection: Injection) -> None:
         item = injection["list_item"]
         self._link = item["link_selector"]
+        self._row = item.get("row_selector")
         self._id_pattern = item["id_pattern"]
         self.id_attributes = ["href"] + item.get("id_attributes", [])
         self.container = item.get("container_selector") or injection.get("sidebar_selector") or "body"
@@ -60,6 +61,9 @@ class Sidebar:
         link = node.closest(self._link)
         if link:
             link = link.querySelector(self._link) or link
+        elif self._row:
+            row = node.closest(self._row)
+            link = row and row.querySelector(self._link)
         else:  # perhaps on the site's own button beside the link
             beside = node.closest("button")
             link = beside and self._link_beside(beside)
@@ -75,7 +79,9 @@ class Sidebar:
         return None
 
     def row_of(self, link: Any) -> Any:
-        """The outermost element that is no taller than the link."""
+        """The one that the manifest names, or else the outermost element that is no taller than the link."""
+        if self._row and link.closest(self._row):
+            return link.closest(self._row)
         row = link
         most = link.offsetHeight + _ROW_SLACK_PX
         for _ in range(_ROW_DEPTH):

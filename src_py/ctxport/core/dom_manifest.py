@@ -8,7 +8,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.field_types import CapturePattern
+from ctxport.core.field_types import CapturePattern, Pattern
 
 
 class DomRole(TypedDict):
@@ -17,7 +17,7 @@ class DomRole(TypedDict):
     selector: str
     """One message. Of nested matches, the outermost counts."""
     body_selector: NotRequired[str]
-    """Its text, in one piece or several. By default, and where nothing matches, the whole message."""
+    """Its text. Several pieces are a reply's blocks, or a prompt's lines. Where nothing matches, the whole message."""
     rendered: NotRequired[bool]
     """Whether the site shows the text as rendered Markdown. By default a reply is, and a prompt is taken as typed."""
 
@@ -30,14 +30,42 @@ class DomCode(TypedDict, total=False):
     language_selector: str
     """The label inside a block."""
     line_selector: str
-    """The lines of a block that is drawn by an editor."""
+    """The lines of a block that is drawn by an editor, or as a table."""
+    language_pattern: CapturePattern
+    """Finds the language in the classes of a block or its parent."""
+    added_selector: str
+    """The lines of a diff that get a `+`."""
+    removed_selector: str
+    """Those that get a `-`."""
+
+
+class DomThread(TypedDict):
+    """Messages hold their replies. Each body belongs to the nearest message around it."""
+
+    id_pattern: NotRequired[Pattern]
+    """An element with an `id` that does not match is no message."""
+    lead_selector: NotRequired[str]
+    """Something that the next message is about, such as the code under review. It is put atop that message."""
+    labels: NotRequired[dict[str, str]]
+    """By selector, a note for the messages that match it."""
+
+
+class DomGap(TypedDict):
+    """Stands for messages that are not loaded. One that cannot be filled gives a warning, which quotes its text."""
+
+    selector: str
+    """Such as a "load more" form."""
+    url_attribute: NotRequired[str]
+    """Names the HTML that takes its place in a fetched page."""
+    wraps: NotRequired[bool]
+    """The HTML goes inside it instead."""
 
 
 class DomSource(TypedDict):
     """How to read the open page when the API has changed, or the chat has no id."""
 
     user: DomRole
-    assistant: DomRole
+    assistant: NotRequired[DomRole]
     id_attributes: NotRequired[list[str]]
     """Tell messages apart in a list that unmounts them. Read on the message, then on the elements around it."""
     scroller_selector: NotRequired[str]
@@ -48,6 +76,8 @@ class DomSource(TypedDict):
     """Finds the title in `document.title`. With neither field, the copy has no title."""
     author_selector: NotRequired[str]
     """The sender's name, in a message."""
+    time_selector: NotRequired[str]
+    """An element with a `datetime`."""
     thinking_selector: NotRequired[str]
     """Thinking, in a reply."""
     attachment_selector: NotRequired[str]
@@ -65,13 +95,25 @@ class DomSource(TypedDict):
     """Holds the URL of a citation that is not a link."""
     html_attribute: NotRequired[str]
     """Holds plain HTML for something that is drawn another way, such as a table."""
+    verbatim_selector: NotRequired[str]
+    """Text that is Markdown already."""
+    thread: NotRequired[DomThread]
+    """For a forum's page, which is read without scrolling."""
+    gaps: NotRequired[list[DomGap]]
+    """The places where the page leaves messages out."""
 
 
 class HtmlReply(TypedDict, total=False):
-    """Makes an endpoint's reply a web page, read by the manifest's `dom`.
+    """Makes an endpoint's reply a web page, which is read by the manifest's `dom`.
 
-    `parsing` and the hooks get `{"title", "messages", "embedded"}`.
+    `parsing` and the hooks get `title`, `messages` (as in `model.py`) and their `warnings`, `gaps` (the text of each
+    that is left), what the fields below name, and `more`: for each request that the `follow_up` hook described, its
+    `url` and its `data`, which is None if it failed.
     """
 
     embedded_selector: str
-    """The `<script>` whose JSON becomes `embedded`."""
+    """The `<script>`s whose JSON becomes the list `embedded`."""
+    texts: dict[str, str]
+    """Selectors by name. Each gives a list in `texts`."""
+    requested_pattern: Pattern
+    """Picks the list `requested` from the URLs that this tab has asked for."""

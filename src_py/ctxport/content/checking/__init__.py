@@ -1,0 +1,1 @@
+"""What "Check this site" finds out. Only its on-demand part imports this."""

@@ -1,0 +1,94 @@
+"""Run each stage of a copy, and of placing the controls, and say how it went."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from ctxport.browser.window import win
+from ctxport.content.checking.recorder import Exchange, Recorder
+from ctxport.content.header_slot import first_shown
+from ctxport.content.open_chat import allow_html
+from ctxport.content.sidebar import Sidebar
+from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.errors import Failure, as_failure
+from ctxport.core.host import Job
+from ctxport.core.manifest import AdapterManifest
+
+State = Literal["ok", "warning", "failed", "skipped"]
+_COPYING = ["url", "auth", "request", "parse"]
+_UNREADABLE = ("the reply is not JSON", "an error in the reply")
+
+
+class Stage(TypedDict):
+    name: str
+    state: State
+    note: str
+    """The text `check_note_<note>`, if any."""
+    count: NotRequired[int]
+    failure: NotRequired[Failure]
+
+
+async def copying_stages(site: ManifestAdapter, recorder: Recorder) -> list[Stage]:
+    """With an adapter of its own, so that no token or lookup comes from a cache."""
+    adapter = ManifestAdapter(site.manifest, site.hooks, recorder)
+    allow_html(adapter)
+    stages: list[Stage] = [{"name": name, "state": "ok", "note": ""} for name in _COPYING]
+    try:
+        page = await adapter.parse({"type": "ext", "url": win.location.href, "document": win.document}, Job(False, 0))
+    except Exception as error:
+        failure = as_failure(error)
+        broken = _COPYING.index(_stage_of(failure, site.manifest, recorder.exchanges))
+        expected = failure["kind"] in ("not_a_conversation", "no_id_yet", "empty")
+        stages[broken]["state"] = "warning" if expected else "failed"
+        stages[broken]["note"] = failure["kind"] if expected else ""
+        stages[broken]["failure"] = failure
+        for stage in stages[broken + 1 :]:
+            stage["state"] = "skipped"
+        return stages
+    warned = len(page["warnings"])
+    stages[-1]["state"] = "warning" if warned else "ok"
+    stages[-1]["note"] = "warnings" if warned else "messages"
+    stages[-1]["count"] = warned or len(page["messages"])
+    return stages
+
+
+def _stage_of(failure: Failure, manifest: AdapterManifest, exchanges: list[Exchange]) -> str:
+    kind = failure["kind"]
+    if kind in ("not_a_conversation", "no_id_yet"):
+        return "url"
+    if kind == "signed_out" or all(_is_for_auth(exchange["request"]["url"], manifest) for exchange in exchanges):
+        return "auth"
+    refused = failure["detail"].startswith("HTTP ") or failure["detail"] in _UNREADABLE
+    return "parse" if kind in ("changed", "empty", "internal") and not refused else "request"
+
+
+def _is_for_auth(url: str, manifest: AdapterManifest) -> bool:
+    lookups = [lookup for ways in manifest.get("variables", {}).values() for lookup in ways if "request" in lookup]
+    templates = [lookup["request"]["url_template"] for lookup in lookups] + [
+        manifest["auth"].get("session_endpoint", "")
+    ]
+    return url.partition("?")[0] in [template.replace("{origin}", win.location.origin) for template in templates]
+
+
+def header_stage(adapter: ManifestAdapter) -> Stage:
+    selectors = adapter.manifest["injection"]["copy_button"]["selectors"]
+    if not adapter.can_handle({"type": "ext", "url": win.location.href}):
+        return {"name": "header", "state": "skipped", "note": ""}
+    if not selectors:
+        return {"name": "header", "state": "ok", "note": "floats"}
+    if first_shown(selectors):
+        return {"name": "header", "state": "ok", "note": ""}
+    return {"name": "header", "state": "failed", "note": "no_header"}
+
+
+def sidebar_stage(sidebar: Sidebar | None) -> Stage:
+    """No rows is no proof of a fault: the list may be closed, or empty."""
+    if sidebar is None:
+        return {"name": "sidebar", "state": "skipped", "note": "no_sidebar"}
+    count = len(sidebar.links())
+    return {
+        "name": "sidebar",
+        "state": "ok" if count else "warning",
+        "note": "rows" if count else "no_rows",
+        "count": count,
+    }

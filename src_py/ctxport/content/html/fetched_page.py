@@ -1,0 +1,109 @@
+"""Fetch a conversation's web page, with the pieces that it leaves out, and give it to the engine as data."""
+
+from typing import Any
+
+from ctxport.browser.window import new, win
+from ctxport.content.html.messages import MessageReader
+from ctxport.content.html.nodes import address, find_all, parse_html, words_of
+from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.boundary import Regex, parse_json
+from ctxport.core.client import Client
+from ctxport.core.conditions import matches_any
+from ctxport.core.dom_manifest import DomGap
+from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import HookContext
+from ctxport.core.host import Job
+from ctxport.core.manifest import Endpoint
+
+_MOST_REQUESTS = 300
+_WHOLE_PAGE = Regex(r"<(?:!doctype|html)\b", "i")
+
+
+async def read_fetched(adapter: ManifestAdapter, client: Client, endpoint: Endpoint, ctx: HookContext, job: Job) -> Any:
+    """The reply that `HtmlReply` describes."""
+    spec = endpoint["html"]
+    dom = adapter.manifest["dom"]
+    build_url = adapter.hooks.get("build_request_url")
+    document = parse_html(await client.fetch(endpoint, ctx.template_vars, job, build_url(ctx) if build_url else None))
+    extras = _Extras(client, ctx, job)
+    await _fill_gaps(document, dom.get("gaps", []), endpoint, extras)
+    warnings: list[str] = []  # the hooks may take the messages from the embedded data instead
+    reader = MessageReader(dom, document, lambda warning: warnings.append(warning))
+    messages = [reader.read(element) for element in reader.elements()]
+    asked = [entry.name for entry in win.performance.getEntriesByType("resource")]
+    reply: dict[str, Any] = {
+        "title": reader.heading(),
+        "messages": [message for message in messages if message["parts"]],
+        "gaps": reader.gaps(),
+        "warnings": warnings,
+        "embedded": [parse_json(script.textContent) for script in find_all(document, spec.get("embedded_selector"))],
+        "texts": {
+            name: [words_of(node) for node in find_all(document, selector)]
+            for name, selector in spec.get("texts", {}).items()
+        },
+        "requested": [
+            url for url in asked if "requested_pattern" in spec and matches_any([spec["requested_pattern"]], url)
+        ],
+        "more": [],
+    }
+    follow_up = adapter.hooks.get("follow_up")
+    while follow_up and extras.has_room():
+        wanted = follow_up(reply, ctx)
+        if wanted is None:
+            break
+        reply["more"].append({"url": wanted["url_template"], "data": await extras.fetch(wanted, None)})
+    return reply
+
+
+class _Extras:
+    """Requests whose failure costs a part of the conversation, not all of it."""
+
+    def __init__(self, client: Client, ctx: HookContext, job: Job) -> None:
+        self._client = Client(client.manifest, client.host)  # their rate limit must not hold up the next page
+        self._variables = ctx.template_vars
+        self._job = job
+        self._count = 0
+
+    def has_room(self) -> bool:
+        return self._count < _MOST_REQUESTS
+
+    async def fetch(self, endpoint: Endpoint, url: str | None) -> Any:
+        self._count += 1
+        try:
+            return await self._client.fetch(endpoint, self._variables, self._job, url)
+        except CtxPortError as error:
+            if error.kind in ("cancelled", "reload_needed"):
+                raise
+            return None
+
+
+async def _fill_gaps(document: Any, gaps: list[DomGap], endpoint: Endpoint, extras: _Extras) -> None:
+    """A piece can hold further gaps. One that cannot be filled stays, and is reported."""
+    piece: Endpoint = endpoint | {"headers": endpoint.get("headers", {}) | {"X-Requested-With": "XMLHttpRequest"}}
+    tried = {""}
+    count = 0
+    while count != len(tried):
+        count = len(tried)
+        for gap in [gap for gap in gaps if "url_attribute" in gap]:
+            for node in find_all(document, gap["selector"]):
+                url = _url_of(node, gap["url_attribute"])
+                if url not in tried and extras.has_room():
+                    tried.add(url)
+                    _put(await extras.fetch(piece, url), node, gap)
+
+
+def _url_of(node: Any, attribute: str) -> str:
+    url = address(node.getAttribute(attribute)).partition("#")[0]
+    fields = new(win.URLSearchParams, new(win.FormData, node)).toString() if node.localName == "form" else ""
+    return url + ("&" if "?" in url else "?") + fields if url and fields else url
+
+
+def _put(html: str | None, node: Any, gap: DomGap) -> None:
+    """JSON, or a whole page such as one to sign in, is not the piece that was asked for."""
+    if not html or not html.lstrip().startswith("<") or _WHOLE_PAGE.test(html):
+        return
+    nodes = list(parse_html(html).body.childNodes)
+    if gap.get("wraps"):
+        node.append(*nodes)
+    else:
+        node.replaceWith(*nodes)

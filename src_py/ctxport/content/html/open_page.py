@@ -1,0 +1,88 @@
+"""Read the open conversation from the page, when the site's API cannot give it."""
+
+from typing import Any
+
+from ctxport.browser.window import deferred, win
+from ctxport.content.html.messages import MessageReader
+from ctxport.content.html.tour import Tour, is_at
+from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import HookContext
+from ctxport.core.host import Job
+from ctxport.core.model import Conversation, Message
+
+_MOST_TOURS = 2
+_REASONS = {
+    "changed": "{site} has changed how it answers",
+    "no_id_yet": "{site} gives this chat no id",
+    "partial": "{site} gave only part of the conversation",
+}
+_FROM_PAGE = "Read from the page, because {reason}. The copy may be partial: it lacks what the page does not show."
+_last_in_line: list[Any] = []
+
+
+async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
+    """None if the page has nothing to give. Readings take turns, since each moves the scroll and puts it back."""
+    ahead: Any = _last_in_line.pop() if _last_in_line else None
+    done = deferred()
+    _last_in_line.append(done.promise)
+    try:
+        await ahead
+        return await _read(adapter, url, reason, job)
+    finally:
+        done.resolve()
+
+
+async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
+    manifest = adapter.manifest
+    for _ in range(_MOST_TOURS):
+        if job.cancelled or not is_at(url):
+            raise CtxPortError("cancelled")
+        ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
+        ctx.warn(_FROM_PAGE.replace("{reason}", _REASONS[reason].replace("{site}", adapter.name)))
+        reader = MessageReader(manifest["dom"], win.document, ctx.warn)
+        if not reader.elements():
+            return None
+        tour = Tour(reader, url, job)
+        await tour.run()
+        if tour.was_redrawn():
+            continue
+        messages = tour.transcript.messages()
+        if not any(part["type"] != "unknown" for message in messages for part in message["parts"]):
+            return None
+        for doubt in _doubts(tour, reader, messages):
+            ctx.warn(doubt)
+        return {
+            "id": ctx.conversation_id,
+            "source": manifest["provider"],
+            "url": url,
+            "title": reader.heading(),
+            "created": "",
+            "updated": "",
+            "model": "",
+            "messages": messages,
+            "warnings": ctx.warnings,
+            "source_type": "extension-current",
+            "adapter_id": manifest["id"],
+            "adapter_version": manifest["version"],
+        }
+    return None
+
+
+def _doubts(tour: Tour, reader: MessageReader, messages: list[Message]) -> list[str]:
+    """The signs that something is missing."""
+    doubts = [f"Part of the thread is not loaded, and is missing: {gap}" for gap in reader.gaps()]
+    roles = [message["role"] for message in messages]
+    if not tour.finished:
+        doubts.append("Scrolling stopped before the whole conversation had loaded, so messages may be missing.")
+    if tour.transcript.has_gap:
+        doubts.append("The page skipped while it was scrolled, so messages in the middle may be missing.")
+    if roles[0] != "user":
+        doubts.append("The copy starts with a reply, so earlier messages or the prompts may be missing.")
+    if "assistant" in reader.dom and "assistant" not in roles:
+        doubts.append("No reply was found in the page.")
+    if any(message.get("unfinished") for message in messages):
+        doubts.append("A reply is unfinished: it was still being written, or was stopped.")
+    if any(part["type"] == "unknown" for message in messages for part in message["parts"]):
+        doubts.append("A placeholder stands for content that could not be read.")
+    return doubts

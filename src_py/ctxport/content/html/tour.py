@@ -1,0 +1,202 @@
+"""Scroll through the open conversation, so that the page loads and mounts all of it, and then scroll back."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.window import deferred, now, win
+from ctxport.content.header_slot import is_shown
+from ctxport.content.html.messages import MessageReader
+from ctxport.content.html.nodes import find_all
+from ctxport.content.html.transcript import Transcript
+from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job
+
+_LONGEST_MS = 120_000
+_OLDER_MS = 1000  # for earlier messages to arrive, where nothing says that they are coming
+_LOADING_MS = 10_000
+_MOUNT_MS = 400
+_FRAME_MS = 100  # a hidden tab draws no frames
+_BETWEEN_PX = 200  # more room than this between two messages may hide a third
+_LOADING = '[aria-busy="true"], [role="progressbar"], .animate-spin'
+
+
+def is_at(url: str) -> bool:
+    here: str = win.location.href
+    return here.partition("#")[0] == url.partition("#")[0]
+
+
+def _scrolls(node: Any) -> bool:
+    can = win.getComputedStyle(node).overflowY in ("auto", "scroll")
+    return can and node.scrollHeight > node.clientHeight + 1
+
+
+def _scroller_of(element: Any, selector: str | None) -> Any:
+    named = element.closest(selector) if selector else None
+    node = named if named and _scrolls(named) else element.parentElement
+    while node and node is not win.document.documentElement and not _scrolls(node):
+        node = node.parentElement
+    return node if node and node is not win.document.documentElement else win.document.scrollingElement
+
+
+class Tour:
+    """Needs a page with a message in it. Raises `cancelled` if the user cancels, or goes to another page."""
+
+    def __init__(self, reader: MessageReader, url: str, job: Job) -> None:
+        self._reader = reader
+        self._url = url
+        self._job = job
+        self._scroller = _scroller_of(reader.elements()[0], reader.dom.get("scroller_selector"))
+        self._deadline = now() + _LONGEST_MS
+        self._between: float = _BETWEEN_PX
+        self.transcript = Transcript(reader, self._scroller)
+        self.finished = True
+        """False if it did not see both ends."""
+
+    def was_redrawn(self) -> bool:
+        """The page replaced the list, so what was collected may be another chat's."""
+        return not (self._scroller.isConnected and is_shown(self._scroller))
+
+    async def run(self) -> None:
+        fits = self._scroller.scrollHeight <= self._scroller.clientHeight + 1
+        if fits or "thread" in self._reader.dom:  # a thread is drawn whole, but for the gaps that it names
+            self._look()
+            return
+        go_back = self._bookmark()
+        try:
+            await self._load_earlier()
+            await self._walk_down()
+        finally:
+            if is_at(self._url):
+                go_back()
+
+    def _bookmark(self) -> Callable[[], None]:
+        """Earlier messages arrive above, so the place is kept by a message on the screen, or else from the end."""
+        scroller = self._scroller
+        from_end = scroller.scrollHeight - self._distance_from_start()
+        mark = ([node for node in self._reader.elements() if _box(node).bottom > self._top()] + [scroller])[0]
+        text = mark.textContent
+        place = _box(mark).top
+
+        def go_back() -> None:
+            reuses_rows = len(self.transcript.messages()) > len(self._reader.elements())
+            if mark is not scroller and mark.isConnected and mark.textContent == text and not reuses_rows:
+                self._scroll_by(_box(mark).top - place)
+            else:
+                self._scroll_by(scroller.scrollHeight - from_end - self._distance_from_start())
+
+        return go_back
+
+    async def _load_earlier(self) -> None:
+        grew = True
+        while grew and self._may_go_on():
+            self._scroll_by(1)  # a list that is at its top already waits for a scroll event
+            self._scroll_by(-self._scroller.scrollHeight)
+            grew = await self._earlier_arrived()
+
+    async def _earlier_arrived(self) -> bool:
+        before = self._start_of_list()
+
+        def changed() -> bool:
+            return self._start_of_list() != before
+
+        if await self._until(changed, _OLDER_MS):
+            return True
+        await self._until(lambda: changed() or not self._is_loading(), _LOADING_MS)
+        if self._is_loading() and not changed():
+            self.finished = False
+        return changed()
+
+    def _start_of_list(self) -> str:
+        """Blind to a reply that grows at the other end."""
+        elements = self._reader.elements()
+        first = elements[0].textContent[:200] if elements else ""
+        return f"{len(elements)} {round(self._distance_from_start() / _BETWEEN_PX)} {first}"
+
+    def _distance_from_start(self) -> float:
+        scroller = self._scroller
+        distance: float = scroller.scrollTop
+        return distance + scroller.scrollHeight - scroller.clientHeight if self._is_reversed() else distance
+
+    def _is_reversed(self) -> bool:
+        """Such a list counts `scrollTop` from its end, below zero."""
+        direction: str = win.getComputedStyle(self._scroller).flexDirection
+        return direction == "column-reverse"
+
+    def _is_loading(self) -> bool:
+        elements = self._reader.elements()
+        edge = _box(elements[0]).top if elements else self._bottom()
+        return any(is_shown(node) and _box(node).top <= edge for node in find_all(self._scroller, _LOADING))
+
+    async def _walk_down(self) -> None:
+        self._look()
+        scroller = self._scroller
+        while self._may_go_on():
+            before = scroller.scrollTop
+            # To the end of what is mounted, which stays on the screen to link this look to the next.
+            self._scroll_by(max(self._mounted_until() - self._top() - _BETWEEN_PX / 4, scroller.clientHeight / 2))
+            at_end = abs(scroller.scrollTop - before) < 1
+            await self._until_mounted(0 if at_end else self._between)  # no later look makes up for the last
+            self._look()
+            if at_end:
+                return
+
+    async def _until_mounted(self, slack: float) -> None:
+        if not await self._until(lambda: self._mounted_until() >= self._bottom() - slack, _MOUNT_MS):
+            # Room that stays empty in plain view is how this page spaces its messages, and not worth another wait.
+            end = self._mounted_until()
+            later = [_box(node).top for node in self._reader.elements() if end < _box(node).top < self._bottom()]
+            if later and end > self._top():
+                self._between = max(self._between, later[0] - end + 1)
+
+    def _mounted_until(self) -> float:
+        """Where on the screen the unbroken run of messages ends that starts at the top of the view."""
+        end = self._top()
+        for element in self._reader.elements():
+            box = _box(element)
+            if box.top > end + self._between:
+                break
+            end = max(end, box.bottom)
+        return end
+
+    def _look(self) -> None:
+        self.transcript.look(self._top() - self._distance_from_start())
+
+    def _top(self) -> float:
+        top: float = 0 if self._scroller is win.document.scrollingElement else _box(self._scroller).top
+        return top
+
+    def _bottom(self) -> float:
+        height: float = self._scroller.clientHeight
+        return self._top() + height
+
+    def _scroll_by(self, pixels: float) -> None:
+        self._scroller.scrollBy({"top": pixels, "behavior": "instant"})
+
+    def _may_go_on(self) -> bool:
+        if win.document.hidden or now() > self._deadline or self.was_redrawn():
+            self.finished = False
+            return False
+        return True
+
+    async def _until(self, condition: Callable[[], bool], milliseconds: float) -> bool:
+        """Let the page draw, for at least two frames."""
+        deadline = now() + milliseconds
+        await self._frame()
+        while True:
+            await self._frame()
+            if condition():
+                return True
+            if now() > deadline or not self._may_go_on():
+                return False
+
+    async def _frame(self) -> None:
+        drawn = deferred()
+        win.requestAnimationFrame(drawn.resolve)
+        win.setTimeout(drawn.resolve, _FRAME_MS)
+        await drawn.promise
+        if self._job.cancelled or not is_at(self._url):
+            raise CtxPortError("cancelled")
+
+
+def _box(node: Any) -> Any:
+    return node.getBoundingClientRect()

@@ -1,0 +1,69 @@
+"""The page's side of "Check this site": the stages, and a bug report that is safe to post."""
+
+from typing import Any
+
+from ctxport.browser.window import chrome, now, win
+from ctxport.content.checking.recorder import Exchange, Recorder
+from ctxport.content.checking.shapes import Shapes
+from ctxport.content.checking.stages import Stage, copying_stages, header_stage, sidebar_stage
+from ctxport.content.page import Page
+from ctxport.core.boundary import iso_time
+from ctxport.core.conditions import first_capture
+from ctxport.core.manifest import AdapterManifest
+
+_MOST_EXCHANGES = 8
+
+
+async def check_site(page: Page, _: Any) -> dict[str, Any]:
+    adapter = page.adapter
+    manifest = adapter.manifest
+    url = win.location.href
+    recorder = Recorder(manifest)
+    stages = await copying_stages(adapter, recorder) + [header_stage(adapter), sidebar_stage(page.injector.sidebar)]
+    shapes = Shapes(manifest)
+    secrets = (adapter.conversation_id(url) or "").split("/")[:2]
+    browser = first_capture([r"Chrome/(\d+)"], win.navigator.userAgent)
+    lines = [
+        f"# CtxPort site check: {manifest['name']}",
+        "",
+        f"- CtxPort {chrome.runtime.getManifest().version}, {manifest['id']} {manifest['version']}, Chrome {browser}",
+        f"- Date: {iso_time(now())[:10]}",
+        f"- Page: `{shapes.of_url(url, secrets)}`",
+        "",
+        "## Stages",
+        "",
+    ]
+    lines += [_stage_line(stage, shapes) for stage in stages] + ["", "## Selectors", ""] + _selector_lines(manifest)
+    exchanges = recorder.exchanges
+    for exchange in exchanges[: _MOST_EXCHANGES - 1] + exchanges[_MOST_EXCHANGES - 1 :][-1:]:
+        lines += _exchange_lines(exchange, shapes, secrets)
+    return {"stages": stages, "report": "\n".join(lines) + "\n"}
+
+
+def _stage_line(stage: Stage, shapes: Shapes) -> str:
+    facts: list[str] = [stage["state"]]
+    if "failure" in stage:
+        facts += [stage["failure"]["kind"], shapes.of_detail(stage["failure"]["detail"])]
+    else:
+        facts.append(f"{stage['count']} {stage['note']}" if stage.get("count") else stage["note"])
+    return f"- {stage['name']}: " + ", ".join([fact for fact in facts if fact])
+
+
+def _selector_lines(manifest: AdapterManifest) -> list[str]:
+    """How many elements each finds."""
+    injection = manifest["injection"]
+    selectors = list(injection["copy_button"]["selectors"])
+    if "list_item" in injection:
+        selectors.append(injection["list_item"]["link_selector"])
+    if "dom" in manifest:
+        selectors += [role["selector"] for role in [manifest["dom"]["user"], manifest["dom"].get("assistant")] if role]
+    return [f"- {win.document.querySelectorAll(selector).length} of `{selector}`" for selector in selectors]
+
+
+def _exchange_lines(exchange: Exchange, shapes: Shapes, secrets: list[str]) -> list[str]:
+    request = exchange["request"]
+    reply = exchange["reply"]
+    lines = ["", f"## {request['method']} `{shapes.of_url(request['url'], secrets)}`", ""]
+    if reply is None:
+        return lines + ["No reply."]
+    return lines + [f"HTTP {reply['status']}", "", "```", shapes.of_reply(reply["text"]), "```"]

@@ -1,0 +1,99 @@
+"""The popup's "Check this site": which stage of copying broke, and a bug report about it."""
+
+from typing import Any
+
+from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.elements import button, by_id, element, icon
+from ctxport.browser.i18n import counted, explain, t
+from ctxport.browser.messaging import ask_tab
+from ctxport.browser.window import detach
+from ctxport.core.errors import CtxPortError, as_failure
+from ctxport.pages.popup.active_tab import active_tab
+
+_ICONS = {"ok": "check", "warning": "alert", "failed": "close"}
+
+
+def _note_of(stage: Any) -> str:
+    key = f"check_note_{stage['note']}"
+    if stage["note"]:
+        return counted(key, stage["count"]) if stage.get("count") else t(key)
+    return explain(stage["failure"]) if "failure" in stage else ""
+
+
+def _row(stage: Any) -> Any:
+    state = stage["state"]
+    note = _note_of(stage)
+    return element(
+        "li",
+        {"data-stage": stage["name"], "data-state": state},
+        icon(_ICONS[state], 16) if state in _ICONS else element("span"),
+        element("span", {}, t(f"check_stage_{stage['name']}")),
+        element("span", {"class": "state"}, t(f"check_state_{state}")),
+        element("p", {"class": "muted"}, note) if note else None,
+    )
+
+
+def _verdict(stages: list[Any]) -> str:
+    broken = [t(f"check_stage_{stage['name']}") for stage in stages if stage["state"] == "failed"]
+    if broken:
+        return t("check_broken", t("check_separator").join(broken))
+    return t("check_unsure" if any(stage["state"] == "warning" for stage in stages) else "check_fine")
+
+
+class _Check:
+    def __init__(self, tab_id: int) -> None:
+        self._tab_id = tab_id
+        self._running = False
+        self._start = button({"id": "check-start"}, lambda _: detach(self._run()), t("check_start"))
+        self._status = element("p", {"id": "check-status", "role": "status"})
+        self._results = element("div", {"class": "stack"})
+        by_id("check").append(self._start, self._status, self._results)
+        by_id("check").hidden = False
+
+    async def _run(self) -> None:
+        if self._running:  # not `disabled`, which would take the keyboard's focus away
+            return
+        self._running = True
+        self._results.replaceChildren()
+        self._status.textContent = t("check_running")
+        try:
+            self._show(await ask_tab(self._tab_id, "site.act", {"part": "check", "entry": "check_site"}))
+        except CtxPortError as error:
+            self._status.textContent = explain(as_failure(error))
+        finally:
+            self._running = False
+
+    def _show(self, result: Any) -> None:
+        if result is None:
+            self._status.textContent = t("check_off")
+            return
+        self._status.textContent = _verdict(result["stages"])
+        self._results.append(
+            element("ol", {}, *[_row(stage) for stage in result["stages"]]),
+            button({"id": "check-report"}, lambda _: detach(self._copy(result["report"])), t("check_copy_report")),
+            element("p", {"id": "check-copied", "class": "muted", "role": "status"}, t("check_report_holds")),
+        )
+        self._results.scrollIntoView({"block": "nearest"})
+
+    async def _copy(self, report: str) -> None:
+        try:
+            await write_clipboard(report)
+            by_id("check-copied").textContent = f"{t('check_report_copied')} {t('check_report_holds')}"
+        except CtxPortError as error:
+            by_id("check-copied").textContent = explain(as_failure(error))
+
+
+async def _offer() -> None:
+    """Only where a site's content script answers."""
+    tab = await active_tab()
+    if tab is None:
+        return
+    try:
+        await ask_tab(tab.id, "site.status")
+    except CtxPortError:
+        return
+    _Check(tab.id)
+
+
+def install() -> None:
+    detach(_offer())

@@ -1,0 +1,84 @@
+"""One thread from its page: an issue's own Markdown where the page embeds it, and otherwise what the HTML shows."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex
+from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import HookContext, Transformed
+from ctxport.core.model import text_part, unknown_part
+from ctxport.core.paths import get_by_path, list_at, text_at
+from ctxport.core.text.links import literal
+from ctxport.sites.github.timeline import Timeline, embedded_issue
+
+THREAD = r"[\w-]+/(?!\.\.?/)[\w.-]+/(?:issues|pull|discussions)/\d+"
+_ID = Regex(f"^{THREAD}$")
+_COUNT = Regex(r"(\d[\d,]*) (?:comment|repl|suggested answer|answer)")
+_KINDS = {"issues": "Issue", "pull": "Pull request", "discussions": "Discussion"}
+
+
+def page_of(ctx: HookContext) -> str:
+    """An id is a path, such as `owner/repo/issues/7`, so it is checked and not encoded."""
+    if not _ID.test(ctx.conversation_id):
+        raise CtxPortError("not_a_conversation", "GitHub")
+    return "https://github.com/" + ctx.conversation_id
+
+
+def as_thread(reply: Any, ctx: HookContext) -> Transformed:
+    ctx.url = page_of(ctx)
+    issue = embedded_issue(reply, ctx)
+    messages = _from_data(issue, reply, ctx) if issue else _from_html(reply, ctx)
+    if not messages:
+        raise CtxPortError("changed", "GitHub", "its page holds no comments")
+    messages[0]["parts"].insert(0, text_part(_summary(issue, reply, ctx)))
+    title = text_at(issue, "title") or reply["title"]
+    return {"data": {"title": title, "updated": text_at(issue, "updatedAt"), "messages": messages}}
+
+
+def _from_data(issue: Any, reply: Any, ctx: HookContext) -> list[Any]:
+    timeline = Timeline(issue, reply["more"])
+    if timeline.missing():
+        ctx.partial = True
+        how_many = f"Up to {timeline.missing()} of its {timeline.total}" if timeline.total else "Some of its"
+        ctx.warn(f"GitHub did not give the whole issue. {how_many} comments and events are missing.")
+    return [_message(node) for node in [issue | {"body": issue["body"] or ""}] + timeline.comments()]
+
+
+def _message(node: Any) -> Any:
+    body = node.get("body")
+    parts = [text_part(body) if isinstance(body, str) else unknown_part("comment without text")]
+    if node.get("isHidden"):
+        parts.insert(
+            0, text_part(f"[Hidden: {literal(text_at(node, 'minimizedReason').lower()) or 'no reason given'}]")
+        )
+    author = text_at(node, "author.login|user.login") or "ghost"  # as GitHub calls a deleted account
+    return {"role": "user", "author": author, "time": text_at(node, "createdAt|created_at"), "parts": parts}
+
+
+def _from_html(reply: Any, ctx: HookContext) -> list[Any]:
+    for warning in reply["warnings"]:
+        ctx.warn(warning)
+    for gap in reply["gaps"]:
+        ctx.partial = True
+        ctx.warn(f"Part of the thread could not be loaded, and is missing: {gap}")
+    for message in reply["messages"]:
+        if message["parts"][0]["text"] == "reviewed":  # a review's heading, where it has no verdict
+            message["parts"].pop(0)
+    messages = [message for message in reply["messages"] if message["parts"]]
+    stated = sum(int(found.groups[1].replace(",", "")) for found in _COUNT.find_all(text_at(reply, "texts.count.0")))
+    if stated >= len(messages) > 0:  # the opening post is not counted
+        ctx.partial = True
+        ctx.warn(f"{stated - len(messages) + 1} of the discussion's {stated} comments and replies are missing.")
+    return messages
+
+
+def _summary(issue: Any, reply: Any, ctx: HookContext) -> str:
+    owner, repository, kind, number = ctx.conversation_id.split("/")
+    pull = get_by_path(list_at(reply, "embedded.*.payload.pullRequestsLayoutRoute.pullRequest"), "0")
+    place = repository if owner == "orgs" else f"{owner}/{repository}"
+    facts = [f"{_KINDS['pull' if pull else kind]} {place}#{number}", text_at(issue or pull, "state").lower()]
+    if text_at(pull, "headBranch"):
+        facts.append(f"{text_at(pull, 'headBranch')} into {text_at(pull, 'baseBranch')}")
+    labels = list_at(issue, "labels.edges.*.node.name") or list_at(reply, "texts.labels")
+    if labels:
+        facts.append("labels: " + ", ".join(labels))
+    return f"[{literal(' · '.join([fact for fact in facts if fact]))}]"

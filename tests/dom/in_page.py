@@ -1,0 +1,12 @@
+"""Runs in the browser: the reader on any markup, with any `dom` block."""
+
+from ctxport.browser.window import win
+from ctxport.content.html.messages import MessageReader
+
+
+def read(dom, html):
+    if html is not None:
+        win.document.body.innerHTML = html
+    warnings = []
+    reader = MessageReader(dom, win.document, lambda warning: warnings.append(warning))
+    return {"messages": [reader.read(element) for element in reader.elements()], "warnings": warnings}

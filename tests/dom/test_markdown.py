@@ -1,0 +1,183 @@
+"""Rendered HTML, back to Markdown."""
+
+import html
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from ctxport.toolchain.sites import load_sites
+from parity import InChromium
+
+DOM = {
+    "user": {"selector": ".prompt", "body_selector": ".typed"},
+    "assistant": {"selector": ".reply"},
+    "author_selector": ".name",
+    "thinking_selector": ".thought",
+    "attachment_selector": ".card",
+    "remove_selector": ".toolbar, .name",
+    "unfinished_selector": ".streaming",
+    "cut_selector": ".expand",
+    "code": {"block_selector": ".editor", "language_selector": ".label", "line_selector": ".row"},
+    "math_attribute": "data-math",
+    "link_attribute": "data-cite",
+    "html_attribute": "data-table",
+}
+RENDER = MarkdownIt("js-default").render
+
+
+def katex(tex):
+    source = f'<annotation encoding="application/x-tex">{tex}</annotation>'
+    drawn = '<span class="katex-html">x</span>'
+    return f'<span class="katex"><math><semantics><mi>x</mi>{source}</semantics></math>{drawn}</span>'
+
+
+@pytest.fixture(scope="module")
+def chromium(shared_user):
+    return InChromium(shared_user.driver, "dom.in_page")
+
+
+@pytest.fixture
+def read(chromium, shared_user):
+    if shared_user.driver.current_url != "about:blank":
+        shared_user.open("about:blank")
+    yield lambda markup, dom=DOM: chromium.call("dom.in_page", "read", dom, markup)
+    shared_user.errors()
+
+
+def text_of(message):
+    return "\n\n".join(part["text"] for part in message["parts"] if part["type"] == "text")
+
+
+def reply_text(read, markup):
+    [message] = read(f'<div class="reply">{markup}</div>')["messages"]
+    return text_of(message)
+
+
+ROUND_TRIPS = [
+    "# Title\n\nSome **bold**, *slanted*, ~~struck~~ and `code`.\n\n---\n\n### End",
+    "- one\n- two\n  - inner\n    1. deep\n- three",
+    "9. nine\n\n10. ten\n\n    ```sh\n    ls -l\n\n    pwd\n    ```",
+    "> quoted\n>\n> > twice\n>\n> - listed",
+    "````markdown\n```js\n\tlet a = '<b>' && 1;\n```\n````",
+    "| a | b |\n| :---: | ---: |\n| `x\\|y` | **1** |\n|  | two |",
+    "[a *b*](https://example.com/a?b=1&c=2), <https://example.com/x_y> and ``a`b``",
+    "first  \nsecond, 你好 🌍",
+]
+
+
+def test_markdown_comes_back_as_it_was_written(read):
+    assert [reply_text(read, RENDER(text)) for text in ROUND_TRIPS] == ROUND_TRIPS
+
+
+def test_text_that_looks_like_markup_stays_text(read):
+    for text in ["# a", "1. a", "2) a", "- a", "+", "> a", "---", "===", "*a* _b_ `c` ~~d~~", "<b>&amp;", "[a](b) \\"]:
+        shown = f"<p>{html.escape(text)}</p>\n"
+        assert RENDER(reply_text(read, shown)) == shown
+
+
+CASES = {
+    f"<p>So {katex('a_1^*')} is</p><span class='katex-display'>{katex('b')}</span>": "So $a_1^*$ is\n\n$$\nb\n$$",
+    '<div class="math-block" data-math="\\frac12"><span>12</span></div>': "$$\n\\frac12\n$$",
+    '<pre><div>python<button>Copy</button></div><div><code class="language-python">a\n  b</code></div></pre>': (
+        "```python\na\n  b\n```"
+    ),
+    '<div>rust</div><pre><code class="language-rust"><span>a</span><br>b</code></pre>': "```rust\na\nb\n```",
+    "<pre>run <code>this</code> now</pre>": "```\nrun this now\n```",
+    '<div class="editor"><b class="label">Go</b>1 2<div class="row" style="top:20px">&nbsp;&nbsp;b</div>'
+    '<div class="row" style="top:0">a</div></div>': "```go\na\n  b\n```",
+    "<table><tr><th colspan=2>a<th>b<tr><td rowspan=2>c<td>d<br>e<td>f<tr><td>g<td>h</table>": (
+        "| a |  | b |\n| --- | --- | --- |\n| c | d<br>e | f |\n|  | g | h |"
+    ),
+    '<div data-table="<tr><th>a</th></tr><tr><td>1</td></tr>">drawn</div>': "| a |\n| --- |\n| 1 |",
+    "<table><tr><td>before<td><pre>a\nb</pre></table>": "before\n\n```\na\nb\n```",
+    '<ul><li><input type="checkbox" checked> done<li><input type="checkbox"> open</ul>': "- [x] done\n- [ ] open",
+    "<p>a<b> b </b>c <b>d</b><b>e</b> x<sup>2</sup></p>": "a **b** c **de** x<sup>2</sup>",
+    '<p>Wow!<a href="https://a.example/(x)">b</a> <a href="javascript:void(0)">c</a></p>': (
+        "Wow\\![b](https://a.example/%28x%29) c"
+    ),
+    '<div>Fact <span style="display:inline-flex" data-cite="https://a.example/"><div>a</div></span>.</div>': (
+        "Fact [a](https://a.example/)."
+    ),
+    '<div>A <span style="display:inline-flex"><div>pill</div></span> stays.</div>': "A pill stays.",
+    '<p>See <button>Paris</button>.</p><button>Retry</button><p class="toolbar">1/2<p hidden>no<p class="sr-only">no': (
+        "See Paris."
+    ),
+    '<p><img alt="A cat" src="data:,"> <img width="16" height="16" alt="icon"></p>': "[Image: A cat]",
+    '<p style="white-space:pre-wrap">a\nb</p><p>c\nd</p>': "a  \nb\n\nc d",
+    "<details><summary>More</summary><p>Folded</p></details>": "More\n\nFolded",
+}
+
+
+def test_what_sites_draw(read):
+    assert {markup: reply_text(read, markup) for markup in CASES} == CASES
+
+
+def test_a_prompt_stays_as_typed(read):
+    typed = "  def f(*a):\n\treturn a_b  # <b>&\n\n\n1. [x](y) \\n"
+    messages = read(
+        f'<div class="prompt"><div class="typed" style="white-space:pre-wrap">{html.escape(typed)}</div>Edit</div>'
+        '<div class="prompt"><p class="typed"> one * </p><p class="typed"><br></p><p class="typed"> two </p></div>'
+        '<div class="prompt"><div class="typed"><p>Fix <code>a*</code>:</p><pre><code> b</code></pre></div></div>'
+    )["messages"]
+    assert [text_of(message) for message in messages] == [typed, "one *\n\ntwo", "Fix `a*`:\n\n```\n b\n```"]
+
+
+def test_parts_and_what_cannot_be_read(read):
+    found = read(
+        '<div class="prompt"><div class="card"><b>notes.pdf</b><i>PDF</i></div><button><img alt="Sketch"></button>'
+        '<p class="typed">Look</p></div>'
+        '<div class="reply streaming"><b class="name">Bot</b><div class="thought">Hmm</div><p>Yes</p>'
+        '<svg><text>A</text></svg><svg></svg><button class="expand">More</button></div>'
+        '<div class="reply" hidden>An earlier chat</div><button><span class="reply">Model</span></button>'
+    )
+    prompt, reply = found["messages"]
+    assert prompt["parts"] == [
+        {"type": "attachment", "text": "", "name": "notes.pdf PDF"},
+        {"type": "image", "text": "Sketch"},
+        {"type": "text", "text": "Look"},
+    ]
+    assert reply["parts"] == [
+        {"type": "thinking", "text": "Hmm"},
+        {"type": "text", "text": "Yes\n\n[Not copied: drawing]"},
+    ]
+    assert (reply["author"], reply["unfinished"]) == ("Bot", True)
+    assert [("drawing" in warning, "only the start" in warning) for warning in found["warnings"]] == [
+        (True, False),
+        (False, True),
+    ]
+
+
+def test_every_selector_of_every_site_is_valid(read, shared_user):
+    def selectors(value):
+        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(member, dict | list):
+                yield from member if key == "labels" else selectors(member)
+            elif str(key).endswith("selector"):
+                yield member
+
+    found = list(selectors([entry["manifest"].get("dom", {}) for entry in load_sites().values()]))
+    invalid = "return arguments[0].filter((s) => { try { document.querySelector(s) } catch { return true } })"
+    assert len(found) > 10
+    assert shared_user.run(invalid, found) == []
+
+
+@pytest.mark.parametrize(
+    ("site", "capture", "turns", "expected"),
+    [
+        ("chatgpt", "dom/classic-page-dark-2025-12.html", 6, []),
+        ("claude", "dom/page-2025-12.html", 1, []),
+        ("gemini", "dom-2026-07-tables.html", 1, ["| --- | --- |", "```python\nmarkdown_content ="]),
+        ("gemini", "dom-2026-07-sidebar-math.html", 3, ["$p = mv$", "$KE$"]),
+        ("grok", "dom-2026-03-five-turns.html", 5, ["```text\nthis is raw text\n  indented\n```", "| --- |"]),
+    ],
+)
+def test_real_pages(read, corpus, site, capture, turns, expected):
+    dom = load_sites()[site]["manifest"]["dom"]
+    page = (corpus / site / capture).read_text(encoding="utf-8")
+    messages = read(re.sub(r"<link\b[^>]*>| src(set)?=\"[^\"]*\"", "", page), dom)["messages"]  # so that nothing loads
+    assert [message["role"] for message in messages] == ["user", "assistant"] * turns
+    texts = [text_of(message) for message in messages]
+    assert all(texts)
+    assert [piece for piece in expected if piece not in "\n".join(texts)] == []
+    assert not any("You said" in text or "\nCopy\n" in text for text in texts)
