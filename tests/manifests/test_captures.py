@@ -1,9 +1,11 @@
 """Replies that other people captured from the sites, served to the adapters. Skipped without the corpus."""
 
 import json
+import re
 
 import pytest
 
+from ctxport.toolchain.sites import load_sites
 from manifests.examples import Example, on
 from manifests.fixtures import deepseek, gemini, grok, poe
 
@@ -131,3 +133,30 @@ def test_open_webui_stored_chat(copy, read):
     question, answer = (message["content"] for message in chat["messages"])
     text = copy("open_webui", "http://box.example/c/a", [on("chats/a", {"chat": chat})])
     assert text.endswith(f"---\n\n## User\n\n{question}\n\n## Assistant\n\n{answer}\n")
+
+
+@pytest.mark.parametrize(
+    ("site", "page", "composers", "has_rows"),
+    [
+        ("gemini", "dom-2026-07-sidebar-math.html", 0, True),
+        ("gemini", "dom-2026-07-tables.html", 1, False),
+        ("grok", "dom-2026-03-five-turns.html", 1, False),
+    ],
+)
+def test_the_controls_find_their_places_in_a_real_page(shared_user, read, site, page, composers, has_rows):
+    injection = load_sites()[site]["manifest"]["injection"]
+    shared_user.open("about:blank")
+    found = shared_user.run(
+        """const [html, {copy_button, composer, list_item: row}] = arguments;
+        const page = new DOMParser().parseFromString(html, "text/html");
+        const links = [...page.querySelectorAll(row.link_selector)].filter(a => a.closest(row.container_selector));
+        return {
+          header: page.querySelectorAll(copy_button.selectors).length,
+          composer: page.querySelectorAll(composer.selectors).length,
+          rows: links.map(link => link.getAttribute("href") ?? link.getAttribute(row.id_attributes[0])),
+        };""",
+        read(f"{site}/{page}"),
+        injection,
+    )
+    assert (found["header"], found["composer"], bool(found["rows"])) == (1, composers, has_rows)
+    assert all(re.search(injection["list_item"]["id_pattern"], row) for row in found["rows"])

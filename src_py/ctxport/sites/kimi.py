@@ -7,6 +7,7 @@ from ctxport.core.parts_manifest import PartRule
 from ctxport.core.themes import theme_of
 
 _PAGE = r"^https://(?:www\.kimi\.com|(?:www\.)?kimi\.ai)"
+_LIST_PAGE = {"includePinned": True, "pageSize": 100, "pageToken": "{cursor}"}
 
 
 def _call(method: str, body: dict[str, Any]) -> Endpoint:
@@ -15,7 +16,7 @@ def _call(method: str, body: dict[str, Any]) -> Endpoint:
 
 def _chats(body: dict[str, Any]) -> Rows:
     return {
-        "endpoint": _call("kimi.chat.v1.ChatService/ListChats", body | {"pageSize": 100, "pageToken": "{cursor}"})
+        "endpoint": _call("kimi.chat.v1.ChatService/ListChats", body | _LIST_PAGE)
         | {"paging": {"items_path": "chats", "cursor_path": "nextPageToken"}},
         "items_path": "pinnedChats+chats",
         "id_path": "id",
@@ -111,7 +112,7 @@ MANIFEST: AdapterManifest = {
             {"field": "blocks.-1.exception", "exists": True},
         ],
     },
-    "lists": [_chats({"includePinned": True})],
+    "lists": [_chats({})],
     "search": _chats({"query": "{query}"}),
     "dom": {
         "user": {"selector": ".chat-content-item:has(.user-content)", "body_selector": ".user-content"},
