@@ -150,7 +150,10 @@ MANIFEST: AdapterManifest = {
         "code": {"block_selector": ".md-code-block", "language_selector": ".md-code-block-banner span"},
     },
     "injection": {
-        "copy_button": {"selectors": [".the-header", "._2be88ba .f8d1e4c0"], "position": "append"},
+        "copy_button": {
+            "selectors": [":is(.the-header, ._2be88ba) > :last-child:not(ctxport-ui)"],
+            "position": "before",
+        },
         "list_item": {"link_selector": 'a[href*="/a/chat/s/"]', "id_pattern": r"/a/chat/s/([\w-]+)"},
         "composer": {
             "new_chat_url": _HOME + "/",

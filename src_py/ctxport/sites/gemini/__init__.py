@@ -12,6 +12,7 @@ from ctxport.sites.gemini.wire import CHAT, LIST, SHARE, decode
 
 _HOME = "https://gemini.google.com"
 _PAGE = r"^https://gemini\.google\.com(?:/u/\d+)?"
+_ROW = '[data-test-id="conversation"]'
 
 
 def _page_value(name: str) -> list[Lookup]:
@@ -60,7 +61,7 @@ MANIFEST: AdapterManifest = {
         "host_permissions": [_HOME + "/*"],
         "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [
-            _PAGE + r"/(?:app|gem/[^/?#]+)/([0-9a-f]{8,})/?(?:[?#]|$)",
+            _PAGE + r"/(?:app|gem/[^/?#]+)/([0-9a-z]{8,})/?(?:[?#]|$)",
             _PAGE + r"/share/([\w-]+)/?(?:[?#]|$)",
         ],
     },
@@ -125,8 +126,8 @@ MANIFEST: AdapterManifest = {
     "injection": {
         "copy_button": {"selectors": ["top-bar-actions .right-section"], "position": "prepend"},
         "list_item": {
-            "link_selector": '[data-test-id="conversation"]:not(:has(a[href])), [data-test-id="conversation"] a[href]',
-            "id_pattern": r'(?:/app/|/gem/[^/?#]+/|"c_)([0-9a-f]{8,})',
+            "link_selector": f"{_ROW} a[href], {_ROW}[jslog]:not(:has(a[href]))",
+            "id_pattern": r'(?:/app/|/gem/[^/?#]+/|"c_)([0-9a-z]{8,})',
             "id_attributes": ["jslog"],
             "container_selector": "conversations-list",
         },
