@@ -91,6 +91,12 @@ def test_wide_spacing_and_a_layout_that_shifts_lose_and_repeat_nothing(user, cha
     assert body(copy_with_warning(user)) == transcript(texts)
 
 
+def test_earlier_messages_that_come_late_into_shells(user, chatgpt):
+    visit(user, chatgpt.serve("/", Path(__file__).with_name("slow_shells.html")) + "?temporary-chat=true")
+    user.wait(lambda: "Message 11" in user.run("return document.body.innerText"), "the page to draw")
+    assert body(copy_with_warning(user)) == transcript([f"Message {number}" for number in range(12)])
+
+
 @pytest.mark.parametrize("how", ["cancel", "navigate"])
 def test_scrolling_stops_and_nothing_is_copied(user, chatgpt, how):
     open_virtual_list(user, chatgpt, "count=2000")

@@ -115,10 +115,10 @@ def _items(lists: list[list[Any]]) -> dict[str, list[Any]]:
     if len({_kind_of(item) for item in everything}) <= 1:
         return {"[]": everything} if everything else {}
     places: dict[str, list[Any]] = {}
-    for found in lists:
-        for index, item in enumerate(found[:_MOST_PLACES]):
-            if item is not None:
-                places.setdefault(f"[{index}]", []).append(item)
+    for index in range(_MOST_PLACES):
+        for found in lists:
+            if index < len(found) and found[index] is not None:
+                places.setdefault(f"[{index}]", []).append(found[index])
     return places
 
 
