@@ -1,0 +1,174 @@
+import json
+
+import pytest
+from selenium.webdriver import Keys
+
+from ctxport.standins import faults
+from everyday.doing import choose, focused, go_to_tab, item, saved, shortcut
+from page.steps import UNTOUCHED, body, copied, copy, front_matter, open_chats, refusal, select, titles, visit
+
+TEXTS = ["First question", "Try this:\n\n```py\nx = 1\n```", "Second question", "Second answer"]
+HOSTILE = '../../<img src=x onerror="alert(1)">\\CON: a/b'
+
+
+@pytest.fixture
+def chat(user, claude):
+    chat = claude.add_chat("Notes", TEXTS)
+    visit(user, claude.url_of(chat))
+    return chat
+
+
+def test_each_format(user, chat):
+    kept = {}
+    for name in ("full", "user-only", "code-only", "compact"):
+        choose(user, name)
+        bundle = copied(user)
+        assert front_matter(bundle)["format"] == name
+        kept[name] = ["First question" in bundle, "x = 1" in bundle, "Second answer" in bundle]
+    everything = [True, True, True]
+    assert list(kept.values()) == [everything, [True, False, False], [False, True, False], everything]
+
+
+def test_a_format_that_leaves_nothing_says_so(user, claude):
+    open_chats(user, claude, 1)
+    choose(user, "code-only")
+    assert refusal(user).kind == "nothing_in_format"
+
+
+def test_thinking_is_switched_on_in_the_menu_and_stays_on(user, claude):
+    raw = claude.make("Deep", ["Why?", "Because."])
+    raw["chat_messages"][1]["content"].insert(0, {"type": "thinking", "thinking": "Let me ponder."})
+    url = claude.url_of(claude.add(raw))
+    visit(user, url)
+    assert "ponder" not in copy(user)
+    choose(user, "thinking", "full")
+    assert "ponder" in copied(user)
+    visit(user, url)
+    assert "ponder" in copy(user)
+
+
+def test_a_right_click_on_the_last_row_opens_an_unclipped_menu_for_that_chat(user, claude):
+    chats = open_chats(user, claude, 40)
+    user.click(user.control("list-icon", user.hover_row(chats[-1])), button="right")
+    inside = (
+        "const b = arguments[0].getBoundingClientRect(); return b.top >= 0 && b.bottom <= innerHeight && b.left >= 0"
+    )
+    assert user.run(inside, user.control("menu"))
+    user.run("standin.recycleRows(3)")
+    user.click(item(user, "user-only"))
+    assert body(copied(user)) == "## User\n\nQuestion about Chat 39"
+
+
+def test_the_menu_by_keyboard(user, chat):
+    user.run("arguments[0].focus()", user.control("copy-button"))
+    user.press(Keys.TAB, Keys.ENTER)
+    user.wait(lambda: focused(user) == "full", "the first item")
+    user.press(Keys.UP)
+    assert focused(user) == "settings"
+    user.press(Keys.ESCAPE)
+    assert (focused(user), user.controls("menu")) == ("menu-button", [])
+    user.press(Keys.SPACE)
+    user.control("menu")
+    user.press(Keys.DOWN, Keys.ENTER)
+    assert front_matter(copied(user))["format"] == "user-only"
+
+
+def test_the_chevron_and_a_click_elsewhere_close_the_menu(user, chat):
+    for elsewhere in ("menu-button", user.row(chat)):
+        user.click("menu-button")
+        user.control("menu")
+        user.click(elsewhere, across=0.3)
+        user.wait(lambda: not user.controls("menu"), "the menu to close")
+
+
+def test_saving_keeps_a_title_from_steering_the_path(user, claude, downloads):
+    visit(user, claude.url_of(claude.add_chat(HOSTILE, TEXTS)))
+    choose(user, "save-markdown")
+    markdown = saved(user, downloads)
+    assert markdown.name.endswith(" img src=x onerror= alert(1) CON a b.md")
+    assert front_matter(markdown.read_text(encoding="utf-8"))["title"] == HOSTILE
+    user.store({"settings": {"version": 1, "file_name": "{site}-chat"}})
+    choose(user, "save-json")
+    structured = saved(user, downloads)
+    assert (structured.name, len(json.loads(structured.read_bytes())["messages"])) == ("claude-chat.json", 4)
+    assert user.clipboard() == UNTOUCHED
+
+
+def test_the_preview_is_the_exact_text_and_marks_what_is_left_out(user, claude):
+    visit(user, claude.url_of(claude.add_chat(HOSTILE, [HOSTILE, *TEXTS[1:]])))
+    choose(user, "preview")
+    user.control("preview")
+    whole = user.text("preview-size")
+    user.click(user.controls("preview-turn")[1])
+    shown, size = user.control("preview-text").get_property("textContent"), user.text("preview-size")
+    assert user.run("return arguments[0].querySelector('img')", user.control("preview")) is None
+    assert (whole.split()[0], size.split()[0]) == ("4", "3")
+    user.click("preview-copy")
+    assert size in user.outcome().text
+    assert copied(user) == shown
+    assert f"{HOSTILE}\n\n[1 turn left out]\n\n## User\n\nSecond question" in shown
+
+
+def test_a_preview_that_is_closed_or_emptied_copies_nothing(user, chat):
+    choose(user, "preview")
+    user.control("preview")
+    for box in user.controls("preview-turn"):
+        user.click(box)
+    assert user.control("preview-copy").get_property("disabled")
+    user.press(Keys.ESCAPE)
+    user.wait(lambda: not user.controls("preview"), "the preview to close")
+    assert (user.toast(), user.clipboard()) == (None, UNTOUCHED)
+
+
+def continue_in(user, site):
+    user.click(item(user, "continue"))
+    user.click(item(user, f"continue-{site.id}"))
+    go_to_tab(user, site.origin)
+    return user.outcome(15)
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_continue_in_fills_a_new_chat_and_sends_nothing(user, claude, chatgpt, batch):
+    chats = open_chats(user, claude)
+    if batch:
+        select(user, chats[1], chats[2])
+    user.click(user.control("menu-button", user.control("batch-bar") if batch else None))
+    assert continue_in(user, chatgpt).state == "success"
+    draft = user.run("return standin.draft()")
+    assert draft.startswith("Below ")
+    assert titles(draft) == (["Chat 1", "Chat 2"] if batch else [])
+    assert draft.rstrip().endswith(f"Answer about Chat {2 if batch else 0}")
+    assert (user.driver.current_url, chatgpt.sent, user.clipboard()) == ("https://chatgpt.com/", [], UNTOUCHED)
+
+
+@pytest.mark.parametrize(
+    ("composer", "said"),
+    [
+        ('<div id="prompt-textarea" contenteditable="true">My draft</div>', "draft"),
+        ('<div id="prompt-textarea" contenteditable="true" onpaste="event.preventDefault()"></div>', "does not show"),
+    ],
+)
+def test_continue_in_falls_back_on_the_clipboard(user, chat, chatgpt, composer, said):
+    chatgpt.serve("/", f"<!doctype html><title>New</title>{composer}")
+    user.click("menu-button")
+    toast = continue_in(user, chatgpt)
+    assert (toast.state, said in toast.text, "clipboard" in toast.text) == ("warning", True, True)
+    assert "Second answer" in user.clipboard()
+    assert user.run("return document.querySelector('#prompt-textarea').textContent") in ("My draft", "")
+
+
+def test_continue_in_opens_no_tab_for_a_chat_that_cannot_be_read(user, claude, chat):
+    claude.inject(chat, faults.status(404))
+    choose(user, "continue", "continue-chatgpt")
+    assert (refusal(user).kind, user.other_tabs()) == ("not_found", {})
+
+
+def test_the_shortcuts(user, chat):
+    shortcut(user, "C")
+    assert front_matter(copied(user))["title"] == "Notes"
+    shortcut(user, "S")
+    user.wait(lambda: focused(user) == "batch-checkbox", "the first checkbox to have the focus")
+    user.press(Keys.SPACE, Keys.ENTER)
+    assert titles(copied(user)) == ["Notes"]
+    shortcut(user, "S")
+    user.wait(lambda: not user.controls("batch-bar"), "batch mode to end")
