@@ -37,7 +37,7 @@ def test_a_new_site_passes_the_generic_tests_and_the_linter(checkout):
         "https://chat.example.com/*"
     ]
     for command, said in [
-        (["pytest", "tests/manifests/test_sites.py", "-k", "my_site and not chromium"], "6 passed"),
+        (["pytest", "tests/manifests/test_sites.py", "-k", "my_site and not chromium"], "7 passed"),
         (["ruff", "check", *written], "All checks passed"),
         (["ruff", "format", "--check", *written], "already formatted"),
     ]:

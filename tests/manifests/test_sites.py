@@ -1,5 +1,6 @@
 """What every site must pass: its own examples on both runtimes, and the checks that need no example."""
 
+import dataclasses
 import importlib
 import json
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.boundary import parse_json
 from ctxport.core.field_types import Pattern
 from ctxport.desktop.convert.detection import detect_site
 from ctxport.toolchain.schema import values_of_type
@@ -56,6 +58,25 @@ def test_no_other_site_claims_its_pages(site):
     for example in FIXTURES[site].EXAMPLES.values():
         claims = [name for name, entry in SITES.items() if ManifestAdapter(entry["manifest"]).is_host(example.url)]
         assert claims == ([] if SITES[site]["manifest"]["urls"].get("self_hosted") else [site])
+
+
+def spoilt(value):
+    """The value with each of its pieces in turn replaced by something of another type."""
+    yield from (None, 7)
+    if isinstance(value, dict):
+        yield from (value | {key: bad} for key in value for bad in spoilt(value[key]))
+    elif isinstance(value, list):
+        yield from ([*value[:at], bad, *value[at + 1 :]] for at in range(len(value)) for bad in spoilt(value[at]))
+
+
+@pytest.mark.parametrize("site", FIXTURES)
+def test_a_reply_of_another_shape_gives_a_copy_or_a_named_error(on_cpython, site):
+    example = next(iter(FIXTURES[site].EXAMPLES.values()))
+    for at, exchange in enumerate(example.exchanges):
+        for bad in spoilt(parse_json(exchange["text"])):
+            exchanges = [*example.exchanges[:at], exchange | {"text": json.dumps(bad)}, *example.exchanges[at + 1 :]]
+            outcome = on_cpython(site, dataclasses.replace(example, exchanges=exchanges))
+            assert outcome.get("markdown") or outcome["error"] not in ("internal", "invalid_manifest"), bad
 
 
 def selectors_in(value, name=""):

@@ -25,7 +25,7 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     for key in _named_by_page(tree, ctx) + named:
         if key and nodes.get(key) is not None:
             descends = "children_path" in tree or key not in named
-            return _chain(nodes, _leaf_below(key, nodes, everything, tree) if descends else key, tree, warn)
+            return _chain(nodes, _leaf_below(key, nodes, everything, tree, warn) if descends else key, tree, warn)
     parents = [text_at(node, tree["parent_path"]) for node in everything]
     forked = len(set(parents)) < len(parents)
     if any(named):
@@ -64,7 +64,7 @@ def _named_by_page(tree: Tree, ctx: HookContext) -> list[str]:
     return [decode_component(in_url or ""), stored or ""]
 
 
-def _leaf_below(leaf: str, nodes: dict[str, Any], listed: list[Any], tree: Tree) -> str:
+def _leaf_below(leaf: str, nodes: dict[str, Any], listed: list[Any], tree: Tree, warn: Warn) -> str:
     family = {leaf}
     if "children_path" not in tree:
         for node in listed:
@@ -75,6 +75,8 @@ def _leaf_below(leaf: str, nodes: dict[str, Any], listed: list[Any], tree: Tree)
     while True:
         child = text_at(nodes[leaf], tree["children_path"] + ".-1")
         if child in family or nodes.get(child) is None:
+            if child:
+                warn("The chain of messages is broken in the site's reply, so later messages may be missing.")
             return leaf
         family.add(child)
         leaf = child
