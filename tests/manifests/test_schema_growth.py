@@ -15,6 +15,7 @@ from ctxport.core.validation import find_faults
 from ctxport.sites import kimi, open_webui, qwen
 from ctxport.toolchain.sites import engine_extras, load_sites
 from manifests.examples import Example
+from manifests.fixtures import mistral, perplexity
 from manifests.replay import Replay, replay
 
 BOX = "http://box.example:3000"
@@ -44,6 +45,20 @@ def test_a_self_hosted_site_claims_and_asks_only_its_own_origin():
     elsewhere = {"build_request_url": lambda ctx: "https://other.example/api"}
     outcome = asyncio.run(replay(open_webui.MANIFEST, elsewhere, example))
     assert (outcome["error"], outcome["faults"]) == ("invalid_manifest", [])
+
+
+@pytest.mark.parametrize(
+    ("site", "saved", "warned"),
+    [
+        ("perplexity", perplexity.SAVED, True),
+        ("perplexity", perplexity.SAVED | {"has_next_page": False}, False),
+        ("mistral", mistral.result({"items": mistral.LATER, "nextCursor": "n"}), True),
+        ("mistral", mistral.SAVED, False),
+    ],
+)
+def test_one_saved_page_of_several_says_so(site, saved, warned):
+    conversation = asyncio.run(ManifestAdapter(**load_sites()[site]).read_reply(saved))
+    assert any("one page of a longer" in warning for warning in conversation["warnings"]) == warned
 
 
 def test_joined_paths():

@@ -16,7 +16,7 @@ from ctxport.core.listing import Page, page_url, read_page
 from ctxport.core.lookups import stored_values
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.model import Conversation, FileRef
-from ctxport.core.paging import fetch_page, fetch_whole
+from ctxport.core.paging import fetch_page, fetch_whole, next_cursor
 from ctxport.core.paths import text_at
 from ctxport.core.reading import read_reply
 from ctxport.core.templates import fill_text, snake_case
@@ -88,7 +88,11 @@ class ManifestAdapter:
 
     async def read_reply(self, reply: Any, url: str = "") -> Conversation:
         """A conversation from a reply that was saved."""
-        conversation = await read_reply(self.manifest, self.hooks, reply, self._context(url, ""), "file")
+        ctx = self._context(url, "")
+        paging = self.manifest["endpoint"].get("paging")
+        if paging and "cursor_path" in paging and next_cursor(paging, reply, None, 0) is not None:
+            ctx.warn("The file holds one page of a longer conversation, so some messages are missing.")
+        conversation = await read_reply(self.manifest, self.hooks, reply, ctx, "file")
         hosts = self.manifest["urls"]["host_permissions"]
         if not url and conversation["id"] and hosts:
             origin = "/".join(hosts[0].split("/")[:3]).replace("*.", "")

@@ -20,7 +20,7 @@ def _trpc(procedures: str, inputs: list[dict[str, Any]]) -> Endpoint:
     return {
         "url_template": f"{_HOME}/api/trpc/{procedures}",
         "query_params": {"batch": "1", "input": {str(index): {"json": one} for index, one in enumerate(inputs)}},
-        "paging": {"items_path": _FIRST + "items", "cursor_path": _FIRST + "nextCursor"},
+        "paging": {"items_path": _FIRST + "items", "cursor_path": _FIRST + "nextCursor|result.data.json.nextCursor"},
     }
 
 
