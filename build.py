@@ -1,40 +1,59 @@
 #!/usr/bin/env python3
 """Build CtxPort: `python build.py [--debug]`, or `python build.py demo | test | bench`."""
 
+from __future__ import annotations  # so that an old Python gets as far as the version check
+
 import hashlib
 import os
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+HOME = VENV / "installed-in"  # the checkout's path; empty until the first install has finished
 EXTRAS = {"demo": "[demo]", "bench": "[demo]", "test": "[test]"}
+
+
+def run(*command: str | Path, stdout: int | None = None) -> int:
+    # Windows would write a pipe in a legacy code page, which cannot hold every path or title.
+    return subprocess.call(command, cwd=ROOT, stdout=stdout, env=os.environ | {"PYTHONIOENCODING": "utf-8"})
+
+
+def is_sound() -> bool:
+    """False after a move, which breaks a venv's scripts, after an interrupted start, and once its Python is gone."""
+    return PYTHON.exists() and (not HOME.exists() or HOME.read_bytes() == os.fsencode(ROOT)) and not run(PYTHON, "-c0")
 
 
 def install(extra: str) -> None:
     """Install the pinned dependencies into `.venv`, unless these very pins are already there."""
-    pins = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes() + bytes(ROOT)
-    digest = hashlib.sha256(pins).hexdigest()
+    if not is_sound():
+        if run(getattr(sys, "_base_executable", sys.executable), "-m", "venv", "--clear", "--without-pip", VENV):
+            sys.exit("Python could not make .venv. Fix what it reports above, and try again.")
+        HOME.write_bytes(b"")
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes()).digest()
     stamp = VENV / f"installed{extra}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
+    if stamp.exists() and stamp.read_bytes() == digest:
         return
     print("Installing dependencies into .venv ...", flush=True)
-    if not PYTHON.exists():
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--constraint", "constraints.txt", "--editable", f".{extra}"], cwd=ROOT):
-        sys.exit("pip could not install the dependencies. Fix what it reports above, delete .venv and try again.")
-    stamp.write_text(digest)
+    if not any(PYTHON.parent.glob("pip3*")) and run(PYTHON, "-m", "ensurepip", stdout=subprocess.DEVNULL):
+        sys.exit("This Python cannot put pip into .venv. On Debian or Ubuntu, install python3-venv and try again.")
+    options = ["--quiet", "--disable-pip-version-check", "--constraint", "constraints.txt"]
+    if run(PYTHON, "-m", "pip", "install", *options, "--editable", f".{extra}"):
+        sys.exit("pip could not install the dependencies. Fix what it reports above, and try again.")
+    HOME.write_bytes(os.fsencode(ROOT))
+    stamp.write_bytes(digest)
 
 
 def main(arguments: list[str]) -> int:
     if sys.hexversion < 0x030B0000:
         sys.exit("CtxPort needs Python 3.11 or newer.")
-    install(EXTRAS.get(arguments[0], "") if arguments else "")
-    return subprocess.call([str(PYTHON), "-m", "ctxport.tasks", *arguments], cwd=ROOT)
+    try:
+        install(EXTRAS.get(arguments[0], "") if arguments else "")
+        return run(PYTHON, "-m", "ctxport.tasks", *arguments)
+    except KeyboardInterrupt:
+        return 130
 
 
 if __name__ == "__main__":

@@ -64,8 +64,15 @@ def _swap(fresh: Path, destination: Path) -> None:
     shutil.rmtree(retired, ignore_errors=True)
 
 
+def _check_replaceable(destination: Path) -> None:
+    """`CTXPORT_EXTENSION` can name any folder, and a build deletes what was there."""
+    if destination.is_file() or (any(destination.glob("[!.]*")) and not (destination / "sites.json").is_file()):
+        raise BuildError(f"{destination} holds something other than a build of CtxPort; empty it, or choose another")
+
+
 def build_extension(destination: Path, debug: bool = False) -> None:
     """Replace `destination` with a new build, or raise `BuildError` and leave it as it was."""
+    _check_replaceable(destination)
     files = _render(debug)
     fresh = destination.with_name(f".{destination.name}-new")
     shutil.rmtree(fresh, ignore_errors=True)
@@ -75,5 +82,7 @@ def build_extension(destination: Path, debug: bool = False) -> None:
             (fresh / name).write_bytes(content.encode() if isinstance(content, str) else content)
         add_adapters(fresh)
         _swap(fresh, destination)
+    except OSError as error:
+        raise BuildError(f"{destination} could not be written ({error})") from None
     finally:
         shutil.rmtree(fresh, ignore_errors=True)

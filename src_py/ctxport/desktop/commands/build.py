@@ -18,7 +18,7 @@ def build(
     try:
         build_extension(folder, debug)
     except BuildError as error:
-        kept = f" The last good build is still in {folder}." if folder.exists() else ""
+        kept = f" The last good build is still in {folder}." if (folder / "sites.json").exists() else ""
         typer.echo(f"{error}\n\nThe build failed.{kept}", err=True)
         raise typer.Exit(1) from None
     typer.echo(f"Built {folder}")
