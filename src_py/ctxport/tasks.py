@@ -43,6 +43,20 @@ def demo() -> None:
     raise typer.Exit(run_demo(extension_folder()))
 
 
+@app.command()
+def bench(
+    only: Annotated[list[str] | None, typer.Argument(help="copy, button, rows, batch or streaming.")] = None,
+    rounds: Annotated[int, typer.Option(min=1)] = 9,
+) -> None:
+    """Build, then measure the extension in Chrome. Put --debug before `bench` for names in the profiles."""
+    from ctxport.standins.bench import MEASURES, run_bench
+
+    if unknown := set(only or []) - set(MEASURES):
+        raise typer.BadParameter(f"there is no measure {min(unknown)}")
+    _need_browser()
+    run_bench(extension_folder(), rounds, only or [])
+
+
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def test(context: typer.Context) -> None:
     """Lint, check types and run every test. Further arguments go to pytest."""
