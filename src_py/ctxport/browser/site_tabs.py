@@ -6,13 +6,18 @@
 from typing import Any
 
 from ctxport.browser.messaging import answer, ask_tab
-from ctxport.browser.window import chrome, deferred, detach, win
+from ctxport.browser.window import chrome, deferred, delay, detach, win
+from ctxport.core.conditions import is_permitted
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
 
 _LOAD_MS = 30_000
+_ANSWER_MS = 3000
 _MOST_LOST_TABS = 2
+# A background tab carries its owner's mark, so that nobody else comes to rely on a tab that is about to close.
+_MARK = "#ctxport-"
+_OWN_MARK = _MARK + ("page" if win.document else "worker")
 _jobs: dict[str, Job] = {}
 
 
@@ -28,11 +33,11 @@ class SiteTab:
     async def ask(self, kind: str, payload: dict[str, Any], job: Job) -> Any:
         """Goes on in another tab if this one closes or navigates."""
         lost = 0
-        while True:
+        while not job.cancelled:
             self._found = self._found or self._find()
             found = self._found
             try:
-                return await _ask_for_job(await found, kind, payload, job)
+                return await _ask_for_job(found, kind, payload, job)
             except CtxPortError as error:
                 if error.kind not in ("tab_gone", "offline"):
                     raise
@@ -40,34 +45,75 @@ class SiteTab:
                 lost += 1
                 if lost > (_MOST_LOST_TABS if error.kind == "tab_gone" else 1):
                     raise
+        raise CtxPortError("cancelled")
 
     async def close(self) -> None:
         """Close the tab, if it was opened for this."""
+        finding = self._found
+        self._found = None
+        await self._close_opened()
+        if finding:  # a search that is under way may yet open one
+            await finding.catch(lambda: None)
+            if self._found is None:
+                await self._close_opened()
+
+    async def _close_opened(self) -> None:
         opened = self._opened
         self._opened = None
-        self._found = None
-        if opened is not None:
+        tab = await chrome.tabs.get(opened).catch(lambda: None) if opened is not None else None
+        if tab and (_is_background(tab) or not tab.active):  # else the user has taken it over
             await chrome.tabs.remove(opened).catch(lambda: None)
 
     async def _find(self) -> int:
         hosts = self._site["urls"]["host_permissions"]
+        if not hosts:
+            raise CtxPortError("offline", self._site["name"])
         tabs = await chrome.tabs.query({"url": hosts, "discarded": False, "frozen": False})
         for tab in sorted(tabs, key=lambda tab: tab.id != self._preferred):
-            if not tab.incognito and await _answers(tab.id):
+            # Chrome's patterns ignore the port, by which two self-hosted servers can differ.
+            usable = is_permitted(tab.url, hosts) and not tab.incognito and not _is_background(tab)
+            if usable and await _answers(tab.id):
                 found: int = tab.id
                 return found
-        return await self._open("/".join(hosts[0].split("/")[:3]) + "/robots.txt")
+        return await self._open(_quiet_page(hosts[0]) + _OWN_MARK)
 
     async def _open(self, url: str) -> int:
-        if self._opened is not None:
-            await chrome.tabs.remove(self._opened).catch(lambda: None)
-        tab = await chrome.tabs.create({"url": url, "active": False})
-        opened: int = tab.id
+        await self._close_opened()
+        opened = await open_tab(url, False)
         self._opened = opened
         await tab_loaded(opened)
-        if not await _answers(opened):
-            raise CtxPortError("offline", self._site["name"])
-        return opened
+        if await _answers(opened):
+            return opened
+        still_open = await chrome.tabs.get(opened).catch(lambda: None)
+        raise CtxPortError("offline" if still_open else "tab_gone", self._site["name"])
+
+
+def _quiet_page(permission: str) -> str:
+    """Where the content script is confined to a path, `/robots.txt` is taken to be under it."""
+    return permission.replace("//*.", "//").rstrip("*/") + "/robots.txt"
+
+
+def _is_background(tab: Any) -> bool:
+    return _MARK in (tab.pendingUrl or tab.url or "")
+
+
+async def close_abandoned_tabs() -> None:
+    """For the worker's start: close the background tabs that it had open when it was stopped."""
+    for tab in await chrome.tabs.query({}):
+        if (tab.url or "").endswith(_OWN_MARK):
+            await chrome.tabs.remove(tab.id).catch(lambda: None)
+
+
+async def open_tab(url: str, active: bool) -> int:
+    """The browser can be running with no window, as it often is on macOS."""
+    windows = await chrome.windows.getAll({"windowTypes": ["normal"]})
+    if windows:
+        tab = await chrome.tabs.create({"url": url, "active": active})
+    else:
+        window = await chrome.windows.create({"url": url, "state": "normal" if active else "minimized"})
+        tab = window.tabs[0]
+    opened: int = tab.id
+    return opened
 
 
 async def tab_loaded(tab_id: int) -> None:
@@ -89,26 +135,27 @@ async def tab_loaded(tab_id: int) -> None:
 
 
 async def _answers(tab_id: int) -> bool:
-    try:
-        await ask_tab(tab_id, "site.status")
-    except CtxPortError:
-        return False
-    return True
+    """A page that is stuck in a script or shows a dialog never does."""
+    asking: Any = ask_tab(tab_id, "site.status")
+    return bool(await win.Promise.race([asking.then(lambda: True, lambda: False), delay(_ANSWER_MS)]))
 
 
-async def _ask_for_job(tab_id: int, kind: str, payload: dict[str, Any], job: Job) -> Any:
-    if job.cancelled:
-        raise CtxPortError("cancelled")
+async def _ask_for_job(finding: Any, kind: str, payload: dict[str, Any], job: Job) -> Any:
     ticket: dict[str, Any] = {"id": win.crypto.randomUUID(), "paced": job.paced, "patience_ms": job.patience_ms}
+    stopped = deferred()
+    tab_id = None
 
     def interrupt() -> None:
-        detach(ask_tab(tab_id, "site.cancel", ticket["id"]))
+        stopped.reject(CtxPortError("cancelled"))
+        if tab_id is not None:
+            detach(ask_tab(tab_id, "site.cancel", ticket["id"]))
 
     answer("site.waiting", _pass_on_wait)
     _jobs[ticket["id"]] = job
     job.interrupts.append(interrupt)
     try:
-        return await ask_tab(tab_id, kind, payload | {"job": ticket})
+        tab_id = await win.Promise.race([finding, stopped.promise])
+        return await win.Promise.race([ask_tab(tab_id, kind, payload | {"job": ticket}), stopped.promise])
     finally:
         job.interrupts.remove(interrupt)
         del _jobs[ticket["id"]]
