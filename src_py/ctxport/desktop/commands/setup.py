@@ -34,6 +34,7 @@ def setup(
 def _register(folders: list[Path]) -> None:
     from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS, ready_extension
     from ctxport.desktop.link import registration
+    from ctxport.desktop.mcp.configuration import client_configurations
 
     if folders:
         registration.remember_custom_folders(folders)
@@ -52,6 +53,7 @@ def _register(folders: list[Path]) -> None:
         f"  2. For tool adapters: {ALLOW_USER_SCRIPTS}\n"
         "  3. Check it all with `ctxport doctor`."
     )
+    say(f"\n{client_configurations()}")
 
 
 def _undo(folders: list[Path]) -> None:

@@ -33,14 +33,14 @@ _queues: dict[str, Any] = {}
 
 async def call_tool(adapter_id: str, tool_name: str, args: Any, options: CallOptions) -> Any:
     """The tool's result, or a LinkError. This asks nobody's permission: whoever offers it to a client must."""
-    adapter = await _adapter(adapter_id, options.get("sha256"))
+    adapter = await runnable_adapter(adapter_id, options.get("sha256"))
     tab_id = options.get("tab_id") or await choose_tab(adapter, tool_name, list(_queues))
     call = _Call(adapter, tool_name, {} if args is None else args, options.get("signal"))
     detach(_in_turn(tab_id, call))
     return await call.outcome.promise
 
 
-async def _adapter(adapter_id: str, approved: str | None) -> Adapter:
+async def runnable_adapter(adapter_id: str, approved: str | None) -> Adapter:
     adapters = await installed_adapters()
     found = [adapter for adapter in adapters if adapter["id"] == adapter_id]
     if not found:
@@ -95,7 +95,7 @@ class _Call:
     async def run(self, tab_id: int) -> bool:
         try:
             page = await page_with_tool(tab_id, self._adapter, self.tool_name, self._answered.signal)
-            await _adapter(page["adapter"], self._adapter["sha256"])
+            await runnable_adapter(page["adapter"], self._adapter["sha256"])
             faults = schema_faults(tool_in(page, self.tool_name)["parameters"], self._args)
             if faults:
                 raise LinkError("invalid_arguments", " ".join(faults))

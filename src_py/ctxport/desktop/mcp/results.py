@@ -1,0 +1,36 @@
+"""What a client gets back."""
+
+import json
+from typing import Any
+
+from mcp import types
+
+from ctxport.desktop.mcp.sizes import PAGE_TOKENS, as_json, page_end
+
+_MOST_TOKENS = 2 * PAGE_TOKENS
+
+
+def well_formed(text: str) -> str:
+    """JavaScript can cut an emoji in half, and the half cannot be sent."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def text_block(text: str) -> types.TextContent:
+    return types.TextContent(text=well_formed(text))
+
+
+def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
+    end = page_end(text, 0, _MOST_TOKENS)
+    blocks: list[types.ContentBlock] = [text_block(text[:end])]
+    if end < len(text):
+        notice = f"[Cut by CtxPort: this is the first {end:,} of {len(text):,} characters. Ask for less at a time.]"
+        blocks.append(text_block(notice))
+    return types.CallToolResult(content=blocks, is_error=is_error)
+
+
+def data_result(value: dict[str, Any], is_error: bool = False) -> types.CallToolResult:
+    text = well_formed(as_json(value))
+    result = text_result(text, is_error)
+    if len(result.content) == 1:
+        result.structured_content = json.loads(text)
+    return result

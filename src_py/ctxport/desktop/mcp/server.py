@@ -1,0 +1,163 @@
+"""The protocol's side: listing tools, telling clients when they change, and dispatching calls."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from importlib.metadata import version
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import NotificationOptions, Server
+from mcp.server.session import ServerSession
+from mcp.server.stdio import stdio_server
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
+from mcp.shared.exceptions import MCPError
+
+from ctxport.desktop.link.client import Browser, Link, LinkError
+from ctxport.desktop.mcp.acting import Actor
+from ctxport.desktop.mcp.adapter_tools import AdapterTools
+from ctxport.desktop.mcp.browsers import Browsers
+from ctxport.desktop.mcp.fixed_tools import INSTRUCTIONS, fixed_tools
+from ctxport.desktop.mcp.listing import Lister
+from ctxport.desktop.mcp.reading import Reader
+from ctxport.desktop.mcp.results import text_result, well_formed
+from ctxport.desktop.mcp.searching import search
+from ctxport.desktop.mcp.sizes import shortened
+
+Context = ServerRequestContext[Any, Any]
+Handler = Callable[[str, dict[str, Any]], Awaitable[types.CallToolResult]]
+"""Takes the client's name and the arguments."""
+
+_WATCH_SECONDS = 2  # an install without --reload tells nobody
+_PROGRESS_SECONDS = 10
+
+_log = logging.getLogger(__name__)
+
+
+class _Service:
+    def __init__(self) -> None:
+        self.link = Link(self._on_news)
+        self.bus = InMemorySubscriptionBus()
+        self._browsers = Browsers(self.link)
+        self._adapters = AdapterTools()
+        self._fixed = {tool.name: tool for tool in fixed_tools()}
+        self._session: ServerSession | None = None
+        self._announced = self._adapters.listings()
+        self._look_again = asyncio.Event()
+        actor = Actor(self._browsers, self._adapters)
+        self._handlers: dict[str, Handler] = {
+            "search_conversations": lambda client, arguments: search(self._browsers, client, arguments),
+            "list_conversations": Lister(self._browsers).list_page,
+            "read_conversation": Reader(self._browsers).read_page,
+            "list_site_tools": actor.list_site_tools,
+            "call_site_tool": actor.call_tool,
+            "open_browser": actor.open_browser,
+            "capture_screenshot": actor.capture_screenshot,
+        }
+
+    def _on_news(self, browser: Browser, method: str, params: Any) -> None:
+        if method == "link.disconnected":
+            self._browsers.note_loss()
+        elif method == "tools.changed":
+            self._look_again.set()
+
+    async def announce_changes(self) -> None:
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_WATCH_SECONDS):
+                    await self._look_again.wait()
+            self._look_again.clear()
+            try:
+                self._adapters.refresh()
+                if self._adapters.listings() != self._announced:
+                    self._announced = self._adapters.listings()
+                    # Each era has its own way, and hears only that one.
+                    await self.bus.publish(ToolsListChanged())
+                    if self._session:
+                        await self._session.send_tool_list_changed()
+            except Exception:
+                _log.exception("Could not announce the adapters' tools")
+
+    async def list_tools(self, ctx: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        self._session = ctx.session
+        self._adapters.refresh()
+        return types.ListToolsResult(tools=[*self._fixed.values(), *self._adapters.listings()])
+
+    async def call_tool(self, ctx: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        self._session = ctx.session
+        name, arguments = self._resolved(params.name, params.arguments or {})
+        # Models often send null for an argument that they mean to leave out.
+        arguments = {key: value for key, value in arguments.items() if value is not None}
+        if faults := _faults(self._fixed[name], arguments):
+            return text_result("Error: " + " ".join(faults), is_error=True)
+        progress = asyncio.create_task(_keep_alive(ctx.session))
+        try:
+            return await self._handlers[name](_client_name(ctx.session), arguments)
+        except LinkError as error:
+            return text_result(f"Error: {error}", is_error=True)
+        finally:
+            progress.cancel()
+
+    def _resolved(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+        if name in self._fixed:
+            return name, arguments
+        self._adapters.refresh()
+        if found := self._adapters.by_name.get(name):
+            return "call_site_tool", {"adapter": found.adapter, "tool": found.tool, "arguments": arguments}
+        unknown = well_formed(shortened(name, 100))
+        raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {unknown}. list_site_tools gives the current ones.")
+
+
+def _faults(tool: types.Tool, arguments: dict[str, Any]) -> list[str]:
+    faults = [
+        f"{'.'.join(map(str, error.path)) or 'arguments'}: "
+        + (f"is over {error.validator_value} characters." if error.validator == "maxLength" else f"{error.message}.")
+        for error in Draft202012Validator(tool.input_schema).iter_errors(arguments)
+    ]
+    required = [name for name in tool.input_schema["required"] if name in arguments]
+    faults += [f"{name}: is empty." for name in required if not str(arguments[name]).strip()]
+    try:
+        json.dumps(arguments, allow_nan=False)
+    except ValueError:
+        faults.append("arguments: a number is not finite.")
+    return faults
+
+
+def _client_name(session: ServerSession) -> str:
+    return session.client_params.client_info.name if session.client_params else ""
+
+
+async def _keep_alive(session: ServerSession) -> None:
+    """Progress lets a client outwait its usual time limit while the user decides or a site holds us back."""
+    for step in itertools.count(1):
+        await asyncio.sleep(_PROGRESS_SECONDS)
+        await session.report_progress(step, message="Waiting for the browser, or for the user's answer there")
+
+
+@contextlib.asynccontextmanager
+async def running_server() -> AsyncIterator[Server[Any]]:
+    """A server for one client."""
+    service = _Service()
+    async with service.link:
+        announcing = asyncio.create_task(service.announce_changes())
+        try:
+            yield Server(
+                "ctxport",
+                version=version("ctxport"),
+                instructions=INSTRUCTIONS,
+                on_list_tools=service.list_tools,
+                on_call_tool=service.call_tool,
+                on_subscriptions_listen=ListenHandler(service.bus),
+            )
+        finally:
+            announcing.cancel()
+
+
+async def serve_stdio() -> None:
+    async with running_server() as server, stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options(NotificationOptions(tools_changed=True)))

@@ -1,0 +1,1 @@
+"""The prompt in which the user allows or denies one tool call."""

@@ -1,0 +1,132 @@
+"""The options' "AI clients" section: what clients may read and run, and what they have called."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ctxport.browser.elements import by_id, element
+from ctxport.browser.i18n import t
+from ctxport.browser.messaging import ask
+from ctxport.browser.settings import on_settings
+from ctxport.browser.window import detach, listen, new, win
+from ctxport.core.boundary import to_json
+from ctxport.pages.options.ai_clients_calls import call_list
+
+_REDRAW_MS = 100
+_drawn: dict[str, str] = {}
+_state: dict[str, Any] = {"due": False, "news": None}
+
+
+async def _save(kind: str, choice: Any) -> None:
+    """A control that shows a permission which was not stored would be a lie, so a failure redraws it."""
+    by_id("clients-problem").textContent = ""
+    try:
+        await ask(kind, choice)
+    except Exception as error:
+        by_id("clients-problem").textContent = t("clients_not_saved", str(error))
+    _drawn.clear()
+    await _refresh()
+
+
+def _site(site: Any) -> Any:
+    disabled = site["state"] == "disabled"
+    box = element("input", {"type": "checkbox", "id": f"clients-site-{site['site']}", "disabled": disabled})
+    box.checked = site["state"] == "open"
+    listen(box, "change", lambda _: detach(_save("clients.set_site", {"site": site["site"], "open": box.checked})))
+    hint = t("clients_site_disabled") if disabled else t(f"clients_search_{site['search']}")
+    return element("label", {}, box, element("span", {}, site["name"], element("small", {"class": "muted"}, hint)))
+
+
+def _sites(sites: list[Any]) -> list[Any]:
+    return [element("div", {"class": "clients-sites"}, *[_site(site) for site in sites])]
+
+
+def _tool(adapter: Any, tool: Any) -> Any:
+    control_id = f"clients-tool-{win.encodeURIComponent(to_json([adapter['adapter'], tool['tool']]))}"
+    levels = [element("option", {"value": level}, t(f"clients_{level}")) for level in ["off", "ask", "allow"]]
+    chooser = element("select", {"id": control_id, "data-tool": tool["tool"]}, *levels)
+    chooser.value = tool["level"]
+    choice = {"adapter": adapter["adapter"], "edition": adapter["edition"], "tool": tool["tool"]}
+    listen(chooser, "change", lambda _: detach(_save("clients.set_tool", choice | {"level": chooser.value})))
+    name = element(
+        "label", {"for": control_id}, element("code", {}, tool["tool"].removeprefix(f"{choice['adapter']}."))
+    )
+    about = element("div", {}, name, element("small", {"class": "muted"}, tool["description"]))
+    return element("div", {"class": "clients-tool"}, about, chooser)
+
+
+def _adapter(adapter: Any) -> Any:
+    hosts = ", ".join(adapter["hosts"])
+    where = element("span", {"class": "muted"}, f" · {hosts}") if hosts != adapter["name"] else None
+    tools = [_tool(adapter, tool) for tool in adapter["tools"]] or [_note(t("clients_tools_unknown", hosts))]
+    legend = element("legend", {}, adapter["name"], where)
+    return element("fieldset", {"data-adapter": adapter["adapter"]}, legend, *tools)
+
+
+def _adapters(adapters: list[Any]) -> list[Any]:
+    return [_adapter(adapter) for adapter in adapters] or [_note(t("clients_no_adapters"))]
+
+
+def _note(text: str) -> Any:
+    return element("p", {"class": "muted"}, text)
+
+
+def _draw(name: str, data: Any, build: Callable[[Any], list[Any]]) -> None:
+    """Only what has changed, and with the focus and the scrolling kept: calls arrive while the user is here."""
+    if _drawn.get(name) == to_json(data):
+        return
+    _drawn[name] = to_json(data)
+    part = by_id(f"clients-{name}")
+    focused = win.document.activeElement.id if part.contains(win.document.activeElement) else ""
+    scrolled = {node.id: node.scrollTop for node in part.querySelectorAll("[tabindex]")}
+    part.replaceChildren(*build(data))
+    for node in part.querySelectorAll("[tabindex]"):
+        node.scrollTop = scrolled.get(node.id, 0)
+    if focused:
+        target = by_id(focused) or part
+        target.focus({"preventScroll": True})
+
+
+async def _refresh() -> None:
+    choices = await ask("clients.choices")
+    _draw("sites", choices["sites"], _sites)
+    _draw("adapters", choices["adapters"], _adapters)
+    _draw("calls", choices["calls"], lambda calls: call_list(calls, lambda: _save("clients.clear_calls", None)))
+
+
+def _refresh_soon() -> None:
+    def refresh() -> None:
+        _state["due"] = False
+        detach(_refresh())
+
+    if not _state["due"]:
+        _state["due"] = True
+        win.setTimeout(refresh, _REDRAW_MS)
+
+
+def _part(name: str) -> Any:
+    heading = element("h3", {"id": f"clients-{name}-heading"}, t(f"clients_{name}_heading"))
+    body = element("div", {"id": f"clients-{name}", "class": "stack", "tabindex": "-1"})
+    group = {"class": "stack", "role": "group", "aria-labelledby": heading.id}
+    return element("div", group, element("div", {}, heading, _note(t(f"clients_{name}_hint"))), body)
+
+
+async def _show() -> None:
+    section = by_id("ai-clients")
+    link = element("p", {"class": "muted", "id": "clients-link"}, t("clients_intro"))
+    problem = element("p", {"class": "bad", "id": "clients-problem", "role": "alert"})
+    heading = element("div", {}, element("h2", {}, t("clients_heading")), link, problem)
+    section.append(element("div", {"class": "clients"}, heading, _part("sites"), _part("adapters"), _part("calls")))
+    await _refresh()
+    section.hidden = False
+    if win.location.hash == "#ai-clients":
+        section.scrollIntoView()
+    _state["news"] = new(win.BroadcastChannel, "ai-clients")
+    _state["news"].onmessage = _refresh_soon
+    on_settings(lambda _: _refresh_soon())
+    win.addEventListener("focus", _refresh_soon)
+    state = await ask("link.state")
+    link.append(" " + t("clients_linked" if state["linked"] else "clients_unlinked"))
+
+
+def install() -> None:
+    detach(_show())
