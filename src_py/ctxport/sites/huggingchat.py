@@ -10,8 +10,8 @@ from ctxport.core.themes import theme_of
 
 _HOME = "https://huggingface.co/chat"
 _PAGE = r"^https://huggingface\.co/chat"
-_ATTRIBUTE = Regex(r'(\w+)="([^"]*)"')
-_EDIT = Regex(r"<old_str>([\s\S]*?)</old_str>\s*<new_str>([\s\S]*?)</new_str>")
+_ATTRIBUTE = Regex(r'\b(\w+)="([^"]*)"')
+_EDIT = Regex(r"<old_str>([\s\S]*?)(?:</old_str>\s*<new_str>([\s\S]*?)(</new_str>|$)|$)")
 
 _IS_IMAGE: Condition = {"field": "mime", "matches_pattern": "^image/"}
 _FILE: PartRule = {"type": "attachment", "name": "name", "image_when": _IS_IMAGE}
@@ -139,7 +139,7 @@ def _replay_artifacts(messages: list[Message], ctx: HookContext) -> None:
             continue
         edits = _EDIT.find_all(part["text"])
         earlier = documents.current(key)
-        text = earlier["text"] if earlier and edits else None
+        text = earlier["text"] if earlier and edits and edits[-1].groups[3] else None
         for edit in edits:
             text = None if text is None else replace_literally(text, edit.groups[1], edit.groups[2], False)
         documents.edit(part, key, text, part["text"])

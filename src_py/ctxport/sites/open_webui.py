@@ -59,22 +59,22 @@ _SOURCES: PartRule = {
 }
 
 # Older releases keep everything in `content`.
-_BODY = r"[^>]*>\s*(?:<summary>[^<]*</summary>)?\s*([\s\S]*?)(?:</details>|$)"
+_BODY = r"[^<>]*>\s*(?:<summary>[^<]*</summary>)?\s*([\s\S]*?)(?:</details>|$)"
 _DETAILS: list[Span] = [
     {
         "pattern": '<details type="reasoning"' + _BODY,
         "parts": [{"type": "thinking", "text": "1", "decode": ["html", "quote"]}],
     },
     {
-        "pattern": '<details type="tool_calls"(?=[^>]* name="([^"]*)"|)(?=[^>]* arguments="([^"]*)"|)'
-        '(?=[^>]* results?="([^"]*)"|)' + _BODY,
+        "pattern": '<details type="tool_calls"(?=[^<>]* name="([^"]*)"|)(?=[^<>]* arguments="([^"]*)"|)'
+        '(?=[^<>]* results?="([^"]*)"|)' + _BODY,
         "parts": [
             {"type": "tool_call", "name": "1", "text": "2", "decode": ["html"]},
             {"type": "tool_result", "text": "3|4", "decode": ["html"]},
         ],
     },
     {
-        "pattern": '<details type="code_interpreter"(?=[^>]* output="([^"]*)"|)' + _BODY,
+        "pattern": '<details type="code_interpreter"(?=[^<>]* output="([^"]*)"|)' + _BODY,
         "parts": [
             {"type": "text", "text": "2"},
             {"type": "tool_result", "text": "1", "decode": ["html"], "shown": True},

@@ -13,7 +13,7 @@ def _page(path: str) -> Endpoint:
     return {
         "url_template": "https://poe.com" + path,
         "headers": {"Accept": "text/html"},
-        "json_pattern": r'<script\b[^>]*\bid="__NEXT_DATA__"[^>]*>([\s\S]*?)</script>',
+        "json_pattern": r'<script\b[^<>]*\bid="__NEXT_DATA__"[^<>]*>([\s\S]*?)(?:</script>|$)',
     }
 
 

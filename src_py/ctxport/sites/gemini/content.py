@@ -19,11 +19,11 @@ _PLACEHOLDER = Regex(r"https?://googleusercontent\.com/(\w+)/\d\w*")
 _RUN_FENCE = Regex(r"^([ \t]*`{3,}\w*)\?code_\w+&\S*$", "m")
 _FILE_CITATION = r"\[cite: ?([\d, ]+)\]"
 _UPLOAD_CITATIONS = Regex(f" ?(?:{_FILE_CITATION})+")
-_STEP = Regex(r'<Step\b[^<>]*?\btitle="([^"]*)"[^>]*>')
+_STEP = Regex(r'<Step\b[^<>]*?\btitle="([^"]*)"(?:\s+\w+="[^"]*")*\s*/?>')
 # Suggested prompts, and marks that the page draws as nothing.
 _NOT_CONTENT = Regex(
     r'</?(?:ElicitationsGroup|Elicitation|FollowUp|Sequence|Step)(?:\s+\w+="[^"]*")*\s*/?>'
-    r"|\[cite_start\]|\[file-tag: [^\]]*\]"
+    r"|\[cite_start\]|\[file-tag: [^\[\]]*\]"
 )
 
 

@@ -11,9 +11,11 @@ from ctxport.core.text.citations import citation
 from ctxport.core.text.links import host_of, link_list
 from ctxport.core.text.maths import dollar_maths
 
-_CARD = Regex(r'<grok:render\b(?=[^>]*\bcard_id="([^"]*)"|)[^>]*?(?:/>|>[\s\S]*?</grok:render>)')
+_CARD = Regex(
+    r'<grok:render\b(?=[^<>]*\bcard_id="([^"]*)"|)[^<>]*?(?:/>|>(?:(?!<grok:render\b)[\s\S])*?</grok:render>)'
+)
 _TOOL_NAME = Regex("<xai:tool_name>([^<]*)<")
-_TOOL_ARGUMENTS = Regex(r"<xai:tool_args>(?:<!\[CDATA\[)?([\s\S]*?)(?:\]\]>)?</xai:tool_args>")
+_TOOL_ARGUMENTS = Regex(r"<xai:tool_args>(?:<!\[CDATA\[)?([\s\S]*?)(?:\]\]>)?(?:</xai:tool_args>|$)")
 
 
 def read_message(raw: Any, ctx: HookContext) -> Content:

@@ -8,7 +8,7 @@ from ctxport.core.parts_manifest import PartRule
 from ctxport.core.paths import as_text, get_by_path, list_at, text_at
 from ctxport.core.text.fences import outside_code
 
-_ACTION_LINK = Regex(r"\[([^\[\]]*)\]\(pplx://[^)]*\)")
+_ACTION_LINK = Regex(r"\[([^\[\]]*)\]\(pplx://(?:(?!\]\()[^)])*\)")
 _ANSWER_BLOCK = Regex(r"^ask_text_\d+_markdown$")
 
 PARTS: list[PartRule] = [
