@@ -253,3 +253,7 @@ def boundary():
         ],
         iso_time(1704164645678.9),
     ]
+
+
+def times():
+    return [iso_time(moment) for moment in [0, 7, 86399999, 86400000, 951782400050.5, 1e12 + 0.9, -1, 253402300799999]]

@@ -8,7 +8,7 @@ from parity import InChromium
 from toolchain import semantics
 
 CASES = ["truthiness", "operators", "indexing", "loops", "hostile_keys", "strings", "ordering", "objects", "errors"]
-CASES += ["awaiting", "boundary"]
+CASES += ["awaiting", "boundary", "times"]
 
 
 @pytest.fixture(scope="module")

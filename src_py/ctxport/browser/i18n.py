@@ -2,14 +2,22 @@
 
 from ctxport.browser.messaging import is_orphaned
 from ctxport.browser.window import chrome, win
+from ctxport.core.boundary import Regex
 from ctxport.core.errors import Failure
+
+_THOUSANDS = Regex(r"\B(?=(?:\d{3})+$)")
+
+
+def _grouped(number: object) -> str:
+    """Both languages group by commas. `toLocaleString` takes milliseconds to load its tables."""
+    return _THOUSANDS.sub(str(number), ",")
 
 
 def t(key: str, *arguments: object) -> str:
-    """Numbers get the language's digit grouping. A script that has lost its extension gets `""`."""
+    """A script that has lost its extension gets `""`."""
     if is_orphaned():
         return ""
-    texts = [value if isinstance(value, str) else win.Number(value).toLocaleString() for value in arguments]
+    texts = [value if isinstance(value, str) else _grouped(value) for value in arguments]
     text: str = chrome.i18n.getMessage(key, texts)
     return text
 

@@ -35,30 +35,21 @@ async def send(request: Request, cancelled: Any = None) -> Reply:
 async def _read(response: Any, binary: bool) -> Reply:
     reply: Reply = {"status": response.status, "headers": dict(response.headers), "text": ""}
     most = _MOST_FILE_MB if binary else _MOST_REPLY_MB
-    size = 0
-
-    def count(chunk: Any, stream: Any) -> None:
-        nonlocal size
-        size += chunk.byteLength
-        if size > most * _MEGABYTE:
-            stream.error()
-        else:
-            stream.enqueue(chunk)
-
-    # Compression hides the true size, so it is counted as it arrives.
-    body = new(
-        win.Response, response.body and response.body.pipeThrough(new(win.TransformStream, {"transform": count}))
-    )
-    try:
-        if binary and response.ok:
-            reply["base64"] = await _as_base64(await body.blob())
-        else:
-            reply["text"] = await body.text()
-    except Exception:
-        if size > most * _MEGABYTE:
-            raise CtxPortError("too_large", "", f"over {most} MB") from None
-        raise
+    # A compressed body's true size is known only once it is read. Counting it on the way would slow every copy.
+    _refuse_over(most, int(reply["headers"].get("content-length", "0")))
+    if binary and response.ok:
+        blob = await response.blob()
+        _refuse_over(most, blob.size)
+        reply["base64"] = await _as_base64(blob)
+    else:
+        reply["text"] = await response.text()
+        _refuse_over(most, len(reply["text"]))
     return reply
+
+
+def _refuse_over(megabytes: int, size: int) -> None:
+    if size > megabytes * _MEGABYTE:
+        raise CtxPortError("too_large", "", f"over {megabytes} MB")
 
 
 async def _as_base64(blob: Any) -> str:

@@ -25,7 +25,7 @@ def estimate_tokens(text: str) -> int:
         # Two symbols for each emoji, so that CPython cuts the same sample as the browser.
         text = _ASTRAL.sub(text, "\u2603\u2603")
     sample = _sample(text)
-    cost = sum([len(pattern.find_all(sample)) * hundredths for pattern, hundredths in _COSTS])
+    cost = sum([pattern.count(sample) * hundredths for pattern, hundredths in _COSTS])
     return max(1, floor(cost / len(sample) * length / 100 + 0.5))
 
 

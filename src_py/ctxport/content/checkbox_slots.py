@@ -5,12 +5,12 @@ from typing import Any
 
 from ctxport.browser.window import listen, new, win
 from ctxport.content.sidebar import Sidebar
-from ctxport.content.surfaces import Surfaces
+from ctxport.content.surfaces import HOST_TAG, Surfaces
 
 Paint = Callable[[Any, Any], None]
 """Fills or updates a shadow root for the link that it is in."""
 
-_MOST = 120
+_MOST = 100
 
 
 class CheckboxSlots:
@@ -26,8 +26,8 @@ class CheckboxSlots:
         attributes = sidebar.id_attributes + ["hidden", "inert"]
         self._changes.observe(win.document, {"childList": True, "subtree": True, "attributeFilter": attributes})
         listen(win.document, "scroll", self._scrolled, self._listening.signal, True)
-        for kind in ("transitionend", "click"):  # a sidebar or a section can be opened by a class alone
-            listen(win.document, kind, lambda _: self._schedule(True), self._listening.signal, True)
+        for kind in ("transitionend", "click"):
+            listen(win.document, kind, self._toggled, self._listening.signal, True)
         self.refresh()
 
     def remove(self) -> None:
@@ -40,9 +40,9 @@ class CheckboxSlots:
     def refresh(self) -> None:
         win.cancelAnimationFrame(self._frame)
         self._frame = None
-        if self._links is None or self._changes.takeRecords():
+        if self._links is None or self._rows_changed(self._changes.takeRecords()):
             self._links = self._sidebar.links()
-        wanted = _near_view(self._links)
+        wanted = [link for link in _near_view(self._links) if self._sidebar.is_row(link)]
         kept = set(wanted)
         spare = []
         for link, root in self._roots.items():
@@ -55,8 +55,7 @@ class CheckboxSlots:
             self._roots.set(link, root)
             if root.host.parentNode is not link:
                 link.prepend(root.host)
-        for link in wanted:
-            self._paint(self._roots.get(link), link)
+            self._paint(root, link)
         self._changes.takeRecords()
 
     def _scrolled(self, event: Any) -> None:
@@ -64,9 +63,17 @@ class CheckboxSlots:
             self._schedule(False)
 
     def _changed(self, records: list[Any]) -> None:
-        replaced = not self._links or not self._links[0].isConnected
-        if replaced or any(self._concerns_rows(record) for record in records):
+        if self._rows_changed(records):
             self._schedule(True)
+
+    def _toggled(self, event: Any) -> None:
+        """A sidebar or a section can be opened by a class alone."""
+        if event.target.localName != HOST_TAG and self._sidebar.link_at(event.target) is None:
+            self._schedule(True)
+
+    def _rows_changed(self, records: list[Any]) -> bool:
+        replaced = not self._links or not self._links[0].isConnected
+        return replaced or any(self._concerns_rows(record) for record in records)
 
     def _concerns_rows(self, record: Any) -> bool:
         if record.type == "attributes":

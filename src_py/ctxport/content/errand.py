@@ -83,7 +83,7 @@ class Errand:
         try:
             if is_orphaned():
                 raise CtxPortError("reload_needed")
-            self._toast.show("busy", t("reading_many" if batch else "reading"), "", [], {"cancel": self.cancel})
+            self._toast.show_busy(t("reading_many" if batch else "reading"), self.cancel, batch)
             failures = await self._fetch_all(self._job)
             outcome = await self._action(self._haul(failures))
             if not self._superseded:
@@ -128,7 +128,7 @@ class Errand:
         if held_ms > 0:
             words.append(t("waiting_out_limit", self._adapter.name, win.Math.ceil(held_ms / 1000)))
         if not self._superseded:
-            self._toast.set_detail(" · ".join(words))
+            self._toast.set_progress(" · ".join(words))
 
     def _failed(self, failures: dict[str, Failure]) -> list[Chat]:
         return [chat for chat in self.choice["chats"] if chat["id"] in failures]

@@ -2,56 +2,64 @@
 
 from typing import Any
 
-from ctxport.browser.window import listen, win
+from ctxport.browser.window import listen, new, win
 from ctxport.content.sidebar import Sidebar
 
 _MENU_ROOM_PX = 32  # most sites put a menu button at the row's end, and some only once it is hovered
 _GAP_PX = 2
 
 
+def _under_pointer() -> Any:
+    node = win.document.documentElement
+    while node.matches(":hover"):
+        hovered = [child for child in node.children if child.matches(":hover")]
+        if not hovered:
+            break
+        node = hovered[0]
+    return node
+
+
 class HoverSlot:
     def __init__(self, sidebar: Sidebar, host: Any, signal: Any) -> None:
         self._sidebar = sidebar
-        self._host = host
+        self.host = host
         self._row: Any = None
+        self._shift = [0.0, 0.0]
         self.link: Any = None
         for kind in ("pointerover", "focusin"):
             listen(win.document, kind, self._follow, signal, True)
         listen(win.document.documentElement, "pointerleave", self._follow, signal)
-        hovered = list(win.document.querySelectorAll(":hover"))
-        if hovered:
-            self._move_to(hovered[-1])
+        # This observer is called just after the browser's own layout, when measuring is free.
+        self._sizes = new(win.ResizeObserver, self._align)
+        self._move_to(_under_pointer())
 
     def _follow(self, event: Any) -> None:
-        if self._host.isConnected:
-            in_use = self._host.shadowRoot.querySelector('[aria-expanded="true"]')
+        if self.host.isConnected:
+            in_use = self.host.shadowRoot.querySelector('[aria-expanded="true"]')
             off_the_rows = event.type != "focusin" and self._sidebar.link_at(event.target) is None
-            typing = off_the_rows and self._host.shadowRoot.querySelector(":focus-visible")
-            if in_use or typing or event.target is self._host:
+            typing = off_the_rows and self.host.shadowRoot.querySelector(":focus-visible")
+            if in_use or typing or event.target is self.host:
                 return
         self._move_to(event.target)
 
     def _move_to(self, node: Any) -> None:
         link = self._sidebar.link_at(node)
         if link is None:
-            self._host.remove()
-        elif link is not self.link or not self._host.isConnected:
+            self.host.remove()
+        elif link is not self.link or not self.host.isConnected:
             self._row = self._sidebar.row_of(link)
-            self._row.append(self._host)
-            self._align()
+            self._row.append(self.host)
+            self._sizes.disconnect()
+            self._sizes.observe(self.host)
         self.link = link
-
-    def set_flag(self, name: str, on: bool) -> None:
-        """Set an attribute for the style sheet, which may change the control's width."""
-        self._host.toggleAttribute(name, on)
-        if self._host.isConnected:
-            self._align()
 
     def _align(self) -> None:
         """Measured, not styled: the row's own layout is left alone, and its own buttons stay uncovered."""
-        self._host.style.translate = "0 0"
+        if not self.host.isConnected:
+            return
         row = self._row.getBoundingClientRect()
-        own = self._host.getBoundingClientRect()
+        line = self.link.getBoundingClientRect()
+        own = self.host.getBoundingClientRect()
         buttons = [node.getBoundingClientRect() for node in self._row.querySelectorAll("button, [role=button]")]
         buttons = [box for box in buttons if 0 < box.width < row.width / 2]
         middle = row.left + row.width / 2
@@ -60,4 +68,6 @@ class HoverSlot:
         else:
             end = min([row.right - _MENU_ROOM_PX] + [box.left for box in buttons if box.right > middle])
             left = end - _GAP_PX - own.width
-        self._host.style.translate = f"{left - own.left}px {row.top + (row.height - own.height) / 2 - own.top}px"
+        self._shift[0] += left - own.left
+        self._shift[1] += line.top + (line.height - own.height) / 2 - own.top
+        self.host.style.translate = f"{self._shift[0]}px {self._shift[1]}px"

@@ -12,6 +12,8 @@ from ctxport.core.host import Job, Reply, Request, Store
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.transport import rate_limited
 
+_AFTER_THE_COPY_MS = 500  # waking the worker at once would slow the copy
+
 
 async def _unless_cancelled(work: Any, job: Job) -> Any:
     stopped = deferred()
@@ -66,7 +68,7 @@ class PageHost:
     async def take_turn(self, site: str, job: Job) -> None:
         question = {"site": site, "paced": job.paced}
         if not job.paced:
-            detach(ask("pacing.turn", question))
+            win.setTimeout(lambda: detach(ask("pacing.turn", question)), _AFTER_THE_COPY_MS)
             return
         held = 0
         while not job.cancelled:

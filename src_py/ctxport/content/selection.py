@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.browser.window import new, win
 from ctxport.content.sidebar import Chat, Sidebar
 
-_ROWS_PER_TASK = 400
+_ROWS_PER_TASK = 200
 
 
 def _scroller_of(node: Any) -> Any:
@@ -28,12 +28,13 @@ class Selection:
         self._seen: dict[str, Chat] = {}
         self._heights: dict[str, float] = {}
         self._scroller: Any = None
+        self._everything: int | None = None
         self.ticked: set[str] = set()
 
     def note(self, link: Any) -> str:
         """Remember a row, and give its id."""
         chat = self._sidebar.chat_of(link)
-        if not (self._scroller and self._scroller.isConnected and self._scroller.contains(link)):
+        if not (self._scroller and self._scroller.contains(link)):
             self._scroller = _scroller_of(link)
         self._seen[chat["id"]] = chat
         self._heights[chat["id"]] = link.getBoundingClientRect().top + (
@@ -46,7 +47,7 @@ class Selection:
         self.ticked.add(chat["id"])
 
     def has_all(self) -> bool:
-        return len(self.ticked) >= len(self._seen) > 0
+        return self._everything is not None and len(self.ticked) >= self._everything
 
     def chats(self) -> list[Chat]:
         """The ticked chats in the sidebar's order."""
@@ -59,6 +60,7 @@ class Selection:
     async def tick_all(self) -> None:
         await self._survey(0, float("inf"))
         self.ticked = set(self._seen)
+        self._everything = len(self.ticked)
 
     async def tick_between(self, first: str, last: str, ticked: bool) -> None:
         await self._survey(*self._span(first, last))
@@ -95,6 +97,6 @@ class Selection:
         for index, link in enumerate(self._sidebar.links()):
             if index % _ROWS_PER_TASK == 0:
                 await win.scheduler["yield"]()
-            if link.isConnected:
+            if self._sidebar.is_row(link):
                 heights.append(self._heights[self.note(link)])
         return sorted(heights)

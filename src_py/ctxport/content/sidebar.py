@@ -6,12 +6,12 @@ from typing_extensions import TypedDict
 
 from ctxport.browser.window import win
 from ctxport.content.header_slot import is_shown
-from ctxport.core.boundary import decode_component
-from ctxport.core.conditions import first_capture
+from ctxport.core.boundary import Regex, decode_component
 from ctxport.core.manifest import Injection
 
-_ROW_SLACK_PX = 12
+_MOST_IN_ROW = 6
 _ROW_DEPTH = 4
+_SPACES = Regex(r"\s+")
 
 
 class Chat(TypedDict):
@@ -26,22 +26,22 @@ class Sidebar:
         item = injection["list_item"]
         self._link = item["link_selector"]
         self._row = item.get("row_selector")
-        self._id_pattern = item["id_pattern"]
+        self._id_pattern = Regex(item["id_pattern"])
         self.id_attributes = ["href"] + item.get("id_attributes", [])
         self.container = item.get("container_selector") or injection.get("sidebar_selector") or "body"
 
     def id_of(self, link: Any) -> str:
         for attribute in self.id_attributes:
-            found = first_capture([self._id_pattern], link.getAttribute(attribute) or "")
-            if found:
-                return decode_component(found)
+            found = self._id_pattern.search(link.getAttribute(attribute) or "")
+            if found and found.groups[1]:
+                return decode_component(found.groups[1])
         return ""
 
     def chat_of(self, link: Any) -> Chat:
-        return {"id": self.id_of(link), "url": link.href or "", "title": " ".join(link.textContent.split())}
+        return {"id": self.id_of(link), "url": link.href or "", "title": _SPACES.sub(link.textContent, " ").strip()}
 
     def links(self) -> list[Any]:
-        """Every row's link, in the page's order."""
+        """The links that may be rows, in the page's order. Ask `is_row` of those that are used."""
         containers = [node for node in win.document.querySelectorAll(self.container) if is_shown(node)]
         outermost = [
             node for node in containers if not any(other is not node and other.contains(node) for other in containers)
@@ -52,7 +52,10 @@ class Sidebar:
                 if links and links[-1].contains(link):  # a row and the link in it can both match
                     links.pop()
                 links.append(link)
-        return [link for link in links if is_shown(link) and self.id_of(link)]
+        return [link for link in links if link.checkVisibility()]
+
+    def is_row(self, link: Any) -> bool:
+        return is_shown(link) and self.id_of(link) != ""
 
     def link_at(self, node: Any) -> Any:
         """The link of the row that a node is in, or None."""
@@ -79,14 +82,23 @@ class Sidebar:
         return None
 
     def row_of(self, link: Any) -> Any:
-        """The one that the manifest names, or else the outermost element that is no taller than the link."""
+        """The one that the manifest names, or else the outermost element that holds little but the link.
+
+        Told by structure, because measuring would force a layout of the whole list.
+        """
         if self._row and link.closest(self._row):
             return link.closest(self._row)
         row = link
-        most = link.offsetHeight + _ROW_SLACK_PX
         for _ in range(_ROW_DEPTH):
             parent = row.parentElement
-            if parent is None or parent.offsetHeight > most or parent.matches(self.container):
+            if parent is None or parent.childElementCount > _MOST_IN_ROW or parent.matches(self.container):
+                break
+            if any(child is not row and self._holds_more(child) for child in parent.children):
                 break
             row = parent
         return row
+
+    def _holds_more(self, node: Any) -> bool:
+        """Whether it is another row or a heading, rather than a button or an icon of this row."""
+        others = f"{self._link}, h1, h2, h3, h4, h5, h6"
+        return bool(node.matches(others) or node.querySelector(others))

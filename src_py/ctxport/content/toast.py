@@ -14,6 +14,7 @@ Actions = dict[str, Callable[[], object]]
 """By name: `cancel`, `retry` or `reload`."""
 
 _ICONS = {"busy": "busy", "success": "check", "warning": "alert", "error": "alert"}
+_QUICK_MS = 400
 _SUCCESS_MS = 5000
 _MOST_NOTES = 6
 
@@ -23,6 +24,7 @@ class Toast:
         self._surfaces = surfaces
         self._region = element("div", {"role": "status", "class": "region"})
         self._detail: Any = None
+        self._progress = ""
         self._timer: Any = None
         self._labels = {name: t(name) for name in ("cancel", "retry", "reload", "close")}  # unreadable after an update
         surfaces.stack().append(self._region)  # a live region is announced only if it was there before its text
@@ -58,10 +60,26 @@ class Toast:
         self.show("warning" if failure["kind"] == "cancelled" else "error", explain(failure), "", [], actions)
         self._region.firstChild.dataset.kind = failure["kind"]
 
-    def set_detail(self, detail: str) -> None:
-        self._detail.textContent = detail
+    def show_busy(self, title: str, cancel: Callable[[], None], at_once: bool) -> None:
+        """Most copies are over before their progress is worth drawing or announcing."""
+
+        def appear() -> None:
+            self.show("busy", title, self._progress, [], {"cancel": cancel})
+
+        self.hide()
+        self._progress = ""
+        if at_once:
+            appear()
+        else:
+            self._timer = win.setTimeout(appear, _QUICK_MS)
+
+    def set_progress(self, progress: str) -> None:
+        self._progress = progress
+        if self._detail:
+            self._detail.textContent = progress
 
     def hide(self) -> None:
+        win.clearTimeout(self._timer)
         self._region.replaceChildren()
 
     def _action(self, name: str, action: Callable[[], object]) -> Any:

@@ -130,6 +130,9 @@ class Regex:
     def find_all(self, text: str) -> list[Match]:
         return [Match(found) for found in self._pattern.finditer(text)]
 
+    def count(self, text: str) -> int:
+        return sum(1 for _ in self._pattern.finditer(text))
+
     def sub(self, text: str, replacement: str | Callable[[Match], str]) -> str:
         """Replace every match. A string is taken literally."""
         return self._pattern.sub(lambda m: replacement if isinstance(replacement, str) else replacement(Match(m)), text)

@@ -7,10 +7,13 @@ if TYPE_CHECKING:
     globalThis: Any = None
 
 _js = globalThis
+_has_own = _js.Object.hasOwn
+_DAY_MS = 86_400_000
+_TWO_DIGITS = [str(number).zfill(2) for number in range(100)]
 
 
 def field(value: Any, key: str) -> Any:
-    return value[key] if isinstance(value, dict) and _js.Object.hasOwn(value, key) else None
+    return value[key] if isinstance(value, dict) and _has_own(value, key) is True else None
 
 
 def parse_json(text: str) -> Any:
@@ -51,9 +54,18 @@ def parse_time(text: str) -> Any:
     return milliseconds if _js.Number.isFinite(milliseconds) else None
 
 
+_days: dict[int, str] = {}
+
+
 def iso_time(milliseconds: float) -> Any:
-    moment = _js.Reflect.construct(_js.Date, [floor(milliseconds)])
-    return moment.toISOString()
+    """`toISOString` is slow, and is needed for each message, so it is asked once for each day."""
+    day = floor(milliseconds / _DAY_MS)
+    if day not in _days:
+        _days[day] = _js.Reflect.construct(_js.Date, [day * _DAY_MS]).toISOString()[:11]
+    within = floor(milliseconds) - day * _DAY_MS
+    seconds = within // 1000
+    clock = f"{_TWO_DIGITS[seconds // 3600]}:{_TWO_DIGITS[seconds // 60 % 60]}:{_TWO_DIGITS[seconds % 60]}"
+    return f"{_days[day]}{clock}.{_TWO_DIGITS[within % 1000 // 10]}{within % 10}Z"
 
 
 def spawn(work: Any) -> Any:
@@ -85,9 +97,12 @@ class Regex:
     def find_all(self, text: Any) -> list[Any]:
         return [_match(found) for found in text.matchAll(self._every)]
 
+    def count(self, text: Any) -> int:
+        return len(text.match(self._every) or [])
+
     def sub(self, text: Any, replacement: str | Callable[[Any], str]) -> Any:
         if isinstance(replacement, str):
-            return text.js_replace(self._every, lambda: replacement)
+            return text.js_replace(self._every, (lambda: replacement) if "$" in replacement else replacement)
         pieces = []
         position = 0
         for match in self.find_all(text):

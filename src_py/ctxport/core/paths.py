@@ -11,6 +11,7 @@ from typing import Any
 from ctxport.core.boundary import Regex, field, iso_time, parse_time, to_json
 
 _INDEX = Regex(r"^-?\d+$")
+_IN_UTC = Regex(r"^2\d{3}-(?:0[1-9]|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d{3,}(?:Z|\+00:00)$")
 _compiled: dict[str, list[list[str]]] = {}
 _LAST_MILLISECOND = 253402300799999
 
@@ -107,7 +108,7 @@ def as_text(value: Any) -> str:
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, (int, float)) and not isinstance(value, bool)
+    return isinstance(value, float) or (isinstance(value, int) and not isinstance(value, bool))
 
 
 def as_milliseconds(value: Any) -> float | None:
@@ -122,5 +123,8 @@ def as_milliseconds(value: Any) -> float | None:
 
 def time_at(value: Any, path: str | None) -> str:
     """The time at the path as ISO 8601, or `""`."""
-    milliseconds = as_milliseconds(get_by_path(value, path))
+    found = get_by_path(value, path)
+    if isinstance(found, str) and _IN_UTC.test(found):  # needs no parsing, and most sites' times are like this
+        return found[:23] + "Z"
+    milliseconds = as_milliseconds(found)
     return iso_time(milliseconds) if milliseconds is not None and 0 < milliseconds <= _LAST_MILLISECOND else ""

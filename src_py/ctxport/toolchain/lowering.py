@@ -12,6 +12,8 @@ RENAMED_ATTRIBUTES = {"name", "type", "selector", "default", "next", "case", "ne
 _RENAMED_METHODS = {"get", "keys", "items", "values", "pop", "update", "clear", "copy", "split", "replace", "sort"}
 _JAVASCRIPT_ROOTS = {"chrome", "win"}
 _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitOr: "or", ast.BitAnd: "and"}
+_QUICK_TESTS = {"str": "isText", "list": "isList", "dict": "isDict"}
+_TESTS = ("isinstance", "bool", "any", "all", "__eq__", "__t__", *_QUICK_TESTS.values())
 _LOOSE = (ast.Await, ast.BinOp, ast.BoolOp, ast.Compare, ast.UnaryOp)
 
 
@@ -34,7 +36,7 @@ def _truth(node: ast.expr) -> ast.expr:
     """A lowered value, made falsy if it is an empty container."""
     if isinstance(node, ast.BoolOp):
         return ast.BoolOp(node.op, [*node.values[:-1], _truth(node.values[-1])])
-    plain = isinstance(node, ast.Compare) or _is_scalar(node) or _is_call_of(node, "isinstance", "__eq__", "__t__")
+    plain = isinstance(node, ast.Compare) or _is_scalar(node) or _is_call_of(node, *_TESTS)
     return node if plain else _call("__t__", node)
 
 
@@ -168,6 +170,8 @@ class _Lowerer(ast.NodeTransformer):
         node.func = _tight(node.func)
         if _is_call_of(node, "dict"):  # Transcrypt calls `dict` for literals, which need no copy
             return _call("__new_dict__", *node.args)
+        if _is_call_of(node, "isinstance") and (test := _QUICK_TESTS.get(ast.unparse(node.args[1]))):
+            return _call(test, node.args[0])
         if _is_call_of(node, "zip"):
             return _call("zip", *map(_iterable, node.args))
         return node

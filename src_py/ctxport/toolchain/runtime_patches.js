@@ -44,6 +44,10 @@ function __get__(self, body) {
 function __super__(own, key) {
   return own.__bases__.map((base) => base["py_" + key] ?? base[key]).find(Boolean);
 }
+var isList = Array.isArray;
+function isText(value) {
+  return typeof value === "string";
+}
 function isinstance(value, kind) {
   if (kind === dict) return isDict(value);
   if (kind === str) return typeof value === "string";
@@ -65,7 +69,9 @@ function __v__(value) {
   return value;
 }
 function __t__(value) {
-  if (typeof value !== "object" || value === null) return value;
+  return typeof value !== "object" || value === null ? value : filled(value);
+}
+function filled(value) {
   if (Array.isArray(value)) return value.length > 0 && value;
   if (!isDict(value)) return value instanceof Set ? value.size > 0 && value : value;
   for (const key in value) return value;
@@ -80,8 +86,9 @@ function __in__(item, container) {
   return container instanceof Set ? container.has(item) : Object.hasOwn(container, item);
 }
 function __eq__(a, b) {
-  if (a === b || (a == null && b == null)) return true;
-  if (typeof a !== "object" || typeof b !== "object") return false;
+  return a === b || (a == null ? b == null : typeof a === "object" && typeof b === "object" && alike(a, b));
+}
+function alike(a, b) {
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => __eq__(item, b[i]));
   if (a instanceof Set) return b instanceof Set && a.size === b.size && a.isSubsetOf(b);
   if (!isDict(a) || !isDict(b) || len(a) !== len(b)) return false;
@@ -243,6 +250,7 @@ method(Set, "remove", function (item) {
 
 // Lists.
 function indexOf(items, item) {
+  if (item == null) return items.findIndex((one) => one == null);
   return typeof item === "object" ? items.findIndex((one) => __eq__(one, item)) : items.indexOf(item);
 }
 function sliceOf(items, start, stop, step) {
@@ -289,6 +297,9 @@ var SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2000\u2001\u2002\u2003\
 method(String, "__getslice__", function (start, stop, step) {
   return sliceOf(this, start, stop, step);
 });
+function isPrintable(code) {
+  return code > 32 && code < 127;
+}
 method(String, "lstrip", function (characters = SPACES) {
   let start = 0;
   while (start < this.length && characters.includes(this[start])) start++;
@@ -300,6 +311,7 @@ method(String, "rstrip", function (characters = SPACES) {
   return this.slice(0, end);
 });
 method(String, "strip", function (characters) {
+  if (characters === undefined && isPrintable(this.charCodeAt(0)) && isPrintable(this.charCodeAt(this.length - 1))) return this;
   return this.lstrip(characters).rstrip(characters);
 });
 method(String, "startswith", function (prefix, start) {

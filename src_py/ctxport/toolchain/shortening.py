@@ -16,6 +16,7 @@ _QUOTED_KEY = re.compile(
     rf"(?<=[\w)\]])(?<!\breturn)(?<!\bof)(?<!\bawait)(?<!\byield) \['(?P<member>[A-Za-z_]\w*)'\]"
     rf"|'(?P<key>[A-Za-z]\w*)':|(?P<end>;\s*}})|{_STRING}"
 )
+_DICT_LITERAL = re.compile(rf"(?P<call>(?<![\w.])dict )(?=\(\{{)|{_STRING}")
 _TEMPORARY = re.compile(r"__[a-z]+\d+__|_n\d+|_end\d+")
 _PRIVATE = re.compile(r"_[a-z]\w*")
 _KEYWORDS = {"do", "if", "in", "of", "as"}
@@ -59,6 +60,7 @@ def _unquote(found: re.Match[str]) -> str:
 def shorten(code: str, declared: Collection[str], attributes: Mapping[str, str]) -> str:
     """Rename a module's own variables, and the program's private attributes."""
     code = _PLAIN_FUNCTION.sub(lambda found: f"{found['parameters']} => {{" if found["parameters"] else found[0], code)
+    code = _DICT_LITERAL.sub(lambda found: "" if found["call"] else found[0], code)
     variables = [token["variable"] for token in _TOKEN.finditer(code) if token["variable"]]
     own = [name for name in variables if name in declared or _TEMPORARY.fullmatch(name)]
     renamed = short_names(own, taken=set(variables) - set(own))

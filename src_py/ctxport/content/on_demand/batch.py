@@ -11,10 +11,12 @@ from ctxport.content.page import Page
 from ctxport.content.selection import Selection
 from ctxport.content.sidebar import Chat, Sidebar
 
+_ROWS_TO_TRY = 100
+
 
 def start_batch(page: Page, first: Chat | None = None) -> None:
     sidebar = page.injector.sidebar
-    if sidebar is None or not (first or sidebar.links()):
+    if sidebar is None or not (first or any(sidebar.is_row(link) for link in sidebar.links()[:_ROWS_TO_TRY])):
         page.toast.show("warning", t("no_rows"))
         return
     page.batch = page.batch or Batch(page, sidebar)
@@ -67,8 +69,8 @@ class Batch:
             self._selection.add(first)
             self._last = first["id"]
         self._wants_focus = self._last
-        self._page.injector.inject_batch_checkboxes(self._paint)
         self._refresh()
+        self._page.injector.inject_batch_checkboxes(self._paint)
 
     def close(self) -> None:
         focused = win.document.activeElement
@@ -83,7 +85,7 @@ class Batch:
 
     def _set_selecting(self, selecting: bool) -> None:
         if self._page.injector.hover:
-            self._page.injector.hover.set_flag("data-selecting", selecting)
+            self._page.injector.hover.host.toggleAttribute("data-selecting", selecting)
 
     def _key(self, event: Any) -> None:
         errand = self._page.errand
@@ -102,13 +104,19 @@ class Batch:
         if root.firstChild is None:
             root.append(element("input", {"type": "checkbox", "data-ctxport": "batch-checkbox"}))
             listen(root.firstChild, "click", self._clicked)
-        key = self._selection.note(link)
+        chat = self._sidebar.chat_of(link)
         box = root.firstChild
-        box.checked = key in self._selection.ticked
-        box.ariaLabel = t("select_chat", self._sidebar.chat_of(link)["title"])
-        if self._wants_focus in (key, ""):
+        box.checked = chat["id"] in self._selection.ticked
+        if box.value != chat["id"] + chat["title"]:
+            box.value = chat["id"] + chat["title"]
+            box.ariaLabel = t("select_chat", chat["title"])
+        if self._wants_focus in (chat["id"], ""):
             self._wants_focus = None
-            box.focus({"preventScroll": True})
+            win.requestAnimationFrame(lambda: self._focus(box, link))  # not now: it would force a layout
+
+    def _focus(self, box: Any, link: Any) -> None:
+        self._selection.note(link)
+        box.focus({"preventScroll": True})
 
     def _clicked(self, event: Any) -> None:
         key = self._selection.note(event.target.getRootNode().host.parentElement)
