@@ -20,7 +20,8 @@ def test_the_wheel_works_away_from_the_checkout(tmp_path, built_extension):
     for name in ("extension_template", "hub"):
         assert contents(unpacked / "ctxport" / "data" / name) == contents(CHECKOUT / name)
     command = [sys.executable, "-c", "from ctxport.desktop.cli import main; main()"]
-    ctxport = Installed(command, tmp_path, PYTHONPATH=str(unpacked))
+    # The encoding is the one that Windows gives a pipe in western Europe.
+    ctxport = Installed(command, tmp_path, PYTHONPATH=str(unpacked), PYTHONIOENCODING="cp1252")
     ctxport.check_build(built_extension)
     ctxport.check_convert()
     ctxport.check_adapter_install()

@@ -1,7 +1,9 @@
 """The `ctxport` command, also installed as `webmcp`."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from importlib.metadata import version
 from typing import Annotated
 
@@ -38,4 +40,8 @@ def make_app() -> typer.Typer:
 
 
 def main() -> None:
+    # Windows would write a pipe in a legacy code page, which cannot hold every path or title.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     make_app()()
