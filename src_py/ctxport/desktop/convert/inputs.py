@@ -11,6 +11,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 _EXPORT_FILE = re.compile(r"conversations(?:[-_ ].*)?\.json", re.IGNORECASE)
+# Conversations pack to a fifth or so. Small files are spared the test, since they cost little whatever they hold.
+_MOST_EXPANSION = 200
+_SMALL_MB = 64
+_MOST_UNPACKED_GB = 32
 # zipfile raises RuntimeError for a password or a compression method that it lacks.
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -63,10 +67,21 @@ def _in_folder(folder: Path) -> list[Input]:
 
 
 def _in_archive(path: Path, archive: zipfile.ZipFile) -> list[Input]:
-    return [
-        Input(f"{path}/{name}", archive.getinfo(name).file_size, partial(archive.open, name))
-        for name in _chosen(archive.namelist())
-    ]
+    members = [archive.getinfo(name) for name in _chosen(archive.namelist())]
+    _check_size(members, path.stat().st_size)
+    return [Input(f"{path}/{member.filename}", member.file_size, partial(archive.open, member)) for member in members]
+
+
+def _check_size(members: list[zipfile.ZipInfo], packed: int) -> None:
+    """zipfile reads no more than a member declares, but only with these two methods does it unpack no more."""
+    advice = "If you trust it, unpack it and convert the folder."
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise InputError(f"is packed by another method than Deflate, which exports use. {advice}")
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > _MOST_UNPACKED_GB << 30:
+        raise InputError(f"would unpack to over {_MOST_UNPACKED_GB} GB. {advice}")
+    if unpacked > max(_SMALL_MB << 20, _MOST_EXPANSION * packed):
+        raise InputError(f"would unpack to {unpacked >> 20} MB, over {_MOST_EXPANSION} times its size. {advice}")
 
 
 def _chosen(names: Iterable[str]) -> list[str]:

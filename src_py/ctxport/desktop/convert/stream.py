@@ -11,6 +11,7 @@ import ijson
 from ctxport.desktop.convert.inputs import READ_ERRORS, InputError, unreadable
 
 MOST_NESTING = 500
+MOST_CONVERSATION_MB = 512
 _CHUNK = 1 << 16
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(\\ud[89a-f][\da-f]{2})", re.IGNORECASE)
@@ -31,10 +32,16 @@ class _Utf8:
         self._held = ""
         self.first = ""
         self.damaged = False
+        self.taken = 0
+        """Bytes read since the last whole value."""
 
     def read(self, size: int) -> bytes:
         while size:
-            data = self._file.read(_CHUNK)
+            if self.taken > MOST_CONVERSATION_MB << 20:
+                raise InputError(f"holds a conversation of over {MOST_CONVERSATION_MB} MB, and was read no further.")
+            # The parser scans a long string again with each chunk, so chunks must grow with it.
+            data = self._file.read(max(_CHUNK, self.taken // 4))
+            self.taken += len(data)
             self._advance(len(data))
             self._decoder = self._decoder or codecs.getincrementaldecoder(json.detect_encoding(data))("ctxport.mark")
             text = self._held + self._decoder.decode(data, not data)
@@ -58,6 +65,7 @@ def read_items(file: IO[bytes], advance: Callable[[int], None]) -> Iterator[Any]
     try:
         for item in _unwrapped(_values(ijson.basic_parse(source, multiple_values=True))):
             count += 1
+            source.taken = 0
             damaged = source.damaged and _BAD_BYTES in json.dumps(item, ensure_ascii=False)
             yield InputError(_NOT_TEXT) if damaged else item
     except (ijson.JSONError, ValueError) as error:

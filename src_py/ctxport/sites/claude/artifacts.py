@@ -20,7 +20,7 @@ _LANGUAGES = {
     "text/plain": "text",
 }
 _OPENING = Regex(r"(?<!`)<(antArtifact|antThinking)((?:\s+\w+=\x22[^\x22]*\x22)*)\s*>")
-_ATTRIBUTE = Regex(r"(\w+)=\x22([^\x22]*)\x22")
+_ATTRIBUTE = Regex(r"\b(\w+)=\x22([^\x22]*)\x22")
 _EDGE_LINES = Regex(r"^\r?\n|\r?\n$")
 _REDIRECTION = Regex(r"> *['\x22]?([^\s'\x22;&|<>]+)")
 _CHANGES_FILES = Regex(r"\b(?:sed|perl) +-\w*i|\b(?:tee|patch|mv|prettier|black)\b|\.write")
