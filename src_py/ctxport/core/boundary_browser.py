@@ -7,13 +7,13 @@ if TYPE_CHECKING:
     globalThis: Any = None
 
 _js = globalThis
-_has_own = _js.Object.hasOwn
 _DAY_MS = 86_400_000
 _TWO_DIGITS = [str(number).zfill(2) for number in range(100)]
 
 
 def field(value: Any, key: str) -> Any:
-    return value[key] if isinstance(value, dict) and _has_own(value, key) is True else None
+    found = value[key] if isinstance(value, dict) else None
+    return None if found is None or callable(found) else found  # all that JSON inherits is methods
 
 
 def parse_json(text: str) -> Any:

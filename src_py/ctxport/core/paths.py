@@ -16,12 +16,9 @@ _compiled: dict[str, list[list[str]]] = {}
 _LAST_MILLISECOND = 253402300799999
 
 
-def _alternatives(path: str) -> list[list[str]]:
-    known = _compiled.get(path)
-    if known is None:
-        known = [_steps(choice) for choice in path.split("|")]
-        _compiled[path] = known
-    return known
+def _compile(path: str) -> list[list[str]]:
+    _compiled[path] = [_steps(choice) for choice in path.split("|")]
+    return _compiled[path]
 
 
 def _steps(choice: str) -> list[str]:
@@ -72,7 +69,7 @@ def get_by_path(value: Any, path: str | None) -> Any:
     if path is None:
         return None
     result = None
-    for steps in _alternatives(path):
+    for steps in _compiled.get(path) or _compile(path):
         found = _walk(value, steps, 0)
         if found is not None:
             if found != "":

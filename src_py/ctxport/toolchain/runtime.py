@@ -6,7 +6,7 @@ from pathlib import Path
 # The parts of the stock runtime that are right as they are.
 _STOCK = {
     *("__getsm__", "__kwargtrans__", "__mod__", "property"),
-    *("abs", "all", "any", "callable", "divmod", "hasattr", "hex", "range", "round", "setattr", "sum"),
+    *("abs", "all", "any", "divmod", "hasattr", "hex", "range", "round", "setattr", "sum"),
     *("zip", "Array.prototype.append", "Array.prototype.insert", "Array.prototype.py_clear", "Array.prototype.py_copy"),
     *("String.prototype.lower", "String.prototype.upper"),
 }

@@ -130,6 +130,9 @@ function len(value) {
   if (typeof value === "string" || Array.isArray(value)) return value.length;
   return isDict(value) ? Object.keys(value).length : (value.size ?? value.length ?? value.__len__());
 }
+function callable(value) {
+  return typeof value === "function";
+}
 function bool(value) {
   return !!__t__(value);
 }
@@ -192,23 +195,28 @@ function min(...values) {
 // A dict is a plain object, and its methods sit on the prototype that all plain objects share. So a literal costs
 // nothing, and parsed JSON is a dict too. Any other object (Headers, Map, Location) gets its own method of that name.
 function isDict(value) {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+  if (typeof value !== "object" || value === null) return false;
+  return value.constructor === Object || Object.getPrototypeOf(value) === Object.prototype;
 }
 function dict(literal = {}) {
-  return Array.isArray(literal) ? Object.fromEntries(literal) : literal;
+  if (!Array.isArray(literal)) return literal;
+  const made = {};
+  for (const pair of literal) made[pair[0]] = pair[1];
+  return made;
 }
 function __new_dict__(source = {}) {
   return isDict(source) ? { ...source } : Object.fromEntries(source);
 }
 method(Object, "py_get", function (key, fallback = null) {
   if (!isDict(this)) return this.get(key) ?? fallback;
-  return Object.hasOwn(this, key) ? this[key] : fallback;
+  const value = this[key];
+  return value === undefined || (typeof value === "function" && !Object.hasOwn(this, key)) ? fallback : value;
 });
 method(Object, "py_keys", function () {
   return isDict(this) ? Object.keys(this) : Array.from(this.keys());
 });
 method(Object, "py_values", function () {
-  return isDict(this) ? Object.values(this) : Array.from(this.values());
+  return isDict(this) ? Object.keys(this).map((key) => this[key]) : Array.from(this.values());
 });
 method(Object, "py_items", function () {
   return isDict(this) ? Object.entries(this) : Array.from(this.entries());

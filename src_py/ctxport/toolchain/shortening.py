@@ -61,6 +61,7 @@ def shorten(code: str, declared: Collection[str], attributes: Mapping[str, str])
     """Rename a module's own variables, and the program's private attributes."""
     code = _PLAIN_FUNCTION.sub(lambda found: f"{found['parameters']} => {{" if found["parameters"] else found[0], code)
     code = _DICT_LITERAL.sub(lambda found: "" if found["call"] else found[0], code)
+    code = re.sub(r"(?m)^(\t*__accu\d+__)\.append ", r"\1.push ", code)
     variables = [token["variable"] for token in _TOKEN.finditer(code) if token["variable"]]
     own = [name for name in variables if name in declared or _TEMPORARY.fullmatch(name)]
     renamed = short_names(own, taken=set(variables) - set(own))

@@ -84,6 +84,7 @@ class _Export:
         self._site = site
         self._tab = tab
         self._store = Store(site["id"])
+        self._picked_key = f"picked:{site['id']}"
         self._job = Job()
         self._run: Any = None
         _on_click("pause", lambda: self._job.cancel())
@@ -117,8 +118,7 @@ class _Export:
         self._job = Job(True, _PATIENCE_MS, count_down)
 
     async def _picked(self) -> tuple[list[Summary], Failure | None]:
-        key = f"picked:{self._site['id']}"
-        chats = (await chrome.storage.session.get(key)).get(key, [])
+        chats = (await chrome.storage.session.get(self._picked_key)).get(self._picked_key, [])
         return [chat | {"updated": "", "snippet": ""} for chat in chats], None
 
     async def _list(self) -> tuple[list[Summary], Failure | None]:
@@ -156,6 +156,7 @@ class _Export:
             [],
         )
         await self._store.begin(self._run.plan)
+        await chrome.storage.session.remove(self._picked_key)
         await self._resume()
 
     async def _resume(self) -> None:
