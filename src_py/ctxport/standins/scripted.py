@@ -53,7 +53,9 @@ class Scripted(StandIn):
     chat_path: ClassVar[str]
     share_path: ClassVar[str | None] = None
     remembers_leaf: ClassVar[bool] = False  # then the user has gone back, and the newest answer is not the shown one
+    tells_branch: ClassVar[bool] = True  # or nothing says which branch is on screen
     extras: ClassVar[tuple[str, ...]] = ("thinking", "source", "upload")  # those whose format is known
+    serves_whole_chats: ClassVar[bool] = True  # or only the page can load the older messages
     has_header: ClassVar[bool] = True
     rows_have_ids: ClassVar[bool] = True
 

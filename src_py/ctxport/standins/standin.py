@@ -92,6 +92,10 @@ class StandIn(ABC):
         """The cookies of the user's browser. None removes one."""
         return {self.session_cookie: self._session if self.signed_in else None}
 
+    def local_storage(self) -> dict[str, str | None]:
+        """What the site's page keeps there. None removes an entry."""
+        return {}
+
     def has_session(self, request: Request) -> bool:
         return self.signed_in and request.cookies.get(self.session_cookie) == self._session
 

@@ -34,6 +34,8 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     files = uploads(raw)
     if files:
         parts = files + parts if typed else parts + files
+    if not parts and field(raw, "content") is None:
+        parts = [unknown_part("a message without content")]
     content: Content = {"parts": parts, "sources": sources}
     if not typed and _is_unfinished(raw, blocks, ctx):
         content["unfinished"] = True

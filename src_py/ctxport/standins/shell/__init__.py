@@ -40,6 +40,7 @@ def page(site: "StandIn", request: Request) -> Response:
     state = {
         "name": site.name,
         "theme": site.theme,
+        "localStorage": site.local_storage(),
         "virtual": site.virtual_rows,
         "rows": [{"id": c.id, "title": c.title or "New chat", "href": site.path_of(c)} for c in site.sidebar()],
         "view": _view(site, request),

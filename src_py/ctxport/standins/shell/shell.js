@@ -4,6 +4,7 @@
   const state = read("s-state");
   const options = {
     themes: { light: { class: "light" }, dark: { class: "dark" } },
+    themed: "html",
     title: "${title}",
     headerless: [],
     stale: false,
@@ -43,7 +44,7 @@
   function setTheme(theme) {
     state.theme = theme;
     const shown = theme === "system" ? (systemDark.matches ? "dark" : "light") : theme;
-    const root = document.documentElement;
+    const root = document.querySelector(options.themed);
     for (const name of Object.values(options.themes).flatMap(Object.keys)) root.removeAttribute(name);
     for (const [name, value] of Object.entries(options.themes[theme] ?? options.themes[shown])) {
       if (name === "style") root.style.cssText = value;
@@ -240,6 +241,10 @@
     },
   };
 
+  for (const [key, value] of Object.entries(state.localStorage)) {
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, value);
+  }
   setTheme(state.theme);
   if (options.stale) drawRows(app.appendChild(retire(create("sidebar"))));
   remountSidebar();

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from ctxport.standins.chats import Chat
-from ctxport.standins.scripted import HIDDEN, Message, Scripted, exchanges
+from ctxport.standins.scripted import HIDDEN, Message, Scripted, exchanges, upload_in
 from ctxport.standins.standin import route
 from ctxport.standins.wire import Request, Response, text_response
 
@@ -44,7 +44,7 @@ def turns(chat: Chat) -> list[Any]:
     for prompt, answer in exchanges(chat):
         ids, sent, reply = [f"c_{chat.id}", f"r_{prompt.id}"], [], None
         if prompt.upload:
-            link = f"https://lh3.googleusercontent.com/gg/{prompt.id}"
+            link = f"https://lh3.googleusercontent.com/gg/{chat.id}_{prompt.id}"
             sent = [slots({1: 1, 2: prompt.upload.name, 3: link, 5: HIDDEN, 11: prompt.upload.media_type})]
         files = files + sent
         if answer:
@@ -59,7 +59,7 @@ def turns(chat: Chat) -> list[Any]:
 class Gemini(Scripted):
     id = "gemini"
     name = "Gemini"
-    hosts = ("gemini.google.com",)
+    hosts = ("gemini.google.com", "lh3.googleusercontent.com")
     layouts = ("linked", "jslog")
     session_cookie = "__Secure-1PSID"
     home = "/app"
@@ -103,6 +103,10 @@ class Gemini(Scripted):
         if isinstance(payload, int):
             return framed(["wrb.fr", rpc, None, None, None, [payload], "generic"])
         return framed(["wrb.fr", rpc, json.dumps(payload, separators=(",", ":")), None, None, None, "generic"])
+
+    @route(r"/gg/(\w+)_(\w+)(?:=s0)?")
+    def image(self, request: Request, chat_id: str, message_id: str) -> Response:
+        return upload_in(self.chats.get(chat_id) if request.host == self.hosts[1] else None, message_id)
 
     def history(self, account: str | None, arguments: list[Any]) -> Any:
         key, size, cursor = arguments[:3]

@@ -42,6 +42,7 @@ class Kimi(Scripted):
     name = "Kimi"
     hosts = ("www.kimi.com",)
     chat_path = "/chat/"
+    tells_branch = False
     has_header = False
 
     def local_storage(self) -> dict[str, str | None]:

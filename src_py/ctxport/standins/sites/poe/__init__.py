@@ -40,6 +40,7 @@ class Poe(Scripted):
     chat_path = "/chat/"
     share_path = "/s/"
     extras = ("thinking", "upload")
+    serves_whole_chats = False
 
     def new_chat_id(self) -> str:
         return "3k" + secrets.token_hex(8)
@@ -53,7 +54,8 @@ class Poe(Scripted):
     def with_data(self, request: Request, query: Any) -> Response:
         preview = {"edges": [edge(Message("1", None, "user", HIDDEN, 0))], "pageInfo": {"hasPreviousPage": False}}
         sidebar = {"chats": {"edges": [{"node": {"chatCode": "another", "messagesConnection": preview}}]}}
-        data = json.dumps({"props": {"pageProps": {"data": {"mainQuery": sidebar | query}}}}).replace("<", "\\u003c")
+        props = {"pageProps": {"data": {"mainQuery": sidebar | query}}}
+        data = json.dumps({"page": request.path, "props": props}).replace("<", "\\u003c")
         return self.page_with(request, f'<script id="__NEXT_DATA__" type="application/json">{data}</script>')
 
     def newest(self, chat: Chat) -> Any:
