@@ -20,6 +20,8 @@ async def _enter_open_tabs() -> None:
         return
     await chrome.storage.session.set({"entered": True})
     for site in await all_sites():
+        if site["urls"].get("self_hosted"):
+            continue  # see own_servers.py
         files = ["engine.js", f"sites/{site['id']}.js"]
         for tab in await chrome.tabs.query({"url": site["urls"]["host_permissions"], "discarded": False}):
             detach(chrome.scripting.executeScript({"target": {"tabId": tab.id}, "files": files}))

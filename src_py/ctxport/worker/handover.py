@@ -8,15 +8,33 @@ from ctxport.browser.settings import load_settings
 from ctxport.browser.site_tabs import tab_loaded
 from ctxport.browser.window import chrome
 from ctxport.core.errors import CtxPortError
+from ctxport.core.manifest import AdapterManifest
+
+
+def _new_chats(site: AdapterManifest) -> list[dict[str, str]]:
+    """One, or for a self-hosted site one on each of the user's servers."""
+    url = site["injection"]["composer"]["new_chat_url"]
+    if not site["urls"].get("self_hosted"):
+        return [{"id": site["id"], "name": site["name"], "url": url}]
+    origins = [host.removesuffix("/*") for host in site["urls"]["host_permissions"]]
+    return [
+        {
+            "id": f"{site['id']} {origin}",
+            "name": site["name"] if len(origins) == 1 else f"{site['name']} ({origin.split('//')[1]})",
+            "url": url.replace("{origin}", origin),
+        }
+        for origin in origins
+    ]
 
 
 async def _destinations(payload: Any, sender: Any) -> list[dict[str, str]]:
     disabled = (await load_settings())["disabled_sites"]
     sites = sorted(await all_sites(), key=lambda site: site["name"].lower())
     return [
-        {"id": site["id"], "name": site["name"], "url": site["injection"]["composer"]["new_chat_url"]}
+        destination
         for site in sites
-        if "composer" in site["injection"] and site["urls"]["host_permissions"] and site["id"] not in disabled
+        if "composer" in site["injection"] and site["id"] not in disabled
+        for destination in _new_chats(site)
     ]
 
 

@@ -1,0 +1,61 @@
+"""The servers on which the user runs a self-hosted site: one versioned object in `chrome.storage.local`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from ctxport.browser.window import chrome, new, win
+
+_VERSION = 1
+
+
+class Server(TypedDict):
+    site: str
+    origin: str
+
+
+def match_pattern(origin: str) -> str:
+    """With the port spelled out: Chrome takes a pattern without one for every port of the host."""
+    url = new(win.URL, origin)
+    return f"{url.protocol}//{url.hostname}:{url.port or ('443' if url.protocol == 'https:' else '80')}/*"
+
+
+def access_to(origin: str) -> dict[str, list[str]]:
+    """What to pass to `chrome.permissions`."""
+    return {"origins": [match_pattern(origin)]}
+
+
+def _is_server(entry: Any) -> bool:
+    return isinstance(entry, dict) and isinstance(entry.get("site"), str) and win.URL.canParse(entry.get("origin"))
+
+
+async def _stored() -> Any:
+    stored = (await chrome.storage.local.get("servers")).get("servers")
+    usable = isinstance(stored, dict) and isinstance(stored.get("list"), list)
+    return stored if usable else {"version": _VERSION, "list": []}
+
+
+async def load_servers() -> list[Server]:
+    stored = await _stored()
+    return [entry for entry in stored["list"] if _is_server(entry)]
+
+
+async def save_servers(servers: list[Server]) -> None:
+    await chrome.storage.local.set({"servers": (await _stored()) | {"list": servers}})
+
+
+async def allowed_servers() -> list[Server]:
+    """Those to which Chrome gives access. The user can take it away on Chrome's own page."""
+    allowed = []
+    for server in await load_servers():
+        if await chrome.permissions.contains(access_to(server["origin"])):
+            allowed.append(server)
+    return allowed
+
+
+def on_servers(handler: Callable[[], object]) -> None:
+    """Call the handler when the list, or the access to a server, changes."""
+    chrome.storage.local.onChanged.addListener(lambda changes: handler() if "servers" in changes else None)
+    chrome.permissions.onAdded.addListener(lambda: handler())
+    chrome.permissions.onRemoved.addListener(lambda: handler())

@@ -1,0 +1,115 @@
+"""Add and remove the servers on which the user runs a self-hosted site."""
+
+from typing import Any
+
+from ctxport.browser.catalog import all_sites
+from ctxport.browser.elements import button, by_id, element
+from ctxport.browser.i18n import t
+from ctxport.browser.servers import Server, access_to, allowed_servers, load_servers, on_servers, save_servers
+from ctxport.browser.window import chrome, detach, listen, new, win
+from ctxport.core.boundary import Regex
+from ctxport.core.conditions import is_permitted
+from ctxport.core.manifest import AdapterManifest
+
+_HOST = Regex(r"^(?:[a-z0-9_][a-z0-9_.-]*|\[[0-9a-f:]+\])$")
+_LOCAL = Regex(r"^(?:localhost|[0-9.]+|\[[0-9a-f:]+\])(?:[:/]|$)", "i")
+
+
+def _origin_of(typed: str) -> str:
+    """Empty unless it names one web server. Without a scheme it is https, but for localhost and IP addresses."""
+    address = typed if "://" in typed else ("http://" if _LOCAL.test(typed) else "https://") + typed
+    if not win.URL.canParse(address):
+        return ""
+    url = new(win.URL, address)
+    origin: str = url.origin
+    return origin if url.protocol in ("http:", "https:") and _HOST.test(url.hostname) else ""
+
+
+class _Servers:
+    """The list and the form of one site."""
+
+    def __init__(self, site: AdapterManifest, built_in: list[AdapterManifest]) -> None:
+        self._site = site
+        self._built_in = built_in
+        self._rows = element("div", {"class": "stack", "hidden": True})
+        self._notice = element("p", {"role": "status", "hidden": True})
+        label = t("servers_address", site["name"])
+        looks = {"placeholder": "http://localhost:3000", "spellcheck": "false", "autocomplete": "off"}
+        self._field = element("input", {"type": "text", "inputmode": "url", "aria-label": label} | looks)
+        form = element("form", {"class": "row"}, self._field, element("button", {"type": "submit"}, t("servers_add")))
+        listen(form, "submit", self._submitted)
+        heading = element("h2", {}, t("servers_heading", site["name"]))
+        hint = element("p", {"class": "muted"}, t("servers_hint", site["name"]))
+        self.node = element("div", {"class": "stack"}, heading, hint, self._rows, form, self._notice)
+        on_servers(lambda: detach(self._draw()))
+        detach(self._draw())
+
+    def _say(self, tone: str, text: str) -> None:
+        self._notice.className = tone
+        self._notice.textContent = text
+        self._notice.hidden = False
+
+    def _submitted(self, event: Any) -> None:
+        event.preventDefault()
+        origin = _origin_of(self._field.value.strip())
+        owners = [site for site in self._built_in if is_permitted(origin + "/", site["urls"]["host_permissions"])]
+        if not origin:
+            self._say("bad", t("servers_invalid"))
+        elif owners:
+            self._say("bad", t("servers_built_in", origin, owners[0]["name"]))
+        else:
+            detach(self._add(origin))
+
+    async def _add(self, origin: str) -> None:
+        try:
+            granted = await chrome.permissions.request(access_to(origin))  # first: it needs the user's click
+        except Exception as error:
+            self._say("bad", t("servers_failed", origin, str(error)))
+            return
+        if not granted:
+            self._say("bad", t("servers_refused", origin))
+            return
+        servers = await load_servers()
+        added: Server = {"site": self._site["id"], "origin": origin}
+        if added not in servers:
+            await save_servers([server for server in servers if server["origin"] != origin] + [added])
+        self._field.value = ""
+        self._say("good", t("servers_added", origin))
+
+    async def _remove(self, origin: str) -> None:
+        servers = await load_servers()
+        await save_servers([server for server in servers if server["origin"] != origin])
+        # Chrome refuses if an installed tool adapter needs the same host.
+        await chrome.permissions.remove(access_to(origin)).catch(lambda: None)
+        self._say("muted", t("servers_removed", origin))
+        self._field.focus()
+
+    async def _draw(self) -> None:
+        allowed = await allowed_servers()
+        servers = await load_servers()
+        own = [server for server in servers if server["site"] == self._site["id"]]
+        self._rows.replaceChildren(*[self._row(server["origin"], server in allowed) for server in own])
+        self._rows.hidden = not own
+
+    def _row(self, origin: str, allowed: bool) -> Any:
+        allow = button({"name": "allow"}, lambda _: detach(self._add(origin)), t("servers_allow"))
+        named = {"name": "remove", "class": "quiet", "aria-label": t("servers_remove_named", origin)}
+        remove = button(named, lambda _: detach(self._remove(origin)), t("servers_remove"))
+        link = element("a", {"href": origin, "target": "_blank"}, origin)
+        return element("p", {"class": "row"}, link, None if allowed else allow, remove)
+
+
+async def _show() -> None:
+    sites = await all_sites()
+    built_in = [site for site in sites if not site["urls"].get("self_hosted")]
+    section = by_id("servers")
+    for site in sites:
+        if site["urls"].get("self_hosted"):
+            section.append(_Servers(site, built_in).node)
+            section.hidden = False
+    if win.location.hash == "#servers":
+        section.querySelector("input").focus()
+
+
+def install() -> None:
+    detach(_show())

@@ -1,0 +1,72 @@
+"""A self-hosted site works on the servers that the user adds, and on no others."""
+
+import threading
+from http.server import ThreadingHTTPServer
+
+import pytest
+
+from ctxport.standins.server import Connection
+from every_site.options_page import add_server, enter, find, registered
+from page.steps import front_matter, settle
+
+CONTAINS = "return chrome.permissions.contains({origins: [arguments[0]]})"
+
+
+@pytest.fixture
+def plain_http(server, sites):
+    """The stand-in's origin on a port of its own without TLS, where a page is not a secure context."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Connection) as plain:
+        plain.sites = sites
+        threading.Thread(target=plain.serve_forever, args=(0.05,), daemon=True).start()
+        yield f"http://webui.example:{plain.server_port}"
+        plain.shutdown()
+
+
+def test_a_server_is_added_survives_a_restart_and_is_removed(new_user, sites, plain_http, tmp_path):
+    site = sites["open-webui"]
+    path = site.path_of(site.chats[site.add_chat("At home")])
+    options = {"profile": tmp_path, "flags": ("--host-resolver-rules=MAP webui.example 127.0.0.1, MAP * ~NOTFOUND",)}
+    with new_user(**options) as user:
+        user.open(plain_http + path)
+        settle(user)
+        assert user.controls("copy-button") == []
+        with user.another_tab():
+            add_server(user, plain_http, plain_http.upper() + path)
+            stored = user.run("return chrome.storage.local.get('servers')")["servers"]
+            assert stored == {"version": 1, "list": [{"site": "open-webui", "origin": plain_http}]}
+            assert not user.run(CONTAINS, "http://webui.example:81/*")
+        user.click("copy-button")
+        assert user.outcome().state == "success"
+        user.open_extension_page()  # only a secure context can read the clipboard
+        assert front_matter(user.clipboard())["url"] == plain_http + path
+
+    user = new_user(**options)
+    user.open(plain_http + path)
+    user.control("copy-button")
+    with user.another_tab():
+        user.open_extension_page("options.html")
+        user.click(find(user, "[name=remove]"))
+        user.wait(lambda: not registered(user) and not user.run(CONTAINS, plain_http + "/*"), "the removal")
+    user.open(plain_http + path)
+    settle(user)
+    assert user.controls("copy-button") == []
+
+
+def test_what_is_not_one_new_server_is_refused(user):
+    user.open_extension_page("options.html")
+    for address in ("", "two words", "*", "https://*.example.org", "ftp://example.org", "file:///a", "localhost:99999"):
+        tone, text = enter(user, address)
+        assert (tone, "not the address" in text) == ("bad", True), address
+    assert enter(user, "chatgpt.com/c/1") == ["bad", "https://chatgpt.com is ChatGPT, which works already."]
+    assert user.run("return chrome.storage.local.get('servers')") == {}
+
+
+def test_an_added_server_is_a_place_to_continue_in(user, sites):
+    def destinations():
+        reply = user.run("return chrome.runtime.sendMessage({kind: 'handover.destinations'})")
+        return [place["url"] for place in reply["value"] if place["name"] == "Open WebUI"]
+
+    user.open_extension_page("options.html")
+    assert destinations() == []
+    add_server(user, sites["open-webui"].origin, "webui.example")
+    assert destinations() == ["https://webui.example/"]

@@ -1,0 +1,156 @@
+"""A real Open WebUI, offline and on loopback. docs/self-hosted.md says how to install it and run this."""
+
+import contextlib
+import json
+import os
+import secrets
+import socket
+import subprocess
+import time
+from http.client import HTTPConnection
+from pathlib import Path
+
+import pytest
+
+from ctxport.standins.chats import filler, new_id
+from ctxport.standins.chrome import Options, launch
+from ctxport.standins.scripted import HIDDEN, SOURCE, THINKING
+from ctxport.standins.sites.open_webui import OpenWebUI, conversation
+from every_site.options_page import add_server
+from page.steps import UNTOUCHED, body, copied, copy, front_matter, refusal, titles, transcript
+
+pytestmark = [pytest.mark.opt_in, pytest.mark.timeout(600)]
+
+OFFLINE = {
+    "OFFLINE_MODE": "true",
+    "HF_HUB_OFFLINE": "1",
+    "ENABLE_OLLAMA_API": "false",
+    "ENABLE_OPENAI_API": "false",
+    "ENABLE_VERSION_UPDATE_CHECK": "false",
+    "ANONYMIZED_TELEMETRY": "false",
+    "RAG_EMBEDDING_MODEL": "",
+}
+
+
+class RealServer:
+    def __init__(self, port):
+        self.port = port
+        self.origin = f"http://127.0.0.1:{port}"
+        self.token = ""
+
+    def call(self, path, data=None, method=None):
+        headers = {"Content-Type": "application/json"} | (
+            {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        )
+        with contextlib.closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as http:
+            http.request(method or ("POST" if data else "GET"), path, data and json.dumps(data), headers)
+            reply = http.getresponse()
+            assert reply.status == 200, reply.read()
+            return json.load(reply)
+
+    def is_up(self):
+        try:
+            return self.call("/health")
+        except OSError:
+            return False
+
+    def add_chat(self, title, texts=None, rich=False):
+        """With abandoned branches, and answers in both message formats."""
+        writer = OpenWebUI()
+        chat = writer.chats[writer.add_chat(title, texts)]
+        if rich:
+            writer.enrich(chat.id)
+        return self.call("/api/v1/chats/new", {"chat": conversation(chat)["chat"]})["id"]
+
+
+@pytest.fixture(scope="module")
+def real(tmp_path_factory):
+    program = os.environ.get("CTXPORT_OPEN_WEBUI") or pytest.skip("set CTXPORT_OPEN_WEBUI to the open-webui program")
+    folder = tmp_path_factory.mktemp("open-webui")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        real = RealServer(free.getsockname()[1])
+    command = [Path(program).resolve(), "serve", "--host", "127.0.0.1", "--port", str(real.port)]
+    environment = os.environ | OFFLINE | {"DATA_DIR": str(folder), "WEBUI_SECRET_KEY": secrets.token_hex(32)}
+    log = folder / "server.log"
+    with (
+        log.open("wb") as out,
+        subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=out) as process,
+    ):
+        try:
+            while not real.is_up():
+                assert process.poll() is None, log.read_text(encoding="utf-8")
+                time.sleep(0.5)
+            account = {"name": "Demo", "email": "demo@example.org", "password": f"Aa1-{new_id()}"}
+            real.token = real.call("/api/v1/auths/signup", account)["token"]
+            version = real.call("/api/version")["version"]
+            real.call("/api/v1/users/user/settings/update", {"ui": {"version": version, "showChangelog": False}})
+            yield real
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def owner(real, server, extension):
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with launch(server, extension, Options(flags=(only_loopback,))) as user:
+        add_server(user, real.origin)
+        user.open(real.origin + "/robots.txt")
+        user.run("localStorage.token = arguments[0]; localStorage.sidebar = 'true'", real.token)
+        yield user
+
+
+@pytest.fixture(autouse=True)
+def last_screen(owner, tmp_path):
+    yield
+    owner.screenshot(tmp_path / "last-screen.png")
+
+
+def open_chat(owner, real, chat):
+    owner.open(f"{real.origin}/c/{chat}")
+    owner.wait(lambda: owner.run("return document.querySelector('.chat-assistant')"), "the chat", 90)
+    owner.control("copy-button")
+
+
+def hover_row(owner, chat):
+    script = "return document.querySelector(`#sidebar a[href='/c/${arguments[0]}']`)"
+    link = owner.wait(lambda: owner.run(script, chat), "the row", 30)
+    owner.hover(link, 0.2)
+    return owner.run("return arguments[0].closest('#sidebar-chat-group')", link)
+
+
+def test_the_button_copies_the_whole_visible_branch(owner, real):
+    texts = filler(60)
+    chat = real.add_chat("Long", texts)
+    open_chat(owner, real, chat)
+    bundle = copy(owner)
+    assert body(bundle) == transcript(texts)
+    assert (front_matter(bundle)["title"], front_matter(bundle)["url"]) == ("Long", f"{real.origin}/c/{chat}")
+
+
+def test_sources_are_kept_and_thinking_is_left_out(owner, real):
+    open_chat(owner, real, real.add_chat("Rich", rich=True))
+    bundle = copy(owner)
+    assert (SOURCE.url in bundle, THINKING in bundle, HIDDEN in bundle) == (True, False, False)
+
+
+def test_the_icon_and_batch_copy_chats_that_are_not_open(owner, real):
+    first, second, third = (real.add_chat(title) for title in ("First", "Second", "Third"))
+    open_chat(owner, real, first)
+    owner.click(owner.control("list-icon", hover_row(owner, second)))
+    assert body(copied(owner)) == transcript(["Question about Second", "Answer about Second"])
+    owner.click(owner.control("list-select", hover_row(owner, second)))
+    owner.control("batch-bar")
+    owner.click(owner.control("batch-checkbox", hover_row(owner, third)))
+    owner.click("batch-copy")
+    assert sorted(titles(copied(owner))) == ["Second", "Third"]
+    assert owner.driver.current_url.endswith(first)
+    hover_row(owner, third)
+
+
+def test_a_deleted_chat_is_not_taken_for_being_signed_out(owner, real):
+    chat = real.add_chat("Gone")
+    open_chat(owner, real, chat)
+    owner.set_clipboard(UNTOUCHED)
+    real.call(f"/api/v1/chats/{chat}", method="DELETE")
+    owner.click("copy-button")
+    assert refusal(owner).kind == "not_found"
