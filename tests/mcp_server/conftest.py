@@ -1,4 +1,5 @@
 import contextlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -58,8 +59,7 @@ def browser(shared_profile, sites, world, monkeypatch):
 
 @pytest.fixture
 def history(browser, chatgpt, claude):
-    """Signed in to both sites, and both open to clients."""
-    browser.sign_in(chatgpt, claude)
+    """Both sites open to clients."""
     browser.open_sites(chatgpt, claude)
 
 
@@ -69,11 +69,13 @@ def stdio_agents(portal, shared_profile):
     with pytest.MonkeyPatch.context() as patch:
         point_at(patch, shared_profile.folder)
         server = configured_server()
-    with contextlib.ExitStack() as stack:
-        agents = [Agent(portal, f"agent-{number}") for number in range(4)]
-        for agent, mode in zip(agents, [*MODES.values()] * 2, strict=True):
-            stack.enter_context(portal.wrap_async_context_manager(agent.connected(server, mode)))
-        yield agents
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
+
+        def start(number, mode):
+            connecting = Agent(portal, f"agent-{number}").connected(server, mode)
+            return stack.enter_context(portal.wrap_async_context_manager(connecting))
+
+        yield list(pool.map(start, range(4), [*MODES.values()] * 2))
 
 
 @pytest.fixture(params=list(MODES))

@@ -17,6 +17,13 @@ from tools.lab import Lab
 TILL = Path(__file__).with_name("till_adapter.js")
 SHOP = "https://www.shop.test/"
 MODES = {"2026-07-28": "auto", "2025-11-25": "legacy"}
+# The prompt's buttons wake after a delay. Holding that timer shows that they sleep until then, and saves the wait.
+HOLD_ARMING = """{
+  const later = setTimeout;
+  let held, armed = false;
+  window.setTimeout = (work, delay) => (delay !== 700 ? later(work, delay) : armed ? work() : void (held = work));
+  window.arm = () => { armed = true; held(); };
+}"""
 
 
 def configured_server():
@@ -129,8 +136,11 @@ class Profile(Lab):
         self.tell(*[("clients.set_site", {"site": site.id, "open": is_open}) for site in sites])
 
     def sign_in(self, *sites):
+        """For the sites that keep their token in storage. The others set their cookies on any page."""
         for site in sites:
-            self.user.open(f"{site.origin}/robots.txt")
+            if stored := getattr(site, "local_storage", dict)():
+                self.user.open(f"{site.origin}/robots.txt")
+                self.user.run("Object.assign(localStorage, arguments[0])", stored)
         self.user.open("about:blank")
 
     def choices(self):
@@ -162,8 +172,11 @@ class Profile(Lab):
         """Chromedriver cannot enter a window that the extension opened, so its page is opened a second time."""
         tab, url = self.await_prompt()
         with self.user.another_tab():
+            self.user.cdp("Page.addScriptToEvaluateOnNewDocument", source=HOLD_ARMING)
             self.user.open(url)
-            self.user.wait(lambda: self.user.run("return !document.getElementById('once').disabled"), "the buttons")
+            self.user.wait(lambda: self.user.run("return !document.getElementById('question').hidden"), "the question")
+            assert self.user.run("return document.querySelectorAll('#once:disabled, #always:disabled').length") == 2
+            self.user.run("arm()")
             yield tab
 
     def answer(self, button):
@@ -201,7 +214,8 @@ class Profile(Lab):
         for tab in self.user.other_tabs().keys() - {getattr(self, "_backstage", None)}:
             with contextlib.suppress(Exception):  # it was closing already
                 self.user.cdp("Target.closeTarget", targetId=tab)
-        self.user.open("about:blank")
+        if self.user.driver.current_url != "about:blank":
+            self.user.open("about:blank")
         with self.backstage():
             self.user.run("""return (async () => {
                 const ask = async (kind, payload) => (await chrome.runtime.sendMessage({ kind, payload })).value;

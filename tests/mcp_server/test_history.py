@@ -45,7 +45,6 @@ def test_find_a_discussion_on_any_site_and_read_it(era_agent, browser, history, 
 def test_history_is_closed_until_it_is_switched_on(agent, browser, chatgpt, claude):
     url = chatgpt.url_of(chatgpt.add_chat("Private"))
     claude.add_chat("Private too")
-    browser.sign_in(chatgpt, claude)
     for tool, arguments in [
         ("search_conversations", {"query": "Private"}),
         ("search_conversations", {"query": "Private", "site": "chatgpt"}),

@@ -63,6 +63,25 @@ def test_a_read_goes_on_when_its_tab_navigates_or_closes(agent, browser, history
     assert "Answer about Tides" in succeeded(call)[0].text
 
 
+def test_a_stuck_tab_is_passed_over(agent, browser, history, claude):
+    url = claude.url_of(claude.add_chat("Tides"))
+    browser.user.open(claude.origin)
+    browser.ask("test.shorten", {"3000": 100})
+    gate = faults.Gate()
+    claude.inject("stuck", gate)
+    stick = "setTimeout(() => { const r = new XMLHttpRequest(); r.open('GET', '/api/stuck', false); r.send(); }, 100)"
+    browser.user.run(stick)
+    assert gate.reached.wait(10)
+
+    call = agent.begin("read_conversation", url=url)
+
+    try:
+        browser.user.wait(lambda: browser.chrome("tabs", "query", {"url": f"{claude.origin}/robots.txt*"}), "a new tab")
+    finally:
+        gate.release()
+    assert "Answer about Tides" in succeeded(call)[0].text
+
+
 def test_a_tool_whose_tab_navigates_or_closes_says_so(agent, browser):
     call = hanging_tool(agent, browser)
     browser.user.open(SHOP + "elsewhere")
@@ -133,8 +152,6 @@ def test_a_second_profile_has_its_own_permissions_and_survives_a_restart(agent, 
     long = claude.url_of(claude.add_chat("Ｒetry design", filler(200)))
     claude.add_chat("Soup", ["Any retry design?", "No."])
     plain = chatgpt.url_of(chatgpt.add_chat("Retry design too"))
-    for profile in (browser, second):
-        profile.sign_in(chatgpt, claude)
     second.open_sites(chatgpt, claude)
 
     # Only the second profile is open, and its sites have no search.
@@ -163,5 +180,4 @@ def test_a_second_profile_has_its_own_permissions_and_survives_a_restart(agent, 
     assert "Soup" in str(agent.data("search_conversations", query="Soup")["results"])
     second.start()
     assert agent.page(long, cursor=cursor)[0].startswith("## ")
-    second.sign_in(chatgpt)
     assert "Answer about Retry design too" in agent.page(plain)[0]

@@ -72,7 +72,7 @@ class SiteTab:
         for tab in sorted(tabs, key=lambda tab: tab.id != self._preferred):
             # Chrome's patterns ignore the port, by which two self-hosted servers can differ.
             usable = is_permitted(tab.url, hosts) and not tab.incognito and not _is_background(tab)
-            if usable and await _answers(tab.id):
+            if usable and await _answers(tab.id, _ANSWER_MS):
                 found: int = tab.id
                 return found
         return await self._open(_quiet_page(hosts[0]) + _OWN_MARK)
@@ -82,7 +82,7 @@ class SiteTab:
         opened = await open_tab(url, False)
         self._opened = opened
         await tab_loaded(opened)
-        if await _answers(opened):
+        if await _answers(opened, _LOAD_MS):
             return opened
         still_open = await chrome.tabs.get(opened).catch(lambda: None)
         raise CtxPortError("offline" if still_open else "tab_gone", self._site["name"])
@@ -134,10 +134,10 @@ async def tab_loaded(tab_id: int) -> None:
         event.removeListener(check)
 
 
-async def _answers(tab_id: int) -> bool:
+async def _answers(tab_id: int, patience_ms: int) -> bool:
     """A page that is stuck in a script or shows a dialog never does."""
     asking: Any = ask_tab(tab_id, "site.status")
-    return bool(await win.Promise.race([asking.then(lambda: True, lambda: False), delay(_ANSWER_MS)]))
+    return bool(await win.Promise.race([asking.then(lambda: True, lambda: False), delay(patience_ms)]))
 
 
 async def _ask_for_job(finding: Any, kind: str, payload: dict[str, Any], job: Job) -> Any:

@@ -47,9 +47,8 @@ def _tool(adapter: Any, tool: Any) -> Any:
     chooser.value = tool["level"]
     choice = {"adapter": adapter["adapter"], "edition": adapter["edition"], "tool": tool["tool"]}
     listen(chooser, "change", lambda _: detach(_save("clients.set_tool", choice | {"level": chooser.value})))
-    name = element(
-        "label", {"for": control_id}, element("code", {}, tool["tool"].removeprefix(f"{choice['adapter']}."))
-    )
+    short = tool["tool"].removeprefix(f"{adapter['adapter']}.")
+    name = element("label", {"for": control_id}, element("code", {}, short))
     about = element("div", {}, name, element("small", {"class": "muted"}, tool["description"]))
     return element("div", {"class": "clients-tool"}, about, chooser)
 

@@ -62,7 +62,6 @@ async def set_level(adapter_id: str, edition: str, tool: str, level: str) -> Non
 
 async def note_tools(seen: Any) -> None:
     """Remember a page's tools, so that the options can list them once its tab has closed."""
-    await forget_outdated()
     adapters = await installed_adapters()
     editions = [edition_of(a) for a in adapters if a["id"] == seen["adapter"] and a["sha256"] == seen["sha256"]]
 
@@ -75,11 +74,8 @@ async def note_tools(seen: Any) -> None:
         return rows
 
     if editions:
+        await _current(lambda rows: rows)  # first drop an older edition's rows, or they would count as known
         await _current(add)
-
-
-async def forget_outdated() -> None:
-    await _current(lambda rows: rows)
 
 
 async def describe_adapters() -> list[Any]:

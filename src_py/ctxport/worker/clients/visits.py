@@ -43,7 +43,7 @@ def on_host(site: Any, permission: str) -> AdapterManifest:
 
 def installations(site: AdapterManifest) -> list[AdapterManifest]:
     """Each address of a self-hosted site has a history of its own."""
-    urls: Any = site["urls"]
+    urls = site["urls"]
     return [on_host(site, each) for each in urls["host_permissions"]] if urls.get("self_hosted") else [site]
 
 
