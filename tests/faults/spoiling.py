@@ -9,6 +9,7 @@ from ctxport.standins.chats import filler
 from every_site.engine import STANDINS, Tab, in_turns, said
 
 TEXTS = [text[:40] + "." for text in filler(10)]
+PAGE_SIZES = {"gemini": 2, "perplexity": 2, "poe": 50}  # two page by exchanges, and Poe has no second page
 MOST_REQUESTS = 60
 LONGEST_WAIT_MS = 120_000
 MISLEADING = ("empty", "internal", "not_a_conversation", "no_id_yet", "cancelled")
@@ -19,14 +20,13 @@ class Run:
 
     def __init__(self, site_id):
         self.site = STANDINS[site_id]()
-        if getattr(self.site, "serves_whole_chats", True):
-            self.site.page_size = 2 if site_id in ("gemini", "perplexity") else 5
-        else:
-            self.site.page_size = 50
+        self.site.page_size = PAGE_SIZES.get(site_id, 5)
         self.chat = self.site.add_chat("Tides", TEXTS)
         self.replies = []
         self.site.inject("", self._record)
-        assert said(Tab(self.site).read_by_id(self.chat)) == in_turns(TEXTS)
+        whole = Tab(self.site).read_by_id(self.chat)
+        assert said(whole) == in_turns(TEXTS)
+        self._usual_warnings = set(whole["warnings"])
 
     def _record(self, answer):
         self.replies.append(answer())
@@ -51,8 +51,7 @@ class Run:
         return None
 
     def _warns(self, conversation):
-        self.site.heal()
-        return set(conversation["warnings"]) - set(Tab(self.site).read_by_id(self.chat)["warnings"])
+        return set(conversation["warnings"]) - self._usual_warnings
 
 
 def _hang(answer):

@@ -16,6 +16,8 @@ from ctxport.standins.chats import filler, new_id
 from ctxport.standins.chrome import Options, launch
 from ctxport.standins.scripted import HIDDEN, SOURCE, THINKING
 from ctxport.standins.sites.open_webui import OpenWebUI, conversation
+from ctxport.standins.wire import Response
+from every_site.engine import Tab, in_turns, said
 from every_site.options_page import add_server
 from page.steps import UNTOUCHED, body, copied, copy, front_matter, refusal, titles, transcript
 
@@ -33,20 +35,34 @@ OFFLINE = {
 
 
 class RealServer:
+    """With as much of a stand-in's interface as `Tab` needs."""
+
+    id = "open-webui"
+    home = "/"
+
     def __init__(self, port):
         self.port = port
         self.origin = f"http://127.0.0.1:{port}"
         self.token = ""
 
-    def call(self, path, data=None, method=None):
-        headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        )
+    def local_storage(self):
+        return {"token": self.token}
+
+    def cookies(self):
+        return {}
+
+    def fetch(self, url, method, headers, content):
         with contextlib.closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as http:
-            http.request(method or ("POST" if data else "GET"), path, data and json.dumps(data), headers)
+            http.request(method, url.removeprefix(self.origin), content, headers)
             reply = http.getresponse()
-            assert reply.status == 200, reply.read()
-            return json.load(reply)
+            return Response(reply.status, reply.read(), dict(reply.headers))
+
+    def call(self, path, data=None, method=None):
+        bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        headers = {"Content-Type": "application/json", **bearer}
+        reply = self.fetch(path, method or ("POST" if data else "GET"), headers, data and json.dumps(data))
+        assert reply.status == 200, reply.text
+        return reply.json()
 
     def is_up(self):
         try:
@@ -148,9 +164,24 @@ def test_the_icon_and_batch_copy_chats_that_are_not_open(owner, real):
 
 
 def test_a_deleted_chat_is_not_taken_for_being_signed_out(owner, real):
+    """The server answers 401 for it. The app leaves a deleted chat by itself, but keeps its row."""
     chat = real.add_chat("Gone")
-    open_chat(owner, real, chat)
+    open_chat(owner, real, real.add_chat("Kept"))
+    hover_row(owner, chat)
     owner.set_clipboard(UNTOUCHED)
     real.call(f"/api/v1/chats/{chat}", method="DELETE")
-    owner.click("copy-button")
+    owner.click(owner.control("list-icon", hover_row(owner, chat)))
     assert refusal(owner).kind == "not_found"
+
+
+def test_the_list_and_the_search_follow_the_real_pages(real):
+    chats = [real.add_chat(f"Many {number}", ["Why?", f"Because of the moon, {number}."]) for number in range(65)]
+    real.call(f"/api/v1/chats/{chats[0]}/pin", method="POST")
+    tab = Tab(real)
+    assert set(chats) <= {row["id"] for row in tab.rows()}
+    assert {row["id"] for row in tab.rows("Many")} == set(chats)
+
+
+def test_a_share_is_read(real):
+    share = real.call(f"/api/v1/chats/{real.add_chat('Shared', filler(4))}/share", method="POST")["share_id"]
+    assert said(Tab(real).read(f"{real.origin}/s/{share}")) == in_turns(filler(4))

@@ -4,7 +4,6 @@ from typing import Any
 
 from ctxport.browser.servers import Server, allowed_servers
 from ctxport.browser.window import chrome, win
-from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 
 _sites: list[AdapterManifest] = []
@@ -34,14 +33,3 @@ async def site_by_id(site_id: str) -> AdapterManifest | None:
     sites = await all_sites()
     found = [site for site in sites if site["id"] == site_id]
     return found[0] if found else None
-
-
-async def hosts_for(site: AdapterManifest, tab_id: int | None) -> list[str]:
-    """Where one job may run. Servers do not share their chats, so it stays on that tab's, or else on the first."""
-    hosts = site["urls"]["host_permissions"]
-    if not hosts:
-        raise CtxPortError("offline", site["name"])
-    if not site["urls"].get("self_hosted"):
-        return hosts
-    url = "" if tab_id is None else await chrome.tabs.get(tab_id).then(lambda tab: tab.url, lambda: "")
-    return [host for host in hosts if url.startswith(host.removesuffix("*"))] or hosts[:1]
