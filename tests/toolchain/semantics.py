@@ -98,6 +98,41 @@ def indexing():
     return [items[-1], items[-back], "abc"[-1], (None or items)[0], cuts]
 
 
+def computed_indexes():
+    items, zero, keyed = [1, 2, 3], 0, {-1: "key"}
+    items[-zero] = 7
+    items[zero - 1] += 1
+    return [items, items[zero - 1], "abc"[zero - 2], items[len(items) - 1], keyed[-1]]
+
+
+def and_values():
+    empty, full, stack = [], [1], [[], {}]
+    popped = [stack.pop() and 1, full and stack.pop() and 2]
+    mixed = [(empty and 1) or 2, (empty or {}) and 3, empty or (empty and 1), full and full == [1] and "last"]
+    return [popped, mixed, len(empty and full), 1 if full and empty else 0, not (full and empty)]
+
+
+def chains():
+    stack = [9, 5, 3, 2, 1]
+    return [0 < stack.pop() < stack.pop() < 3, 3 == stack.pop() != 4, 6 < stack.pop() < stack.pop(), stack]
+
+
+def _keys(table):
+    yield from table
+
+
+def iterables():
+    table = {"": 1, "b": 2}
+    first, second = table
+    face, letter = "😀b"
+    (only,) = {5}
+    bounds, counted = [1, 3], []
+    for number in range(*bounds):
+        counted.append(number * 2)
+    spread = [max(*table), list(_keys(table)), list(zip("😀b", table, strict=True))]
+    return [first, second, face, letter, only, counted, any(table), all(table), spread]
+
+
 def loops():
     items = [1, 2]
     for index in range(len(items)):
@@ -195,7 +230,7 @@ def objects():
 
 def errors():
     caught = []
-    for action in [lambda: None.missing, lambda: int("1.5"), lambda: [].index(1), _raise]:
+    for action in [lambda: None.missing, lambda: int("1.5"), lambda: [].index(1), _raise, _raise_class]:
         try:
             action()
         except OwnError as error:
@@ -203,6 +238,10 @@ def errors():
         except Exception:
             caught.append("other")
     return caught
+
+
+def _raise_class():
+    raise OwnError
 
 
 def _raise():

@@ -8,7 +8,7 @@ from parity import InChromium
 from toolchain import semantics
 
 CASES = ["truthiness", "operators", "indexing", "loops", "hostile_keys", "strings", "ordering", "objects", "errors"]
-CASES += ["awaiting", "boundary", "times"]
+CASES += ["awaiting", "boundary", "times", "and_values", "computed_indexes", "iterables", "chains"]
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ The `__helpers__` named here are in `runtime_patches.js`.
 
 import ast
 import copy
+import functools
 from typing import Any
 
 # Transcrypt prefixes these with `py_`, which hides them on the DOM's objects.
@@ -49,6 +50,30 @@ def _iterable(node: ast.expr) -> ast.expr:
     return node if isinstance(node, ast.List) or _is_call_of(node, "enumerate", "zip") else _call("__i__", node)
 
 
+def _listed(node: ast.expr) -> ast.expr:
+    """For where Transcrypt reads by index, which misses a dict's or a set's items and splits a character in two."""
+    return node if isinstance(node, ast.List) else _call("__listed__", node)
+
+
+def _and_value(left: ast.expr, right: ast.expr) -> ast.expr:
+    """`[] and x` is that list, not the `false` that it tests as."""
+    if _truth(left) is left:
+        return ast.BoolOp(ast.And(), [left, right])
+    return ast.IfExp(_call("__t__", _call("__hold__", left)), right, _call("__held__"))
+
+
+def _only_tested(node: ast.AST) -> list[ast.expr]:
+    """The children whose value is dropped when it is false."""
+    match node:
+        case ast.If(test=test) | ast.While(test=test) | ast.IfExp(test=test) | ast.UnaryOp(ast.Not(), test):
+            return [test]
+        case ast.comprehension():
+            return node.ifs
+        case ast.BoolOp(op=ast.Or()):
+            return node.values[:-1]
+    return []
+
+
 def _root(node: ast.expr) -> str:
     while isinstance(node, ast.Attribute):
         node = node.value
@@ -73,8 +98,10 @@ def _union_members(node: ast.expr) -> list[ast.expr]:
 class _Lowerer(ast.NodeTransformer):
     def __init__(self) -> None:
         self._loops = 0
+        self._tested: set[ast.expr] = set()
 
     def visit(self, node: ast.AST) -> Any:
+        self._tested.update(_only_tested(node))
         lowered = super().visit(node)
         if isinstance(node, ast.If | ast.While | ast.IfExp):
             node.test = _truth(node.test)
@@ -115,7 +142,11 @@ class _Lowerer(ast.NodeTransformer):
         return node
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        if node in self._tested:
+            self._tested.update(node.values)
         self.generic_visit(node)
+        if isinstance(node.op, ast.And) and node not in self._tested:
+            return functools.reduce(lambda right, left: _and_value(left, right), reversed(node.values))
         return ast.BoolOp(node.op, [*map(_truth, node.values[:-1]), node.values[-1]])
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
@@ -124,13 +155,34 @@ class _Lowerer(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
-        links = list(map(_compare, [node.left, *node.comparators], node.ops, node.comparators))
+        lefts, rights = [node.left, *node.comparators], list(node.comparators)
+        for index, middle in enumerate(node.comparators[:-1]):
+            if not isinstance(middle, ast.Name | ast.Constant):  # it is evaluated once
+                rights[index], lefts[index + 1] = _call("__hold__", middle), _call("__held__")
+        links = list(map(_compare, lefts, node.ops, rights))
         return links[0] if len(links) == 1 else ast.BoolOp(ast.And(), links)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         helper = _OPERATORS.get(type(node.op))
         return _call(f"__{helper}__", node.left, node.right) if helper and not _is_scalar(node) else node
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        self.generic_visit(node)
+        if all(isinstance(target, ast.Tuple | ast.List) for target in node.targets):
+            node.value = _listed(node.value)
+        return node
+
+    def visit_Starred(self, node: ast.Starred) -> ast.expr:
+        return ast.Starred(_iterable(self.visit(node.value)))
+
+    def visit_YieldFrom(self, node: ast.YieldFrom) -> ast.expr:
+        return ast.YieldFrom(_iterable(self.visit(node.value)))
+
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        if isinstance(node.exc, ast.Name) and node.exc.id.endswith(("Error", "Exception")):
+            node.exc = _call(node.exc.id)  # else the class itself is thrown
+        return self.generic_visit(node)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
         current = copy.deepcopy(node.target)
@@ -151,13 +203,14 @@ class _Lowerer(ast.NodeTransformer):
         return ast.Attribute(owner, node.attr)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        may_be_negative = isinstance(getattr(node.slice, "op", None), ast.USub | ast.Sub)
         self.generic_visit(node)
         owner = _tight(node.value)
-        if isinstance(node.slice, ast.UnaryOp) and isinstance(node.slice.op, ast.USub):
-            if isinstance(node.ctx, ast.Load):
-                return ast.Call(ast.Attribute(owner, "at"), [node.slice], [])
-            return ast.Subscript(owner, ast.BinOp(_call("len", owner), ast.Add(), node.slice))
-        return ast.Subscript(owner, node.slice)
+        if not may_be_negative:
+            return ast.Subscript(owner, node.slice)
+        if isinstance(node.ctx, ast.Load):
+            return _call("__at__", owner, node.slice)
+        return ast.Subscript(owner, _call("__place__", owner, node.slice))
 
     def visit_Delete(self, node: ast.Delete) -> list[ast.stmt]:
         targets = [self.visit(target) for target in node.targets]
@@ -173,7 +226,9 @@ class _Lowerer(ast.NodeTransformer):
         if _is_call_of(node, "isinstance") and (test := _QUICK_TESTS.get(ast.unparse(node.args[1]))):
             return _call(test, node.args[0])
         if _is_call_of(node, "zip"):
-            return _call("zip", *map(_iterable, node.args))
+            return _call("zip", *(each if isinstance(each, ast.Starred) else _listed(each) for each in node.args))
+        if _is_call_of(node, "any", "all", "sum") and not isinstance(node.args[0], ast.ListComp | ast.Starred):
+            node.args[0] = _iterable(node.args[0])
         return node
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
@@ -186,7 +241,8 @@ class _Lowerer(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For) -> ast.stmt | list[ast.stmt]:
         self.generic_visit(node)
-        if not (isinstance(node.iter, ast.Call) and _is_call_of(node.iter, "range")):
+        counts = _is_call_of(node.iter, "range") and not any(isinstance(n, ast.Starred) for n in ast.walk(node.iter))
+        if not (isinstance(node.iter, ast.Call) and counts):
             node.iter = _iterable(node.iter)
             return node
         # Transcrypt's counting loop rereads its bound, and shares its counter with the body.

@@ -15,6 +15,8 @@ _SYNTAX: dict[type[ast.AST], str] = {
     ast.Assert: "`assert` is dropped; use if and raise",
     ast.TryStar: "`except*` is not supported; use except",
     ast.Import: "`import x` is not supported; write `from ctxport.package.module import name`",
+    ast.BitXor: "`^` is wrong for sets and for large numbers; write `(a | b) - (a & b)`",
+    ast.LShift: "`<<` wraps at 32 bits; multiply by a power of two",
     ast.MatMult: "`@` is not supported; call a function",
 }
 _BUILTINS = {
@@ -27,12 +29,14 @@ _RESERVED = {
     *("catch", "const", "debugger", "delete", "do", "enum", "eval", "export", "extends", "function", "implements"),
     *("instanceof", "interface", "let", "null", "package", "private", "protected", "public", "static", "this"),
     *("throw", "typeof", "var", "void", "dict", "set", "isinstance", "object", "tuple", "Math", "Object"),
+    *("str", "range", "isText", "isList", "isDict"),
 }
 _MISSING_METHODS = {
     *("casefold", "center", "expandtabs", "format", "format_map", "fromkeys", "isascii", "isidentifier", "isnumeric"),
     *("isprintable", "istitle", "ljust", "popitem", "rindex", "rjust", "swapcase", "title", "translate"),
-    *("isdisjoint", "issubset", "issuperset", "symmetric_difference"),
+    *("isdisjoint", "issubset", "issuperset", "symmetric_difference", "union", "intersection", "difference"),
 }
+_SPECIAL = {"__init__", "__str__"}
 _KEYWORDS = {"sorted": {"key", "reverse"}, "sort": {"key", "reverse"}, "min": {"key"}, "max": {"key"}}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -62,6 +66,66 @@ def _is_fixed(default: ast.expr) -> bool:
     if isinstance(default, ast.Name):
         return default.id.isupper()
     return isinstance(default.operand if isinstance(default, ast.UnaryOp) else default, ast.Constant)
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
+def _free_names(node: ast.AST) -> set[str]:
+    return _names(node).difference(map(_bound_name, ast.walk(node)))
+
+
+def _has_effects(node: ast.expr) -> bool:
+    calls = [ast.unparse(inner.func) for inner in ast.walk(node) if isinstance(inner, ast.Call)]
+    return not _BUILTINS.issuperset(calls) or any(isinstance(inner, ast.Await) for inner in ast.walk(node))
+
+
+def _is_view(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in ("keys", "items")
+
+
+def _is_set(node: ast.expr) -> bool:
+    return isinstance(node, ast.Set | ast.SetComp) or (isinstance(node, ast.Call) and ast.unparse(node.func) == "set")
+
+
+def _keys_of(node: ast.AST) -> list[ast.expr | None]:
+    match node:
+        case ast.Subscript(slice=key) | ast.SetComp(elt=key) | ast.DictComp(key=key):
+            return [key]
+        case ast.Set(elts=keys) | ast.Call(func=ast.Attribute(attr="add"), args=keys):
+            return [*keys]
+    return node.keys if isinstance(node, ast.Dict) else []
+
+
+def _expects_a_failed_lookup(node: ast.Try) -> bool:
+    caught = {name for handler in node.handlers if handler.type for name in _names(handler.type)}
+    looks_up = any(isinstance(inner, ast.Subscript) for statement in node.body for inner in ast.walk(statement))
+    return looks_up and not caught.isdisjoint({"KeyError", "IndexError"})
+
+
+def _silent_fault(node: ast.AST) -> str | None:
+    """What would run, and give another result."""
+    match node:
+        case _ if any(isinstance(key, ast.Tuple) for key in _keys_of(node)):
+            return "a tuple cannot be a key or a set's item; join its parts into a string"
+        case ast.AugAssign() if _has_effects(node.target):
+            return "the target of an augmented assignment is evaluated twice; make the call on a line of its own"
+        case ast.Compare(ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE(), *_]) if any(
+            map(_is_set, [node.left, *node.comparators])
+        ):
+            return "sets are ordered as strings; write `not a - b` for a subset"
+        case ast.BinOp() if _is_view(node.left) or _is_view(node.right):
+            return "`.keys()` and `.items()` are lists, not sets; write `set(d)`"
+        case ast.Call(func=ast.Name(id="sum"), args=[_, _]):
+            return "`sum` ignores its start; add it with `+`"
+        case ast.Try() if _expects_a_failed_lookup(node):
+            return "a missing key or index gives None instead of raising; test with `in` or `len` first"
+        case ast.comprehension() if _names(node.target) & _free_names(node.iter):
+            return "a comprehension's variable hides what it loops over; choose another name"
+        case ast.FunctionDef(name=name) if name.startswith("__") and name.endswith("__") and name not in _SPECIAL:
+            return f"`{name}` is never called in the browser; write a plain method"
+    return None
 
 
 def _call_fault(node: ast.Call) -> str | None:
@@ -100,8 +164,6 @@ def _fault(node: ast.AST) -> str | None:
             isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice) for target in targets
         ):
             return "`del` works on one key or index only; assign a new value"
-        case ast.Subscript(slice=ast.Tuple()):
-            return "a tuple cannot be a key; join its parts into a string"
         case ast.arguments() if node.kwarg or node.kwonlyargs or node.posonlyargs:
             return "`**kwargs`, `*` and `/` in a signature are not supported; use plain parameters"
         case ast.arguments() if not all(map(_is_fixed, node.defaults)):
@@ -130,7 +192,7 @@ def find_refusals(tree: ast.Module) -> Iterator[tuple[int, str]]:
     for parent in ast.walk(tree):
         for node in ast.iter_child_nodes(parent):
             line = getattr(node, "lineno", getattr(parent, "lineno", 1))
-            if fault := _fault(node):
+            if fault := _fault(node) or _silent_fault(node):
                 yield line, fault
             if _bound_name(node) in _RESERVED and node not in methods:
                 yield line, f"the name `{_bound_name(node)}` is taken in JavaScript; choose another"

@@ -80,6 +80,23 @@ function filled(value) {
 function __i__(value) {
   return Array.isArray(value) || !isDict(value) ? value : Object.keys(value);
 }
+function __listed__(value) {
+  return Array.isArray(value) ? value : list(value);
+}
+// For a value that is evaluated once and used twice, with nothing in between.
+var heldValue;
+function __hold__(value) {
+  return (heldValue = value);
+}
+function __held__() {
+  return heldValue;
+}
+function __place__(items, index) {
+  return index < 0 && !isDict(items) ? items.length + index : index;
+}
+function __at__(items, index) {
+  return items[__place__(items, index)];
+}
 function __in__(item, container) {
   if (typeof container === "string") return container.includes(item);
   if (Array.isArray(container)) return indexOf(container, item) >= 0;
