@@ -21,16 +21,25 @@ async def ask(kind: str, payload: Any = None) -> Any:
     """Ask the worker, or an extension page."""
     if is_orphaned():
         raise CtxPortError("reload_needed")
-    return _open(await chrome.runtime.sendMessage({"kind": kind, "payload": payload}), kind)
+    try:
+        envelope = await chrome.runtime.sendMessage({"kind": kind, "payload": payload})
+    except Exception as error:
+        raise _too_large(error) or error from None
+    return _open(envelope, kind)
 
 
 async def ask_tab(tab_id: int, kind: str, payload: Any = None) -> Any:
     """Ask a tab's content script. Raises `tab_gone` if there is none, or if it goes away before it answers."""
     try:
         envelope = await chrome.tabs.sendMessage(tab_id, {"kind": kind, "payload": payload}, {"frameId": 0})
-    except Exception:
-        raise CtxPortError("tab_gone") from None
+    except Exception as error:
+        raise _too_large(error) or CtxPortError("tab_gone") from None
     return _open(envelope, kind)
+
+
+def _too_large(error: Exception) -> CtxPortError | None:
+    """Chrome tells the asker, in words only, when a question or its answer is over its limit."""
+    return CtxPortError("too_large", "", "over 64 MB") if "exceeded maximum allowed" in str(error) else None
 
 
 def _open(envelope: Any, kind: str) -> Any:

@@ -40,7 +40,7 @@ class SiteTab:
                 return await _ask_for_job(found, kind, payload, job)
             except CtxPortError as error:
                 if error.kind not in ("tab_gone", "offline"):
-                    raise
+                    raise CtxPortError(error.kind, error.site or self._site["name"], error.detail) from None
                 self._found = None if self._found is found else self._found
                 lost += 1
                 if lost > (_MOST_LOST_TABS if error.kind == "tab_gone" else 1):
