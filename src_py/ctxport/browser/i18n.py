@@ -5,7 +5,7 @@ from ctxport.browser.window import chrome, win
 from ctxport.core.boundary import Regex
 from ctxport.core.errors import Failure
 
-_THOUSANDS = Regex(r"\B(?=(?:\d{3})+$)")
+_THOUSANDS = Regex(r"\B(?=(?:\d{3}){1,7}$)")
 
 
 def _grouped(number: object) -> str:

@@ -12,7 +12,7 @@ from ctxport.sites.github.timeline import Timeline, embedded_issue
 
 THREAD = r"[\w-]+/(?!\.\.?/)[\w.-]+/(?:issues|pull|discussions)/\d+"
 _ID = Regex(f"^{THREAD}$")
-_COUNT = Regex(r"(\d[\d,]*) (?:comment|repl|suggested answer|answer)")
+_COUNT = Regex(r"(?<![\d,])(\d[\d,]*) (?:comment|repl|suggested answer|answer)")
 _KINDS = {"issues": "Issue", "pull": "Pull request", "discussions": "Discussion"}
 
 
