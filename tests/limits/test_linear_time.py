@@ -130,9 +130,13 @@ def test_what_a_site_makes_of_a_reply(module, scale):
     check(reader_of(module), RUNS + OPENERS + lines_of(module), 4000 * scale)
 
 
-@pytest.mark.xfail(reason="core.markup.is_in_code scans from the start for each quoted tag", raises=AssertionError)
-def test_a_sites_own_tags_quoted_as_code():
-    check(reader_of("ctxport.sites.grok"), [Line("```\n<grok:render/>\n```\n")], 4000)
+@pytest.mark.parametrize(("site", "tag"), [("grok", "<grok:render/>"), ("huggingchat", "<think>a</think>")])
+def test_a_sites_own_tags_quoted_as_code(site, tag):
+    read = reader_of(f"ctxport.sites.{site}")
+    lines = [Line(f"```\n{tag}\n```\n"), Line(f"`{tag}` "), Line(f"{tag}\n", "```\n")]
+    check(read, lines, 16_000)
+    for line in lines:
+        assert str(read(line.of(1000))["messages"]).count(tag) == line.of(1000).count(tag)
 
 
 IN_CHROMIUM = """

@@ -29,16 +29,35 @@ def trimmed(text: str) -> str:
 def first_span(text: str, start: int, patterns: list[Regex]) -> tuple[int, Match] | None:
     """The earliest match that does not start inside code, and the index of its pattern."""
     first: tuple[int, Match] | None = None
+    code = CodeFinder(text, start)
     for index, regex in enumerate(patterns):
         match = regex.search(text, start)
-        while match is not None and (match.end == match.start or is_in_code(text, start, match.start)):
+        while match is not None and (match.end == match.start or code.holds(match.start)):
             match = regex.search(text, match.start + 1) if match.start < len(text) else None
         if match is not None and (first is None or match.start < first[1].start):
             first = (index, match)
     return first
 
 
-def is_in_code(text: str, start: int, index: int) -> bool:
+class CodeFinder:
+    """Tells whether a tag after `start` is quoted as code, without a scan from there for each of many."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self._text = text
+        self._start = start
+        self._code_only = ""
+
+    def holds(self, index: int) -> bool:
+        offset = index - self._start
+        if self._code_only[offset : offset + 1].strip():
+            return True
+        quoted = _is_in_code(self._text, self._start, index)
+        if quoted and offset >= len(self._code_only):
+            self._code_only = outside_code(self._text[self._start : index + offset], lambda prose: " " * len(prose))
+        return quoted
+
+
+def _is_in_code(text: str, start: int, index: int) -> bool:
     """Whether a fence or a code span that opens after `start` is still open at `index`."""
     before = text[start:index]
     blocks = fenced_blocks(before)

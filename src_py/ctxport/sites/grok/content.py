@@ -4,7 +4,7 @@ from typing import Any
 
 from ctxport.core.boundary import Regex, field, parse_json
 from ctxport.core.hooks import Content, HookContext
-from ctxport.core.markup import is_in_code, trimmed
+from ctxport.core.markup import CodeFinder, trimmed
 from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
 from ctxport.core.paths import as_text, list_at, text_at
 from ctxport.core.text.citations import citation
@@ -71,9 +71,10 @@ def _body(text: str, raw: Any, sources: list[Source]) -> list[Part]:
     prose = ""
     cited: list[str] = []
     position = 0
+    code = CodeFinder(text, 0)
     for tag in _CARD.find_all(text):
         card = cards.get(tag.groups[1])
-        if card is None and is_in_code(text, 0, tag.start):
+        if card is None and code.holds(tag.start):
             continue
         url = text_at(card, "url") if text_at(card, "cardType") == "citation_card" else ""
         if tag.start > position or not host_of(url):
