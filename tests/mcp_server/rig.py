@@ -138,7 +138,7 @@ class Profile(Lab):
     def sign_in(self, *sites):
         """For the sites that keep their token in storage. The others set their cookies on any page."""
         for site in sites:
-            if stored := getattr(site, "local_storage", dict)():
+            if stored := site.local_storage():
                 self.user.open(f"{site.origin}/robots.txt")
                 self.user.run("Object.assign(localStorage, arguments[0])", stored)
         self.user.open("about:blank")
@@ -219,7 +219,7 @@ class Profile(Lab):
         with self.backstage():
             self.user.run("""return (async () => {
                 const ask = async (kind, payload) => (await chrome.runtime.sendMessage({ kind, payload })).value;
-                await chrome.storage.local.remove("settings");
+                await chrome.storage.local.remove(["settings", "servers"]);
                 const { sites, adapters } = await ask("clients.choices");
                 for (const { site, state } of sites) if (state == "open") await ask("clients.set_site", { site });
                 for (const { adapter, edition, tools } of adapters) for (const { tool, level } of tools)
