@@ -11,6 +11,7 @@ def test_one_search_covers_every_site_and_each_result_can_be_read(agent, browser
     for manifest in manifests:
         if manifest["urls"].get("self_hosted"):
             add_server(browser.user, sites[manifest["id"]].origin)
+            browser.user.wait(lambda id=manifest["id"]: browser.user.driver.find_elements("id", f"clients-site-{id}"))
     assert len(searchable) > 2
     for site in searchable:
         site.add_chat(f"Jitter on {site.id}", ["Why add jitter?", f"So says {site.id}."])

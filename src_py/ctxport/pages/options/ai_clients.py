@@ -6,6 +6,7 @@ from typing import Any
 from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import ask
+from ctxport.browser.servers import on_servers
 from ctxport.browser.settings import on_settings
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.boundary import to_json
@@ -122,6 +123,7 @@ async def _show() -> None:
     _state["news"] = new(win.BroadcastChannel, "ai-clients")
     _state["news"].onmessage = _refresh_soon
     on_settings(lambda _: _refresh_soon())
+    on_servers(_refresh_soon)
     win.addEventListener("focus", _refresh_soon)
     state = await ask("link.state")
     link.append(" " + t("clients_linked" if state["linked"] else "clients_unlinked"))
