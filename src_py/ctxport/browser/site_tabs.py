@@ -27,6 +27,7 @@ class SiteTab:
     def __init__(self, site: AdapterManifest, preferred: int | None = None) -> None:
         self._site = site
         self._preferred = preferred
+        self._hosts = site["urls"]["host_permissions"]
         self._found: Any = None
         self._opened: int | None = None
 
@@ -64,8 +65,15 @@ class SiteTab:
         if tab and (_is_background(tab) or not tab.active):  # else the user has taken it over
             await chrome.tabs.remove(opened).catch(lambda: None)
 
+    async def _stay_on_one_server(self) -> None:
+        """A self-hosted site's servers share no chats, so a lost tab must not be replaced by another server's."""
+        url = await chrome.tabs.get(self._preferred or 0).then(lambda tab: tab.url, lambda: "")
+        self._hosts = [host for host in self._hosts if is_permitted(url, [host])] or self._hosts[:1]
+
     async def _find(self) -> int:
-        hosts = self._site["urls"]["host_permissions"]
+        if self._site["urls"].get("self_hosted"):
+            await self._stay_on_one_server()
+        hosts = self._hosts
         if not hosts:
             raise CtxPortError("offline", self._site["name"])
         tabs = await chrome.tabs.query({"url": hosts, "discarded": False, "frozen": False})
