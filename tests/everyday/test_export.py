@@ -210,3 +210,39 @@ def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, 
     assert exported_titles(files) == sorted(f"Chat {number}" for number in range(count))
     assert [chat for chat, times in reads(claude).items() if times > 1] in ([], [chats[count // 2]])
     assert len([request for request in claude.log if request.status == 429]) == 3
+
+
+def test_a_dropped_connection_on_a_file_pauses_and_keeps_the_chat(user, chatgpt, downloads):
+    with_files(chatgpt)
+    chatgpt.inject("files/download/file-a", faults.dropped())
+    open_export(user, chatgpt)
+    press(user, "#start")
+    screen(user, "paused")
+    press(user, "#resume")
+    screen(user, "partial")
+    files = unzipped(user, downloads)
+    assert (exported_titles(files), set(reads(chatgpt).values())) == (["With files"], {1})
+    assert b"notes (1).txt could not be saved" in files["2026-09-21 With files.md"]
+
+
+def test_an_export_without_files_does_not_count_towards_one_with_them(user, claude, downloads):
+    claude.add_chat("Chat")
+    open_export(user, claude)
+    press(user, "[name=files]")
+    export(user, downloads)
+    open_export(user, claude)
+    assert words(user, "#fresh-count") == "1 conversation"
+    press(user, "[name=files]")
+    assert words(user, "#fresh-count") == "0 conversations"
+
+
+def test_a_chat_that_changes_while_the_list_is_read_is_not_missed(user, claude):
+    chats = [claude.add_chat(f"Chat {number}") for number in range(35)]
+
+    def touch_the_oldest(answer):
+        claude.chats[chats[-1]].updated = 1893456000
+        return answer()
+
+    claude.inject("offset=30", touch_the_oldest, 1)
+    open_export(user, claude)
+    assert words(user, "#all-count") == "35 conversations"

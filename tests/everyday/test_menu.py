@@ -172,3 +172,25 @@ def test_the_shortcuts(user, chat):
     assert titles(copied(user)) == ["Notes"]
     shortcut(user, "S")
     user.wait(lambda: not user.controls("batch-bar"), "batch mode to end")
+
+
+def test_a_continue_in_that_fails_late_does_not_overwrite_a_newer_copy(user, claude, chatgpt):
+    chats = open_chats(user, claude)
+    url = chatgpt.serve("/", "<!doctype html><title>No composer yet</title>")
+    choose(user, "continue", "continue-chatgpt")
+    (tab,) = user.wait(lambda: [tab for tab, shown in user.other_tabs().items() if shown == url], "the new tab")
+    user.cdp("Page.bringToFront")
+    user.click_in_row(chats[2], "list-icon")
+    newer = copied(user)
+    user.cdp("Target.closeTarget", targetId=tab)  # which makes the handover fail
+    user.wait(lambda: not user.other_tabs(), "the tab to close")
+    choose(user, "thinking")  # a round trip through the worker, after the handover's answer
+    assert user.clipboard() == newer
+
+
+def test_the_button_replaces_a_slower_copy_in_another_format(user, claude, chat):
+    gate = faults.Gate()
+    claude.inject(chat, gate, 1)
+    choose(user, "user-only")
+    assert gate.reached.wait(10)
+    assert front_matter(copy(user))["format"] == "full"

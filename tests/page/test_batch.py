@@ -19,6 +19,7 @@ from page.steps import (
     open_chats,
     refusal,
     select,
+    settle,
     titles,
 )
 
@@ -177,3 +178,47 @@ def test_the_shipped_pacing_spaces_out_requests(new_user, built_extension, chatg
     times = [request.time for request in chatgpt.requests("/conversation/")]
     # Times are taken at the server, so the first request's own delay shortens the span a little.
     assert times[-1] - times[0] >= 1.75 * interval
+
+
+def test_a_range_leaves_out_a_row_that_has_gone(user, claude):
+    chats = open_chats(user, claude, 5)
+    select(user, chats[1])
+    user.click_in_row(chats[2], "batch-checkbox")
+    user.click_in_row(chats[2], "batch-checkbox")
+    user.run("standin.row(arguments[0]).remove()", chats[2])
+    user.click_in_row(chats[1], "batch-checkbox")
+    user.click_in_row(chats[1], "batch-checkbox")
+    user.click_in_row(chats[3], "batch-checkbox", shift=True)
+    assert titles(copy(user, "batch-copy")) == ["Chat 1", "Chat 3"]
+
+
+def test_the_order_holds_when_a_virtual_sidebar_shifts_between_ticks(user, claude):
+    claude.virtual_rows = True
+    chats = open_chats(user, claude, 200)
+    select(user, chats[100])
+    user.run("standin.recycleRows(7)")
+    user.click_in_row(chats[105], "batch-checkbox")
+    user.row(chats[20])
+    assert titles(copy(user, "batch-copy")) == ["Chat 100", "Chat 105"]
+
+
+def test_the_menu_waits_for_a_selection_that_is_still_being_read(user, claude):
+    claude.virtual_rows = True
+    chats = open_chats(user, claude, 300)
+    select(user, chats[0])
+    chevron = user.control("menu-button", user.control("batch-bar"))
+    user.click("batch-all")
+    assert user.run(
+        "return arguments[0].disabled || arguments[1].textContent.includes('300')", chevron, user.control("batch-count")
+    )
+    expect_count(user, 300)
+    user.wait(lambda: not chevron.get_property("disabled"), "the menu")
+
+
+def test_escape_in_the_site_s_own_dialog_keeps_the_selection(user, claude):
+    chats = open_chats(user, claude)
+    select(user, chats[1], chats[2])
+    user.run("document.body.appendChild(document.createElement('dialog')).showModal()")
+    user.press(Keys.ESCAPE)
+    settle(user)
+    expect_count(user, 2)

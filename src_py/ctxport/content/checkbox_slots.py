@@ -30,6 +30,9 @@ class CheckboxSlots:
             listen(win.document, kind, self._toggled, self._listening.signal, True)
         self.refresh()
 
+    def links(self) -> list[Any]:
+        return [link for link in self._roots.keys() if link.isConnected]  # noqa: SIM118 - a Map
+
     def remove(self) -> None:
         self._changes.disconnect()
         self._listening.abort()

@@ -29,6 +29,8 @@ class Haul(TypedDict):
     conversations: list[Conversation]
     missing: list[Missing]
     batch: bool
+    job: Job
+    """An action that takes long checks it before it writes the clipboard."""
 
 
 class Outcome(TypedDict):
@@ -57,7 +59,7 @@ class Errand:
         self.choice = choice
         self._adapter = adapter
         self._toast = toast
-        self._action = action
+        self.action = action
         self._fetched: dict[str, Conversation] = {}
         self._job: Job | None = None
         self._superseded = False
@@ -85,7 +87,9 @@ class Errand:
                 raise CtxPortError("reload_needed")
             self._toast.show_busy(t("reading_many" if batch else "reading"), self.cancel, batch)
             failures = await self._fetch_all(self._job)
-            outcome = await self._action(self._haul(failures))
+            if is_orphaned():  # its texts are gone, so it could not say what it had copied
+                raise CtxPortError("reload_needed")
+            outcome = await self.action(self._haul(failures, self._job))
             if not self._superseded:
                 self._report(outcome, failures, retry)
             return True
@@ -133,7 +137,7 @@ class Errand:
     def _failed(self, failures: dict[str, Failure]) -> list[Chat]:
         return [chat for chat in self.choice["chats"] if chat["id"] in failures]
 
-    def _haul(self, failures: dict[str, Failure]) -> Haul:
+    def _haul(self, failures: dict[str, Failure], job: Job) -> Haul:
         return {
             "conversations": [
                 self._fetched[chat["id"]] for chat in self.choice["chats"] if chat["id"] in self._fetched
@@ -143,6 +147,7 @@ class Errand:
                 for chat in self._failed(failures)
             ],
             "batch": self.choice["batch"],
+            "job": job,
         }
 
     def _report(self, outcome: Outcome | None, failures: dict[str, Failure], retry: Actions) -> None:

@@ -19,6 +19,7 @@ class Page:
         self.settings = settings
         self.injector = ManifestInjector(adapter.manifest)
         self.toast = Toast(self.injector.surfaces)
+        self._usual_copy: Action = lambda haul: copy_haul(haul, self.options())
         self.errand: Errand | None = None
         self.batch: Any = None
         """`on_demand.batch.Batch`, while batch mode is on."""
@@ -35,9 +36,10 @@ class Page:
 
     async def copy_chats(self, choice: Choice) -> bool:
         """Copy as the settings say. A second click on the same thing does not start it over."""
-        if self.errand and self.errand.is_running() and self.errand.choice == choice:
+        errand = self.errand
+        if errand and errand.is_running() and errand.choice == choice and errand.action is self._usual_copy:
             return False
-        return await self.run(choice, lambda haul: copy_haul(haul, self.options()))
+        return await self.run(choice, self._usual_copy)
 
     async def use(self, part: str, entry: str, *arguments: Any) -> Any:
         """Call a function of `content/on_demand/<part>.py` with this page, loading the part if need be."""
@@ -51,4 +53,5 @@ class Page:
     def close(self) -> None:
         if self.errand:
             self.errand.supersede()
+        self.toast.hide()
         self.injector.cleanup()

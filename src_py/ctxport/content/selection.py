@@ -27,6 +27,7 @@ class Selection:
         self._sidebar = sidebar
         self._seen: dict[str, Chat] = {}
         self._heights: dict[str, float] = {}
+        self._surveyed: set[str] = set()
         self._scroller: Any = None
         self._everything: int | None = None
         self.ticked: set[str] = set()
@@ -59,13 +60,13 @@ class Selection:
 
     async def tick_all(self) -> None:
         await self._survey(0, float("inf"))
-        self.ticked = set(self._seen)
+        self.ticked |= self._surveyed
         self._everything = len(self.ticked)
 
     async def tick_between(self, first: str, last: str, ticked: bool) -> None:
         await self._survey(*self._span(first, last))
         top, bottom = self._span(first, last)
-        between = {key for key, height in self._heights.items() if top <= height <= bottom}
+        between = {key for key in self._surveyed if top <= self._heights[key] <= bottom}
         self.ticked = self.ticked | between if ticked else self.ticked - between
 
     def _span(self, first: str, last: str) -> list[float]:
@@ -73,6 +74,7 @@ class Selection:
 
     async def _survey(self, top: float, bottom: float) -> None:
         """Note every row between two heights. A sidebar that draws only what is in view is scrolled through."""
+        self._surveyed = set()
         drawn = await self._note_drawn()
         scroller = self._scroller
         if scroller is None or not drawn:
@@ -98,5 +100,7 @@ class Selection:
             if index % _ROWS_PER_TASK == 0:
                 await win.scheduler["yield"]()
             if self._sidebar.is_row(link):
-                heights.append(self._heights[self.note(link)])
+                key = self.note(link)
+                self._surveyed.add(key)
+                heights.append(self._heights[key])
         return sorted(heights)

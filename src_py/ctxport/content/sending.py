@@ -4,12 +4,13 @@ from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import ask
-from ctxport.browser.window import new, now, win
+from ctxport.browser.window import detach, new, now, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
 from ctxport.bundle.options import Bundle, Options
 from ctxport.content.copying import bundle_of, headline
 from ctxport.content.errand import Haul, Outcome
 from ctxport.core.boundary import iso_time
+from ctxport.core.errors import CtxPortError
 
 _BLOB_LIFE_MS = 600_000  # the user may leave a "Save as" dialog open
 
@@ -31,10 +32,14 @@ async def continue_in(site: dict[str, str], haul: Haul, options: Options) -> Out
     bundle = bundle_of(haul, options)
     text = t("lead_in_many" if haul["batch"] else "lead_in") + "\n\n" + bundle["text"]
     try:
-        result = await ask("handover.start", {"site": site["id"], "text": text})
+        handed = await ask("handover.start", {"site": site["id"], "text": text})
     except Exception:  # such as a text too long for a message
-        result = "no_composer"
-    if result == "filled":
+        handed = {"result": "no_composer", "tab": None}
+    if handed["result"] == "filled":
         return {"title": t("handover_done", site["name"]), "bundle": bundle}
+    if haul["job"].cancelled:
+        raise CtxPortError("cancelled")
     await write_clipboard(text)
-    return {"title": headline("copied", haul), "bundle": bundle, "note": f"{site['name']}: {t('handover_' + result)}"}
+    detach(ask("handover.explain", handed))
+    note = f"{site['name']}: {t('handover_' + handed['result'])}"
+    return {"title": headline("copied", haul), "bundle": bundle, "note": note}

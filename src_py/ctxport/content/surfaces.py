@@ -42,6 +42,7 @@ def _keep_from_site(event: Any) -> None:
 class Surfaces:
     def __init__(self, theme: Theme, signal: Any) -> None:
         self._theme = theme
+        self._signal = signal
         self._system = win.matchMedia("(prefers-color-scheme: dark)")
         self._colours = _sheet("")
         self._dark: bool | None = None
@@ -70,7 +71,7 @@ class Surfaces:
         if self._layer is None:
             self._layer = self.make("layer")
             self._layer.append(self._stack)
-        if not self._layer.host.isConnected:
+        if not (self._layer.host.isConnected or self._signal.aborted):
             win.document.body.append(self._layer.host)
         return self._stack
 

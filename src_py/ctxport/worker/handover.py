@@ -38,24 +38,31 @@ async def _destinations(payload: Any, sender: Any) -> list[dict[str, str]]:
     ]
 
 
-async def _hand_over(request: Any, sender: Any) -> str:
-    """How filling the composer went: see `on_demand/composer.py`."""
+def _ask_composer(tab_id: int, entry: str, argument: str) -> Any:
+    return ask_tab(tab_id, "site.act", {"part": "composer", "entry": entry, "argument": argument})
+
+
+async def _hand_over(request: Any, sender: Any) -> dict[str, Any]:
+    """The new tab, and how filling its composer went: see `on_demand/composer.py`."""
     destinations = await _destinations(None, sender)
     urls = [destination["url"] for destination in destinations if destination["id"] == request["site"]]
     if not urls:
-        return "no_composer"
+        return {"result": "no_composer", "tab": None}
     tab = await chrome.tabs.create({"url": urls[0], "openerTabId": sender.tab.id, "windowId": sender.tab.windowId})
     await tab_loaded(tab.id)
+    result = await _ask_composer(tab.id, "fill", request["text"]).catch(lambda: None)
+    return {"result": result or "no_composer", "tab": tab.id}
+
+
+async def _explain(handed: Any, sender: Any) -> None:
+    """The text went to the clipboard instead. The user is in the new tab, so say it there, or bring them back."""
     try:
-        result: str = await ask_tab(
-            tab.id, "site.act", {"part": "composer", "entry": "fill", "argument": request["text"]}
-        )
+        await _ask_composer(handed["tab"], "explain_clipboard", handed["result"])
     except CtxPortError:
-        await chrome.tabs.update(sender.tab.id, {"active": True})  # only there can the user be told
-        return "no_composer"
-    return result or "no_composer"
+        await chrome.tabs.update(sender.tab.id, {"active": True})
 
 
 def install() -> None:
     answer("handover.destinations", _destinations)
     answer("handover.start", _hand_over)
+    answer("handover.explain", _explain)

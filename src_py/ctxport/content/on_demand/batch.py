@@ -10,8 +10,10 @@ from ctxport.content.errand import Choice
 from ctxport.content.page import Page
 from ctxport.content.selection import Selection
 from ctxport.content.sidebar import Chat, Sidebar
+from ctxport.core.errors import as_failure
 
 _ROWS_TO_TRY = 100
+_HAS_OWN_ESCAPE = "ctxport-ui[data-place=over], dialog, [role=dialog], [role=menu], input[type=text]"
 
 
 def start_batch(page: Page, first: Chat | None = None) -> None:
@@ -38,6 +40,7 @@ class Batch:
         self._last = ""
         self._wants_focus: str | None = None
         self._work: Any = win.Promise.resolve()
+        self._steps = 0
         self._open = new(win.AbortController)
         self._count = element("span", {"class": "count", "data-ctxport": "batch-count", "role": "status"})
         self._all = button({"class": "plain", "data-ctxport": "batch-all"}, lambda _: self._then(self._toggle_all))
@@ -93,7 +96,7 @@ class Batch:
         if event.key == "Enter" and in_row:  # the bar is many rows away by Tab
             event.preventDefault()
             self._then(self._copy_ticked)
-        elif event.key != "Escape" or event.isComposing or win.document.querySelector("ctxport-ui[data-place=over]"):
+        elif event.key != "Escape" or event.isComposing or event.target.closest(_HAS_OWN_ESCAPE):
             return
         elif errand and errand.is_running():
             errand.cancel()
@@ -119,6 +122,8 @@ class Batch:
         box.focus({"preventScroll": True})
 
     def _clicked(self, event: Any) -> None:
+        for link in self._page.injector.checkboxes.links() if self._page.injector.checkboxes else []:
+            self._selection.note(link)  # rows that were ticked earlier may have moved since
         key = self._selection.note(event.target.getRootNode().host.parentElement)
         ticked = event.target.checked
         first = self._last
@@ -132,9 +137,16 @@ class Batch:
         self._show_count()
 
     def _then(self, step: Any) -> None:
-        """Steps run in order, so that Copy waits for a range that is still being read."""
-        self._work = self._work.then(step).then(self._refresh)
-        detach(self._work)
+        """Steps run in order, so that Copy waits for a range that is still being read. The menu waits too."""
+
+        def finish() -> None:
+            self._steps -= 1
+            self._refresh()
+
+        self._steps += 1
+        self._menu.disabled = True
+        self._work = self._work.then(step).catch(lambda error: self._page.toast.show_failure(as_failure(error)))
+        self._work = self._work.then(finish)
 
     async def _toggle_all(self) -> None:
         if self._selection.has_all():
@@ -159,4 +171,4 @@ class Batch:
         self._count.textContent = t("selected", count)
         self._all.textContent = t("select_none" if self._selection.has_all() else "select_all")
         self._copy.disabled = count == 0
-        self._menu.disabled = count == 0
+        self._menu.disabled = count == 0 or self._steps > 0

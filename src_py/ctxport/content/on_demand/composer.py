@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.i18n import t
 from ctxport.browser.window import delay, new, now, win
 from ctxport.content.header_slot import first_shown
@@ -15,17 +14,18 @@ _MOST_TYPED = 200_000  # characters; beyond this, inserting as if typed freezes 
 
 
 async def fill(page: Page, text: str) -> str:
-    """`filled`, or why not: `no_composer`, `draft` or `unconfirmed`. Then the text is on the clipboard."""
+    """`filled`, or why not: `no_composer`, `draft` or `unconfirmed`."""
     composer = await _steady_composer(page.adapter.manifest["injection"]["composer"]["selectors"])
     result = (
         "no_composer" if composer is None else "draft" if _text_of(composer).strip() else await _insert(composer, text)
     )
     if result == "filled":
         page.toast.show("success", t("handover_filled"), t("handover_filled_detail"))
-    else:
-        await write_clipboard(text)
-        page.toast.show("warning", t("handover_copied"), t(f"handover_{result}"))
     return result
+
+
+def explain_clipboard(page: Page, result: str) -> None:
+    page.toast.show("warning", t("handover_copied"), t(f"handover_{result}"))
 
 
 async def _steady_composer(selectors: list[str]) -> Any:

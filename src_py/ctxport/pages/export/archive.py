@@ -99,5 +99,6 @@ async def save_archive(site: AdapterManifest, run: Run, tally: Tally) -> str:
             chat["id"] for chat, _, failure in tally.gaps if failure and failure["kind"] not in _WILL_NOT_CHANGE
         }
         whole = [chat["id"] for chat in tally.saved + tally.empty if chat["id"] not in worth_retrying]
-        await add_to_ledger(site["id"], run.plan["account"], {key: run.progress[key]["updated"] for key in whole})
+        times = {key: run.progress[key]["updated"] for key in whole}
+        await add_to_ledger(site["id"], run.plan["account"], times, run.plan["with_files"])
     return refusal

@@ -7,7 +7,7 @@ from ctxport.browser.i18n import counted, t
 from ctxport.browser.window import listen, win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
-from ctxport.pages.export.ledger import is_new_or_changed
+from ctxport.pages.export.ledger import Ledger, is_new_or_changed
 
 _USUAL_REQUEST_MS = 500
 _USUAL_INTERVAL_MS = 1000
@@ -25,19 +25,18 @@ def per_chat_ms(site: AdapterManifest) -> float:
 
 
 class Chooser:
-    def __init__(self, site: AdapterManifest, chats: list[Summary], ledger: dict[str, str], picked: bool) -> None:
+    def __init__(self, site: AdapterManifest, chats: list[Summary], ledger: Ledger, picked: bool) -> None:
         """`picked` chats were ticked in the site's sidebar, and are all that is on offer."""
         self._site = site
         self._chats = chats
-        self._fresh = [chat for chat in chats if is_new_or_changed(chat, ledger)]
+        self._ledger = ledger
         self._form = by_id("choose").elements
         self._rows = [self._row(chat, picked) for chat in chats]
         by_id("chats").replaceChildren()
         for row in self._rows:
             by_id("chats").append(row)
         by_id("all-count").textContent = counted("conversations", len(chats))
-        by_id("fresh-count").textContent = counted("conversations", len(self._fresh)) if ledger else t("never_exported")
-        by_id("scope-fresh").disabled = not ledger
+        by_id("scope-fresh").disabled = not (ledger["chats"] or ledger["without_files"])
         by_id("scopes").hidden = picked
         by_id("files-choice").hidden = "files" not in site
         self._form["scope"].value = "picked" if picked else "all"
@@ -50,10 +49,14 @@ class Chooser:
         scope = self._form["scope"].value
         if scope == "picked":
             return [chat for chat, row in zip(self._chats, self._rows, strict=True) if row.firstChild.checked]
-        return self._fresh if scope == "fresh" else self._chats
+        return self._fresh() if scope == "fresh" else self._chats
 
     def with_files(self) -> bool:
         return "files" in self._site and bool(self._form["files"].checked)
+
+    def _fresh(self) -> list[Summary]:
+        with_files = self.with_files()
+        return [chat for chat in self._chats if is_new_or_changed(chat, self._ledger, with_files)]
 
     def _row(self, chat: Summary, ticked: bool) -> Any:
         box = element("input", {"type": "checkbox", "checked": ticked})
@@ -76,6 +79,10 @@ class Chooser:
 
     def _update(self) -> None:
         count = len(self.chosen())
+        first_time = by_id("scope-fresh").disabled
+        by_id("fresh-count").textContent = (
+            t("never_exported") if first_time else counted("conversations", len(self._fresh()))
+        )
         by_id("picker").hidden = self._form["scope"].value != "picked"
         by_id("start").disabled = count == 0
         estimate = t(

@@ -28,6 +28,7 @@ class Run:
         self._store = store
         self._tab = tab
         self._stumbled_on = ""
+        self._pausing: Exception | None = None
         self._names = UniqueNames()
         for name in [INDEX] + [progress["name"] for progress in earlier]:
             self._names.claim(name)
@@ -54,9 +55,11 @@ class Run:
     def _survivable(self, error: Exception, subject: str) -> Failure:
         """A lost connection pauses the export, unless it was lost on this very thing last time too."""
         failure = as_failure(error)
-        first_stumble = failure["kind"] in ("offline", "tab_gone") and subject != self._stumbled_on
-        if stops_the_rest(failure["kind"]) or first_stumble:
+        lost = failure["kind"] in ("offline", "tab_gone")
+        if error is not self._pausing and (stops_the_rest(failure["kind"]) or (lost and subject != self._stumbled_on)):
             self._stumbled_on = subject
+            self._pausing = error
+        if error is self._pausing:  # also as it passes from a file up through its chat
             raise error
         return failure
 
@@ -94,9 +97,7 @@ class Run:
                 progress["links"][key] = folder + names.claim(_name_of(part, reply))
                 progress["packed"].append(await pack(progress["links"][key], content))
             except Exception as error:
-                progress["lost_files"].append(
-                    (part.get("name") or part["type"], self._survivable(error, progress["id"]))
-                )
+                progress["lost_files"].append((part.get("name") or part["type"], self._survivable(error, key)))
                 progress["links"][key] = ""
 
 

@@ -96,7 +96,9 @@ class _Export:
         plan = await self._store.plan()
         if plan:
             self._run = Run(plan, self._store, self._tab, await self._store.progress())
-            self._show_paused(t("export_unfinished"), t("export_unfinished_detail"))
+            self._show_paused(
+                t("export_unfinished"), t("export_unfinished_first" if picked else "export_unfinished_detail")
+            )
             return
         _show("listing", t("export_listing"))
         self._new_job()
@@ -124,15 +126,19 @@ class _Export:
     async def _list(self) -> tuple[list[Summary], Failure | None]:
         chats: dict[str, Summary] = {}
         failure = None
-        cursor = None
+
+        async def read(cursor: str | None) -> Any:
+            page = await self._tab.ask("site.list", {"cursor": cursor}, self._job)
+            chats.update({chat["id"]: chat for chat in page["rows"]})
+            by_id("detail").textContent = counted("conversations", len(chats))
+            return page["cursor"]
+
         try:
-            while "lists" in self._site:
-                page = await self._tab.ask("site.list", {"cursor": cursor}, self._job)
-                chats |= {chat["id"]: chat for chat in page["rows"]}
-                by_id("detail").textContent = counted("conversations", len(chats))
-                cursor = page["cursor"]
-                if cursor is None:
-                    break
+            cursor = await read(None) if "lists" in self._site else None
+            while cursor is not None:
+                cursor = await read(cursor)
+                if cursor is None:  # a chat that changed meanwhile has moved to the top, past the pages already read
+                    await read(None)
         except Exception as error:
             if not chats:
                 raise
