@@ -131,7 +131,17 @@ def hover_row(owner, chat):
     script = "return document.querySelector(`#sidebar a[href='/c/${arguments[0]}']`)"
     link = owner.wait(lambda: owner.run(script, chat), "the row", 30)
     owner.hover(link, 0.2)
-    return owner.run("return arguments[0].closest('#sidebar-chat-group')", link)
+    return link
+
+
+def click_in_row(owner, chat, name):
+    """The control that is level with the row: the app wraps each row in several elements, and any may hold it."""
+
+    def level_with_the_row():
+        row = hover_row(owner, chat).rect
+        return [control for control in owner.controls(name) if 0 <= control.rect["y"] - row["y"] < row["height"]]
+
+    owner.click(owner.wait(level_with_the_row, name)[0])
 
 
 def test_the_button_copies_the_whole_visible_branch(owner, real):
@@ -152,11 +162,11 @@ def test_sources_are_kept_and_thinking_is_left_out(owner, real):
 def test_the_icon_and_batch_copy_chats_that_are_not_open(owner, real):
     first, second, third = (real.add_chat(title) for title in ("First", "Second", "Third"))
     open_chat(owner, real, first)
-    owner.click(owner.control("list-icon", hover_row(owner, second)))
+    click_in_row(owner, second, "list-icon")
     assert body(copied(owner)) == transcript(["Question about Second", "Answer about Second"])
-    owner.click(owner.control("list-select", hover_row(owner, second)))
+    click_in_row(owner, second, "list-select")
     owner.control("batch-bar")
-    owner.click(owner.control("batch-checkbox", hover_row(owner, third)))
+    click_in_row(owner, third, "batch-checkbox")
     owner.click("batch-copy")
     assert sorted(titles(copied(owner))) == ["Second", "Third"]
     assert owner.driver.current_url.endswith(first)
@@ -170,7 +180,7 @@ def test_a_deleted_chat_is_not_taken_for_being_signed_out(owner, real):
     hover_row(owner, chat)
     owner.set_clipboard(UNTOUCHED)
     real.call(f"/api/v1/chats/{chat}", method="DELETE")
-    owner.click(owner.control("list-icon", hover_row(owner, chat)))
+    click_in_row(owner, chat, "list-icon")
     assert refusal(owner).kind == "not_found"
 
 
