@@ -47,6 +47,7 @@ def test_a_server_is_added_survives_a_restart_and_is_removed(new_user, sites, pl
         user.open_extension_page("options.html")
         user.click(find(user, "[name=remove]"))
         user.wait(lambda: not registered(user) and not user.run(CONTAINS, plain_http + "/*"), "the removal")
+    user.wait(lambda: not user.controls("copy-button"), "the open tab to lose its controls")
     user.open(plain_http + path)
     settle(user)
     assert user.controls("copy-button") == []

@@ -54,12 +54,14 @@ class _Presence:
     def __init__(self, adapter: ManifestAdapter) -> None:
         self._adapter = adapter
         self._page: Page | None = None
+        self._allowed = True
         # After an update the old script lives on, cut off. It makes way for the new one.
         win.document.dispatchEvent(new(win.Event, _SUCCESSOR))
         win.document.addEventListener(_SUCCESSOR, lambda: self._leave() if is_orphaned() else None)
         self._ready: Any = self._enter()
         answer("site.status", self._status)
         answer("site.act", self._act)
+        answer("site.allow", self._allow)
 
     async def _enter(self) -> None:
         if win.document.contentType == "text/html":
@@ -68,7 +70,7 @@ class _Presence:
             self._apply(await load_settings())
 
     def _apply(self, settings: Settings) -> None:
-        if self._adapter.id in settings["disabled_sites"]:
+        if not self._allowed or self._adapter.id in settings["disabled_sites"]:
             self._leave()
         elif self._page:
             self._page.settings = settings
@@ -78,6 +80,13 @@ class _Presence:
             add_copy_key(self._page)
             if self._page.injector.sidebar:
                 add_row_controls(self._page, self._page.injector.sidebar)
+
+    async def _allow(self, allowed: bool, sender: Any) -> None:
+        """The user has removed this server of a self-hosted site, or added it again."""
+        self._allowed = allowed
+        await self._ready
+        if win.document.contentType == "text/html":
+            self._apply(await load_settings())
 
     def _leave(self) -> None:
         if self._page:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ctxport.browser.catalog import all_sites
+from ctxport.browser.messaging import ask_tab
 from ctxport.browser.servers import allowed_servers, match_pattern, on_servers
 from ctxport.browser.window import chrome, detach, win
 
@@ -26,18 +27,29 @@ async def _wanted_scripts() -> dict[str, Any]:
     return {str(script["id"]): script for script in scripts}
 
 
+async def _open_tabs(script: Any) -> Any:
+    return await chrome.tabs.query({"url": script["matches"], "discarded": False})
+
+
+async def _enter(tab_id: int, script: Any) -> None:
+    await chrome.scripting.executeScript({"target": {"tabId": tab_id}, "files": script["js"]})
+    await ask_tab(tab_id, "site.allow", True)  # the tab may still have the script from before a removal
+
+
 async def _reconcile() -> None:
     wanted = await _wanted_scripts()
     registered = await chrome.scripting.getRegisteredContentScripts()
-    present = [script["id"] for script in registered]
-    for name in present:
+    present = {script["id"]: script for script in registered}
+    for name, script in present.items():
         if name.startswith(_PREFIX) and name not in wanted:
             await chrome.scripting.unregisterContentScripts({"ids": [name]})
+            for tab in await _open_tabs(script):
+                detach(ask_tab(tab.id, "site.allow", False))
     for name, script in wanted.items():
         if name not in present:
             await chrome.scripting.registerContentScripts([script])
-            for tab in await chrome.tabs.query({"url": script["matches"], "discarded": False}):
-                detach(chrome.scripting.executeScript({"target": {"tabId": tab.id}, "files": script["js"]}))
+            for tab in await _open_tabs(script):
+                detach(_enter(tab.id, script))
 
 
 def _reconcile_in_turn() -> None:
