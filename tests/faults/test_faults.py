@@ -81,13 +81,7 @@ def test_each_field_renamed(run):
 
 
 def test_each_position_emptied():
-    def meaning(path):
-        in_turn = path[2:]
-        if in_turn in ((0,), (0, 1)):
-            return "turn ids"
-        return "shown draft" if in_turn in ((3, 3), (3, 0, 1), (3, 0, 1, 0)) else "other"
-
     run = Run("gemini")
     paths = {path for reply in run.replies for path in positions_in(payload_of(reply))}
     assert len(paths) > 20
-    none_of(run, {(meaning(path), path): run.misbehaviour(emptied(path)) for path in sorted(paths)})
+    none_of(run, {("position", path): run.misbehaviour(emptied(path)) for path in sorted(paths)})

@@ -18,7 +18,7 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     everything = found if isinstance(found, list) else list(found.values())
     if tree is not None and "+" in parsing["content"]["messages_path"]:
         everything = _merged(everything, tree)
-    if tree is None or not _any_links(everything, tree):
+    if tree is None or not any_has(everything, tree["parent_path"]):
         return _in_order(everything, parsing["content"])
     nodes = found if isinstance(found, dict) else {text_at(node, tree["id_path"]): node for node in everything}
     named = [text_at(reply, path) for path in tree["leaf_path"].split("|")] if "leaf_path" in tree else []
@@ -33,6 +33,8 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     elif forked:
         warn("The site does not say which branch is on screen. The newest was copied.")
     newest = _newest_leaf(nodes, set(parents), parsing["content"])
+    if "children_path" in tree:  # a leaf that names a child shows that the reply stops short
+        newest = _leaf_below(newest, nodes, everything, tree, warn)
     if forked:
         return _chain(nodes, newest, tree, warn)
     # With no fork every message is on screen, even where the links between them are broken.
@@ -82,9 +84,9 @@ def _leaf_below(leaf: str, nodes: dict[str, Any], listed: list[Any], tree: Tree,
         leaf = child
 
 
-def _any_links(nodes: list[Any], tree: Tree) -> bool:
-    for node in nodes:  # noqa: SIM110 - stops at the first link in the browser too
-        if text_at(node, tree["parent_path"]):
+def any_has(nodes: list[Any], path: str) -> bool:
+    for node in nodes:  # noqa: SIM110 - stops at the first one in the browser too
+        if text_at(node, path):
             return True
     return False
 

@@ -72,6 +72,8 @@ async def fetch_whole(
     cursor = None
     while True:
         items = list_in(client, reply, paging["items_path"])
+        if pages and "id_path" in paging and not all(text_at(item, paging["id_path"]) for item in items):
+            warn("Messages in the site's reply lack their ids, so some may be in the copy twice.")
         pages.append(_unseen(items, paging.get("id_path"), seen))
         cursor = next_cursor(paging, reply, cursor, len(items))
         if cursor is None or cursor in cursors or (items and not pages[-1]):

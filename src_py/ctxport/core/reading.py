@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.core.boundary import is_pending
-from ctxport.core.branch import visible_messages
+from ctxport.core.branch import any_has, visible_messages
 from ctxport.core.conditions import any_holds
 from ctxport.core.errors import CtxPortError
 from ctxport.core.extras import read_declared
@@ -36,6 +36,8 @@ async def _read(
     found = get_by_path(reply, content["messages_path"])
     if not isinstance(found, (list, dict)):
         raise CtxPortError("changed", manifest["name"], f"no messages at `{content['messages_path']}`")
+    if "tree" in manifest["parsing"] and source_type != "file":
+        _check_tree(manifest, found if isinstance(found, list) else list(found.values()), isinstance(found, list), ctx)
     raws = visible_messages(reply, found, manifest["parsing"], ctx)
     if manifest["parsing"].get("paired"):
         role_field = manifest["parsing"]["role"]["field"]
@@ -69,6 +71,23 @@ async def _read(
     if ctx.partial:
         conversation["partial"] = True
     return conversation
+
+
+def _check_tree(manifest: AdapterManifest, nodes: list[Any], needs_ids: bool, ctx: HookContext) -> None:
+    """A tree whose fields have moved would pass for a plain list, or for an empty chat."""
+    tree = manifest["parsing"]["tree"]
+    if not nodes and text_at(ctx.reply, tree.get("leaf_path")):
+        raise CtxPortError("changed", manifest["name"], "its reply names a last message, but has no messages")
+    if len(nodes) < 2:
+        return
+    if not any_has(nodes, tree["parent_path"]):
+        # Some replies are plain lists by design. There, an answer never follows an answer.
+        role = manifest["parsing"]["role"]
+        answers = [role["mapping"].get(text_at(node, role["field"])) == "assistant" for node in nodes]
+        if any(answers[index] and answers[index - 1] for index in range(1, len(answers))):
+            ctx.warn("The site's reply does not link its messages, so replaced ones may be in the copy.")
+    elif needs_ids and not any_has(nodes, tree["id_path"]):
+        raise CtxPortError("changed", manifest["name"], f"no message has `{tree['id_path']}`")
 
 
 async def _read_messages(

@@ -102,7 +102,12 @@ MANIFEST: AdapterManifest = {
             "updated_path": "about.chat.updateTime",
             "message_time_path": "createTime",
         },
-        "tree": {"id_path": "id", "parent_path": "parentId", "root_ids": ["00000000-0000-0000-0000-000000000000"]},
+        "tree": {
+            "id_path": "id",
+            "parent_path": "parentId",
+            "children_path": "childrenMessageIds",
+            "root_ids": ["00000000-0000-0000-0000-000000000000"],
+        },
         "parts": [
             {"each": "blocks", "kinds": _BLOCKS},
             _SOURCE | {"each": "refs.usedSearchChunks+refs.searchChunks"},

@@ -137,6 +137,11 @@ def _on_screen(reply: Any, ctx: HookContext) -> Transformed | None:
     messages = get_by_path(reply, _FIRST + "items|result.data.json.items")
     if not isinstance(messages, list):
         return None
+    page = get_by_path(reply, _FIRST.removesuffix(".") + "|result.data.json")
+    if "nextCursor" not in page:
+        ctx.warn("The site's reply does not say whether it is whole, so some messages may be missing.")
+    if any("turn" not in message or "nextVersion" not in message for message in messages):
+        ctx.warn("The site's reply does not number its messages, so some may be out of order or replaced.")
     shown = []
     replaced: set[str] = set()
     for message in sorted(

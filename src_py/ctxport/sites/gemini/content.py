@@ -55,6 +55,9 @@ def _answer(answer: Any) -> Content:
     shown = ([one for one in candidates if at(one, [0]) == at(answer, [3])] or candidates)[0]
     sources: list[Source] = []
     parts: list[Part] = []
+    drafts = [one for one in candidates if text_in(one, [1, 0])]
+    if at(shown, [0]) != at(answer, [3]) and (at(answer, [3]) or len(drafts) > 1):
+        parts.append(unknown_part("which of several drafts is on screen"))
     if text_in(shown, [37, 0, 0]).strip():
         parts.append({"type": "thinking", "text": text_in(shown, [37, 0, 0])})
     queries = [text_in(query, [0]) for query in list_in(answer, [1])]
