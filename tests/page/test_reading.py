@@ -97,3 +97,12 @@ def test_ten_thousand_messages_arrive_whole(user, chatgpt):
     visit(user, chatgpt.url_of(chatgpt.add_chat("Huge", filler(10_000))))
     whole = body(copy(user)) == transcript(filler(10_000))  # kept out of the assert, which would diff megabytes
     assert whole
+
+
+def test_the_paged_route_gives_no_warning_for_a_reply_in_several_pieces(user, chatgpt):
+    raw = chatgpt.make("Pieces", ["Ask", "One", "Two"])
+    raw["mapping"][raw["current_node"]]["message"]["author"]["role"] = "assistant"
+    chat = chatgpt.add(raw)
+    chatgpt.inject("/conversation/", faults.status(404))
+    visit(user, chatgpt.url_of(chat))
+    assert body(copy(user)) == "## User\n\nAsk\n\n## Assistant\n\nOne\n\nTwo"

@@ -151,7 +151,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "high",
         "coverage": "Chats, shares and temporary chats, in the old and the new message format",
-        "tested_against": "fact sheet from its source (0.12.4), one stored chat of 2025-04",
+        "tested_against": "a real server (0.12.4), and one stored chat of 2025-04",
         "known_limitations": ["A server under a sub-path is not supported."],
     },
 }

@@ -147,6 +147,18 @@ class Tour:
             later = [_box(node).top for node in self._reader.elements() if end < _box(node).top < self._bottom()]
             if later and end > self._top():
                 self._between = max(self._between, later[0] - end + 1)
+        if self._skips_a_turn():
+            await self._until(lambda: not self._skips_a_turn(), _MOUNT_MS)
+
+    def _skips_a_turn(self) -> bool:
+        """A short message that is not mounted yet looks like spacing, but leaves one role twice in a row in view."""
+        elements = self._reader.elements()
+        for index in range(1, len(elements)):
+            above, below = elements[index - 1], elements[index]
+            in_view = self._top() < _box(below).top and _box(above).bottom < self._bottom()
+            if in_view and self._reader.role_of(above) == self._reader.role_of(below):
+                return True
+        return False
 
     def _mounted_until(self) -> float:
         """Where on the screen the unbroken run of messages ends that starts at the top of the view."""

@@ -212,7 +212,10 @@ def _pages_as_nodes(reply: Any, ctx: HookContext) -> Transformed | None:
     messages = field(reply, "messages")
     if field(reply, "mapping") is not None or not isinstance(messages, list):
         return None
-    return {"data": reply | {"mapping": [{"id": field(message, "id"), "message": message} for message in messages]}}
+    nodes = [{"id": str(at + 1), "parent": str(at) if at else None, "message": one} for at, one in enumerate(messages)]
+    return {
+        "data": reply | {"mapping": nodes, "current_node": nodes[-1]["id"] if nodes else field(reply, "current_node")}
+    }
 
 
 HOOKS: AdapterHooks = {
