@@ -46,7 +46,7 @@ def demo() -> None:
 @app.command()
 def bench(
     only: Annotated[list[str] | None, typer.Argument(help="copy, button, rows, batch or streaming.")] = None,
-    rounds: Annotated[int, typer.Option(min=1)] = 9,
+    rounds: Annotated[int, typer.Option(min=1)] = 7,
 ) -> None:
     """Build, then measure the extension in Chrome. Put --debug before `bench` for names in the profiles."""
     from ctxport.standins.bench import MEASURES, run_bench
