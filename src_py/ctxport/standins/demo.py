@@ -12,6 +12,7 @@ from ctxport.standins import samples
 from ctxport.standins.chrome import NoBrowserError, Options, launch
 from ctxport.standins.server import Server
 from ctxport.standins.user import User
+from ctxport.toolchain.sites import load_sites
 
 INVITATION = """\
 Chrome is open on local stand-ins with sample chats. It cannot reach any other site.
@@ -29,7 +30,10 @@ def run_demo(extension: Path) -> int:
     """Returns the exit code."""
     headed = has_display()
     with Server() as server:
-        first_chats = {site.name: site.url_of(samples.fill(site)[0]) for site in server.sites.values()}
+        # A self-hosted site shows no controls until its address is added in the settings.
+        hosted = [key for key, entry in load_sites().items() if not entry["manifest"]["urls"].get("self_hosted")]
+        shown = [site for site in server.sites.values() if site.id in hosted]
+        first_chats = {site.name: site.url_of(samples.fill(site)[0]) for site in shown}
         for site in server.sites.values():
             site.theme = "system"
         try:
