@@ -145,6 +145,7 @@ MANIFEST: AdapterManifest = {
         "tested_against": "fact sheet only",
         "known_limitations": [
             "Kimi does not say which branch is on screen, so the newest is copied.",
+            "Kimi leaves out empty fields, so a reply with nothing in it is taken for an empty chat.",
             "Uploads are named, but cannot be downloaded.",
             "The button floats: no place in the header is known.",
         ],

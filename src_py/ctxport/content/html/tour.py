@@ -163,11 +163,14 @@ class Tour:
     def _mounted_until(self) -> float:
         """Where on the screen the unbroken run of messages ends that starts at the top of the view."""
         end = self._top()
+        role = None
         for element in self._reader.elements():
             box = _box(element)
-            if box.top > end + self._between:
+            unseen_skip = role == self._reader.role_of(element) and box.top > self._bottom()  # see `_skips_a_turn`
+            if unseen_skip or box.top > end + self._between:
                 break
             end = max(end, box.bottom)
+            role = self._reader.role_of(element)
         return end
 
     def _look(self) -> None:
