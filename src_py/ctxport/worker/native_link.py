@@ -85,7 +85,8 @@ class _Connection:
             self.send({"id": request["id"], "result": result})
         except Exception as error:
             known = error if isinstance(error, LinkError) else LinkError("internal", str(error))
-            self.send({"id": request["id"], "error": {"code": known.code, "message": known.message}})
+            if "browser is shutting down" not in known.message:  # then the link's closing tells the client, and better
+                self.send({"id": request["id"], "error": {"code": known.code, "message": known.message}})
         del self._running[str(request["id"])]
 
     def _on_disconnect(self) -> None:

@@ -9,6 +9,7 @@ from ctxport.browser.messaging import ask_tab
 from ctxport.browser.window import detach
 from ctxport.core.errors import CtxPortError, as_failure
 from ctxport.pages.popup.active_tab import active_tab
+from ctxport.pages.popup.this_page import filled
 
 _ICONS = {"ok": "check", "warning": "alert", "failed": "close"}
 
@@ -92,6 +93,7 @@ async def _offer() -> None:
         await ask_tab(tab.id, "site.status")
     except CtxPortError:
         return
+    await filled.promise
     _Check(tab.id)
 
 

@@ -8,12 +8,15 @@ from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.messaging import ask_tab
 from ctxport.browser.places import site_at
 from ctxport.browser.settings import load_settings, save_settings
-from ctxport.browser.window import chrome, detach, listen, win
+from ctxport.browser.window import chrome, deferred, detach, listen, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.pages.export.store import unfinished_exports
 from ctxport.pages.parts import show_shortcuts, show_site_links, sites_by_name
 from ctxport.pages.popup.active_tab import active_tab
+
+filled = deferred()
+"""A button below this part waits for it, or it would move from under the pointer."""
 
 
 async def install() -> None:
@@ -21,7 +24,10 @@ async def install() -> None:
     listen(by_id("open-options"), "click", lambda _: chrome.runtime.openOptionsPage())
     await show_site_links(by_id("sites"))
     await show_shortcuts()
-    await _show(await active_tab())
+    try:
+        await _show(await active_tab())
+    finally:
+        filled.resolve()
 
 
 def _say(state: str, title: str, detail: str) -> None:
