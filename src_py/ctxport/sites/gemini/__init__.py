@@ -8,6 +8,7 @@ from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
 from ctxport.core.paths import list_at
 from ctxport.core.themes import theme_of
 from ctxport.sites.gemini.content import read_message
+from ctxport.sites.gemini.dom import DOM
 from ctxport.sites.gemini.wire import CHAT, LIST, SHARE, decode
 
 _HOME = "https://gemini.google.com"
@@ -113,16 +114,7 @@ MANIFEST: AdapterManifest = {
         "upload": {"endpoint": {"url_template": "https://contribution.usercontent.google.com/{path:raw}"}},
     },
     "file_hosts": ["https://lh3.googleusercontent.com/*", "https://contribution.usercontent.google.com/*"],
-    "dom": {
-        "user": {"selector": "user-query", "body_selector": ".query-text-line"},
-        "assistant": {"selector": "model-response, response-container", "body_selector": "message-content .markdown"},
-        "id_attributes": ["id"],
-        "scroller_selector": "infinite-scroller.chat-history",
-        "thinking_selector": "model-thoughts",
-        "remove_selector": ".cdk-visually-hidden",
-        "code": {"block_selector": "code-block", "language_selector": ".code-block-decoration"},
-        "math_attribute": "data-math",
-    },
+    "dom": DOM,
     "injection": {
         "copy_button": {"selectors": ["top-bar-actions .right-section"], "position": "prepend"},
         "list_item": {

@@ -4,6 +4,7 @@ from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.themes import theme_of
 from ctxport.sites.grok.content import read_message
+from ctxport.sites.grok.dom import DOM
 
 _API = "https://grok.com/rest/app-chat"
 _PAGE = r"^https://grok\.com"
@@ -102,17 +103,7 @@ MANIFEST: AdapterManifest = {
     ],
     "files": {"asset": {"endpoint": {"url_template": "https://assets.grok.com/{key:raw}"}}},
     "file_hosts": ["https://assets.grok.com/*"],
-    "dom": {
-        "user": {
-            "selector": '[id^="response-"].items-end',
-            "body_selector": ".response-content-markdown",
-            "rendered": True,
-        },
-        "assistant": {"selector": '[id^="response-"].items-start', "body_selector": ".response-content-markdown"},
-        "id_attributes": ["id"],
-        "title_pattern": "^(.+) - Grok$",
-        "code": {"block_selector": '[data-testid="code-block"]', "language_selector": "span.font-mono"},
-    },
+    "dom": DOM,
     "injection": {
         "copy_button": {"selectors": ["div.absolute.ms-auto.end-3"], "position": "prepend"},
         "list_item": {

@@ -3,6 +3,7 @@
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, Rows
 from ctxport.core.themes import theme_of
+from ctxport.sites.perplexity.dom import DOM
 from ctxport.sites.perplexity.entries import PARTS, gather
 
 _HOME = "https://www.perplexity.ai"
@@ -95,13 +96,7 @@ MANIFEST: AdapterManifest = {
     },
     "lists": [_threads("")],
     "search": _threads("{query}"),
-    "dom": {
-        "user": {"selector": '[class~="group/query"]', "body_selector": "span.select-text"},
-        "assistant": {"selector": '.prose.inline, [data-renderer="lm"]'},
-        "scroller_selector": ".scrollable-container",
-        "code": {"block_selector": "pre.not-prose", "language_selector": '[data-testid="code-language-indicator"]'},
-        "link_attribute": "data-pplx-citation-url",
-    },
+    "dom": DOM,
     "injection": {
         "copy_button": {"selectors": [".h-headerHeight > :last-child:not(ctxport-ui)"], "position": "prepend"},
         "list_item": {

@@ -1,0 +1,15 @@
+"""Where Grok's page shows a conversation."""
+
+from ctxport.core.dom_manifest import DomSource
+
+DOM: DomSource = {
+    "user": {
+        "selector": '[id^="response-"].items-end',
+        "body_selector": ".response-content-markdown",
+        "rendered": True,
+    },
+    "assistant": {"selector": '[id^="response-"].items-start', "body_selector": ".response-content-markdown"},
+    "id_attributes": ["id"],
+    "title_pattern": "^(.+) - Grok$",
+    "code": {"block_selector": '[data-testid="code-block"]', "language_selector": "span.font-mono"},
+}
