@@ -1,0 +1,54 @@
+"""The words in data of an unknown shape, so that a new kind of card or tool does not take the answer away."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, parse_json
+from ctxport.core.model import Part, unknown_part
+
+_DEEPEST = 12
+_PLUMBING_KEY = Regex(
+    r"(?:^|_)(?:ids?|uuids?|type|kind|status|token|signature|secret|timestamp|time|at|mime|__typename)$"
+    r"|[a-z](?:Ids?|Uuids?|Type|Kind|Status|Token|Signature|Secret|Timestamp|Time|At)$"
+)
+_TEXT_KEY = Regex("(?:text|content|body|title|subject|answer|question|label|code|markdown|options?)$", "i")
+_WORDS = Regex(r"\S\s+\S|[^\x00-\x7f]{2}")
+_ADDRESS = Regex(r"^\s*(?:data:|[a-z-]+://)\S*\s*$")  # it may be signed
+_JSON = Regex(r"^\s*[\[{]")
+
+
+def prose_in(data: Any) -> str:
+    """Each text in the data once, in order, without its ids, states, tokens and addresses."""
+    found: list[str] = []
+    _gather(data, "text", 0, found)
+    seen: set[str] = set()
+    fresh = []
+    for text in found:
+        if text not in seen:
+            seen.add(text)
+            fresh.append(text)
+    return "\n\n".join(fresh)
+
+
+def _gather(data: Any, key: str, depth: int, found: list[str]) -> None:
+    if depth > _DEEPEST:
+        return
+    if isinstance(data, list):
+        for item in data:
+            _gather(item, key, depth + 1, found)
+    elif isinstance(data, dict):
+        for name, member in data.items():
+            if not _PLUMBING_KEY.test(name):
+                _gather(member, name, depth + 1, found)
+    elif isinstance(data, str) and data.strip() and not _ADDRESS.test(data):
+        nested = parse_json(data) if _JSON.test(data) else None
+        if nested is not None:
+            _gather(nested, key, depth + 1, found)
+        elif _TEXT_KEY.test(key) or _WORDS.test(data):
+            found.append(data.strip("\r\n"))
+
+
+def unknown_block(what: str, data: Any) -> Part:
+    """A placeholder that keeps the words of what it stands for. The engine adds the warning."""
+    part = unknown_part(what)
+    part["text"] = prose_in(data)
+    return part
