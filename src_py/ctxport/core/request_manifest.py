@@ -48,6 +48,8 @@ class Paging(TypedDict):
     """Drops an item that an earlier page had."""
     next_url_template: NotRequired[str]
     """The URL of the later pages, if it differs."""
+    next_query_params: NotRequired[dict[str, Any]]
+    """Query parameters that differ on the later pages."""
     prepend: NotRequired[bool]
     """Later pages hold older items."""
 

@@ -25,6 +25,7 @@ _TEMPLATE_FIELDS = (
     "form",
     "headers",
     "query_params",
+    "next_query_params",
 )
 _GIVEN_IN = {"paging": "cursor", "for_each": "parent_id", "outline_path": "ids"}
 
