@@ -58,6 +58,11 @@ def _same(a: Any, b: Any) -> bool:
 
 
 _HOST = Regex(r"^https://([a-z0-9.-]+)(?:[/?#]|$)", "i")
+_ORIGIN = Regex(r"^[^/]*//[^/?#]*")
+# `/..` in each spelling that the browser or a server would resolve. The browser first drops tabs and line ends.
+_STEP_UP = Regex(r"(?:[/\\]|%2f|%5c)(?:\.|%2e){2}(?:[/\\;]|%2f|%5c|$)", "i")
+_BLANK = Regex(r"[\x00-\x20]")
+_SPECIAL = Regex(r"[.+?^$(){}|[\]\\]")
 
 
 def host_of(url: str) -> str:
@@ -67,16 +72,35 @@ def host_of(url: str) -> str:
 
 
 def is_permitted(url: str, permissions: list[str]) -> bool:
+    """Whether one of these match patterns covers the URL's host and its path."""
+    return any(_on_host(url, permission) and _on_path(url, permission) for permission in permissions)
+
+
+def _on_host(url: str, permission: str) -> bool:
+    scheme, _, allowed = permission.split("/")[:3]
+    if url.startswith(f"{scheme}//{allowed}/"):  # a self-hosted site may have http, or a port
+        return True
     host = host_of(url)
-    for permission in permissions:
-        scheme, _, allowed = permission.split("/")[:3]
-        if url.startswith(f"{scheme}//{allowed}/"):  # a self-hosted site may have http, or a port
-            return True
-        if scheme == "https:" and (host == allowed or (allowed[:2] == "*." and ("." + host).endswith(allowed[1:]))):
-            return True
-    return False
+    return scheme == "https:" and (host == allowed or (allowed[:2] == "*." and ("." + host).endswith(allowed[1:])))
+
+
+def _on_path(url: str, permission: str) -> bool:
+    allowed = _ORIGIN.sub(permission, "")
+    if allowed == "/*":
+        return True
+    target = _ORIGIN.sub(url, "").partition("#")[0]
+    path = target.partition("?")[0]
+    if _STEP_UP.test(_BLANK.sub(path, "")):
+        return False
+    glob = _SPECIAL.sub(allowed, lambda found: "\\" + found.groups[0]).replace("*", ".*")
+    return allowed == path + "/*" or pattern(f"^{glob}$").test(target or "/")
+
+
+def whole_hosts(permissions: list[str]) -> list[str]:
+    return ["/".join(permission.split("/")[:3]) + "/*" for permission in permissions]
 
 
 def own_hosts(manifest: AdapterManifest, origin: str) -> list[str]:
-    """Where the site's requests may go from a page of that origin."""
-    return [origin + "/*"] if manifest["urls"].get("self_hosted") else manifest["urls"]["host_permissions"]
+    """Where the site's requests may go from a page of that origin. Its API need not be under the path of its pages."""
+    urls = manifest["urls"]
+    return [origin + "/*"] if urls.get("self_hosted") else whole_hosts(urls["host_permissions"])

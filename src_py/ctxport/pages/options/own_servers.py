@@ -8,7 +8,7 @@ from ctxport.browser.i18n import t
 from ctxport.browser.servers import Server, access_to, allowed_servers, load_servers, on_servers, save_servers
 from ctxport.browser.window import chrome, detach, listen, new, win
 from ctxport.core.boundary import Regex
-from ctxport.core.conditions import is_permitted
+from ctxport.core.conditions import is_permitted, whole_hosts
 from ctxport.core.manifest import AdapterManifest
 
 _HOST = Regex(r"^(?:[a-z0-9_][a-z0-9_.-]*|\[[0-9a-f:]+\])$")
@@ -52,7 +52,9 @@ class _Servers:
     def _submitted(self, event: Any) -> None:
         event.preventDefault()
         origin = _origin_of(self._field.value.strip())
-        owners = [site for site in self._built_in if is_permitted(origin + "/", site["urls"]["host_permissions"])]
+        owners = [
+            site for site in self._built_in if is_permitted(origin + "/", whole_hosts(site["urls"]["host_permissions"]))
+        ]
         if not origin:
             self._say("bad", t("servers_invalid"))
         elif owners:
