@@ -87,7 +87,7 @@ def test_in_chinese(new_user, claude):
     assert "已复制" in user.outcome().text
     claude.signed_in = False
     user.press(Keys.ENTER)
-    user.wait(lambda: "你尚未登录 Claude" in user.toast().text, "the error in Chinese")
+    user.wait(lambda: "你尚未登录 Claude" in user.outcome().text, "the error in Chinese")
     user.open_extension_page("welcome.html")
     assert (user.run("return document.documentElement.lang"), words(user, "h1")) == ("zh-CN", "CtxPort 已就绪")
 

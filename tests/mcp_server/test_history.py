@@ -143,7 +143,7 @@ def test_a_site_that_fails_or_hangs_is_named_beside_the_others_results(agent, br
     claude.signed_in = False
     found = agent.data("search_conversations", query="Tides")
     assert titles(found) == ["Tides"]
-    assert reports(found)["claude"]["error"] == "You are signed out of Claude. Sign in, then call again."
+    assert reports(found)["claude"]["error"] == "You are signed out of Claude. Sign in, then try again."
     assert "signed out of Claude" in agent.error("search_conversations", query="Tides", site="claude")
 
     claude.signed_in = True

@@ -29,8 +29,8 @@ def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
     for fault, kind, advice in [
         (faults.status(404), "not_found", "deleted"),
         (faults.status(403), "forbidden", "Switch to the account"),
-        (faults.challenge(403), "challenge", "Reload the page"),
-        (faults.challenge(200), "challenge", "Reload the page"),
+        (faults.challenge(403), "challenge", "Reload its page"),
+        (faults.challenge(200), "challenge", "Reload its page"),
         (faults.status(413), "too_large", "data export"),
     ]:
         site.inject(READ, fault)
@@ -68,7 +68,7 @@ def test_a_token_that_is_refused_twice_is_not_tried_again(user, chatgpt):
 def test_a_challenge_on_the_session_route(user, chatgpt):
     open_chats(user, chatgpt)
     chatgpt.inject("session", faults.challenge())
-    expect_refusal(user, "challenge", "Reload the page")
+    expect_refusal(user, "challenge", "Reload its page")
 
 
 @both_sites

@@ -3,7 +3,7 @@
 from ctxport.browser.messaging import is_orphaned
 from ctxport.browser.window import chrome, win
 from ctxport.core.boundary import Regex
-from ctxport.core.errors import Failure
+from ctxport.core.errors import Failure, as_error
 
 _THOUSANDS = Regex(r"\B(?=(?:\d{3}){1,7}$)")
 
@@ -28,7 +28,10 @@ def counted(key: str, count: int) -> str:
 
 
 def explain(failure: Failure) -> str:
-    return t(f"error_{failure['kind']}", failure["site"], failure["detail"]) or failure["message"]
+    error = as_error(failure)
+    if error.kind == "nothing_in_format":
+        error.detail = t("format_" + error.detail.replace("-", "_"))
+    return error.worded(lambda key, site, detail: t(f"error_{key}", site, detail)) or failure["message"]
 
 
 def translate_page() -> None:

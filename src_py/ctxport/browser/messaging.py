@@ -3,18 +3,29 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.browser.window import chrome, detach
-from ctxport.core.errors import CtxPortError, as_failure
+from ctxport.browser.window import chrome, detach, win
+from ctxport.core.errors import CtxPortError, Failure, as_error, as_failure
 
 Handler = Callable[[Any, Any], Any]
 """Takes the payload and Chrome's description of the sender. It may be async."""
 
 _handlers: dict[str, Handler] = {}
+causes: set[str] = set()
+"""The exceptions behind this script's failures so far, for the bug report."""
 
 
 def is_orphaned() -> bool:
     """Whether the extension was updated or removed since this script started."""
     return not (chrome.runtime and chrome.runtime.id)
+
+
+def failure_of(error: object) -> Failure:
+    """For the user. Once the extension is gone, any call to it can throw, and that is no bug."""
+    failure = as_failure(CtxPortError("reload_needed") if is_orphaned() else error)
+    if "cause" in failure:
+        causes.add(failure["cause"])
+        win.console.info("CtxPort:", failure["cause"])
+    return failure
 
 
 async def ask(kind: str, payload: Any = None) -> Any:
@@ -44,10 +55,10 @@ def _too_large(error: Exception) -> CtxPortError | None:
 
 def _open(envelope: Any, kind: str) -> Any:
     if envelope is None:
-        raise CtxPortError("internal", "", f"nothing answers {kind}")
+        raise CtxPortError("internal", "", "", f"nothing answers {kind}")
     failure = envelope.get("failure")
     if failure:
-        raise CtxPortError(failure["kind"], failure["site"], failure["detail"])
+        raise as_error(failure)
     return envelope.get("value")
 
 
@@ -62,7 +73,7 @@ def answer_pages(kind: str, handler: Handler) -> None:
 
     def guarded(payload: Any, sender: Any) -> Any:
         if not (sender.url or "").startswith(chrome.runtime.getURL("")):
-            raise CtxPortError("internal", "", f"{kind} is for extension pages only")
+            raise CtxPortError("internal", "", "", f"{kind} is for extension pages only")
         return handler(payload, sender)
 
     answer(kind, guarded)
@@ -79,4 +90,4 @@ async def _respond(handler: Handler, payload: Any, sender: Any, respond: Any) ->
     try:
         respond({"value": await handler(payload, sender)})
     except Exception as error:
-        respond({"failure": as_failure(error)})
+        respond({"failure": failure_of(error)})

@@ -13,7 +13,7 @@ from ctxport.content.open_chat import read_url
 from ctxport.content.sidebar import Chat
 from ctxport.content.toast import Actions, Toast
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.errors import CtxPortError, Failure, as_failure, stops_the_rest
+from ctxport.core.errors import CtxPortError, Failure, as_error, as_failure, stops_the_rest
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation
 
@@ -119,7 +119,7 @@ class Errand:
             raise CtxPortError("cancelled")
         if not self._fetched:
             first = fatal or list(failures.values())[0]
-            raise CtxPortError(first["kind"], first["site"], first["detail"])
+            raise as_error(first)
         return failures
 
     def _fetch(self, chat: Chat, job: Job) -> Awaitable[Conversation]:

@@ -1,8 +1,11 @@
 """Every way that reading a conversation can fail, and what to tell the user."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
+
+from ctxport.core.boundary import Regex, floor
 
 Kind = Literal[
     "not_a_conversation",
@@ -27,28 +30,50 @@ Kind = Literal[
     "internal",
 ]
 
+# These are also shown for an export, a search or a saved file, so none says what the user was doing.
 MESSAGES: dict[Kind, str] = {
-    "not_a_conversation": "This is not a {site} conversation. Open one, then copy again.",
-    "no_id_yet": "This chat has no id yet. Wait until {site} has saved it, then copy again.",
-    "signed_out": "You are signed out of {site}. Sign in, then copy again.",
+    "not_a_conversation": "There is no {site} conversation at this address. Open one, then try again.",
+    "no_id_yet": "This chat has no id yet. Wait until {site} has saved it, then try again.",
+    "signed_out": "You are signed out of {site}. Sign in, then try again.",
     "forbidden": "{site} denies this account access to the conversation. Switch to the account that owns it.",
     "not_found": "{site} could not find this conversation. It may be deleted, or belong to another workspace.",
-    "rate_limited": "{site} is limiting requests. Wait {detail} seconds, then copy again.",
-    "offline": "{site} could not be reached. Check your connection, then copy again.",
+    "rate_limited": "{site} is limiting requests. Wait {detail}, then try again.",
+    "offline": "{site} could not be reached. Check your connection, then try again.",
     "timeout": "{site} took too long to answer. Try again in a moment.",
-    "challenge": "{site} wants to check your browser. Reload the page, pass the check, then copy again.",
+    "challenge": "{site} wants to check your browser. Reload its page, pass the check, then try again.",
     "server_error": "{site} is having trouble ({detail}). Try again in a few minutes.",
-    "too_large": "This {site} conversation is too large to read ({detail}). Use the site's own data export.",
+    "too_large": "This conversation is too large to read ({detail}). Use the site's own data export.",
     "empty": "This conversation is empty. Send a message first.",
     "changed": "{site} has changed how it answers ({detail}). Update CtxPort, or report this if it is current.",
-    "nothing_in_format": "This conversation has nothing to show in the {detail} format. Choose another format.",
-    "cancelled": "Cancelled. The clipboard is unchanged.",
-    "clipboard": "The browser refused to write to the clipboard. Click the page, then copy again.",
-    "reload_needed": "CtxPort was updated or turned off. Reload this page, then copy again.",
+    "nothing_in_format": "There is nothing to show in the {detail} format. Choose another format.",
+    "cancelled": "Cancelled.",
+    "clipboard": "The browser refused to write to the clipboard. Click the page, then try again.",
+    "reload_needed": "CtxPort was updated or turned off. Reload the page, then try again.",
     "tab_gone": "The site's tab was closed or reloaded before it answered. Try again.",
     "invalid_manifest": "The manifest of {site} is not valid: {detail}",
-    "internal": "CtxPort failed unexpectedly ({detail}). Reload the page, and report this if it happens again.",
+    "internal": 'CtxPort failed unexpectedly. Try again, or report it with "Check this site" in its toolbar popup.',
 }
+
+PHRASES = {
+    # In place of a kind's message, where the subject is not a conversation.
+    "forbidden_list": "{site} does not let this account list its conversations.",
+    "not_found_list": "{site} has no list of conversations where CtxPort expects it. Update CtxPort, or report this.",
+    "too_large_list": "The list of conversations is too large to read ({detail}).",
+    "forbidden_file": "{site} denies access to this file.",
+    "not_found_file": "{site} no longer has this file.",
+    "too_large_file": "This file is too large to save ({detail}).",
+    # The length of a rate limit.
+    "second": "a second",
+    "seconds": "{detail} seconds",
+    "minutes": "{detail} minutes",
+    "hours": "{detail} hours",
+    "unknown_time": "a while",
+}
+
+_UNDER_A_WEEK = Regex(r"^[1-5]?\d{1,5}$")
+
+Subject = Literal["", "list", "file"]
+"""What was being read, if not a conversation. A search reads a list."""
 
 
 class Failure(TypedDict):
@@ -58,23 +83,71 @@ class Failure(TypedDict):
     site: str
     detail: str
     message: str
+    cause: NotRequired[str]
+    subject: NotRequired[Subject]
 
 
 class CtxPortError(Exception):
-    """`kind` names the cause. `code` is `E-PARSE-001` for a URL without a conversation, else `E-PARSE-005`."""
+    """`kind` names the cause. `code` is `E-PARSE-001` for a URL without a conversation, else `E-PARSE-005`.
 
-    def __init__(self, kind: Kind, site: str = "", detail: str = "") -> None:
+    `cause` holds the words of an exception behind it. They are for a bug report, and never in `message`.
+    """
+
+    def __init__(self, kind: Kind, site: str = "", detail: str = "", cause: str = "", subject: Subject = "") -> None:
         self.kind = kind
         self.site = site
         self.detail = detail
+        self.cause = cause
+        self.subject = subject
         self.code = "E-PARSE-001" if kind in ("not_a_conversation", "no_id_yet") else "E-PARSE-005"
-        self.message = MESSAGES[kind].replace("{site}", site).replace("{detail}", detail)
-        super().__init__(self.message)
+        self.message = self.worded(_in_english)
+        super().__init__(f"{self.message} ({detail})" if kind == "internal" and detail else self.message)
+
+    def worded(self, text_of: Callable[[str, str, str], str]) -> str:
+        """The message, from a function that fills a text of `MESSAGES` or `PHRASES` with a site and a detail."""
+        detail = self.detail
+        if self.kind == "rate_limited":
+            unit, count = _rounded_up(detail)
+            detail = text_of(unit, "", str(count))
+        particular = f"{self.kind}_{self.subject}"
+        text = text_of(particular if particular in PHRASES else self.kind, self.site, detail)
+        return text if detail else text.replace(" ()", "").replace("（）", "")
+
+    def about(self, site: str, subject: Subject = "") -> "CtxPortError":
+        """The same error, completed by a caller that knows more of what was being read."""
+        return CtxPortError(self.kind, site, self.detail, self.cause, subject or self.subject)
+
+
+def _in_english(key: str, site: str, detail: str) -> str:
+    texts: Any = PHRASES if key in PHRASES else MESSAGES
+    text: str = texts[key]
+    return text.replace("{site}", site).replace("{detail}", detail)
+
+
+def _rounded_up(seconds: str) -> tuple[str, int]:
+    """A wait, in the largest unit of which it has at least two."""
+    if not _UNDER_A_WEEK.test(seconds):
+        return "unknown_time", 0
+    for unit, size in [("hours", 3600), ("minutes", 60), ("seconds", 1)]:
+        if int(seconds) >= 2 * size:
+            return unit, -floor(-int(seconds) / size)
+    return "second", 1
 
 
 def as_failure(error: object) -> Failure:
-    known = error if isinstance(error, CtxPortError) else CtxPortError("internal", "", str(error))
-    return {"kind": known.kind, "site": known.site, "detail": known.detail, "message": known.message}
+    known = error if isinstance(error, CtxPortError) else CtxPortError("internal", "", "", str(error))
+    failure: Failure = {"kind": known.kind, "site": known.site, "detail": known.detail, "message": known.message}
+    if known.cause:
+        failure["cause"] = known.cause
+    if known.subject:
+        failure["subject"] = known.subject
+    return failure
+
+
+def as_error(failure: Failure) -> CtxPortError:
+    return CtxPortError(
+        failure["kind"], failure["site"], failure["detail"], failure.get("cause", ""), failure.get("subject", "")
+    )
 
 
 def stops_the_rest(kind: Kind) -> bool:

@@ -4,14 +4,14 @@ import re
 import tomllib
 from pathlib import Path
 
-from ctxport.core.errors import MESSAGES
+from ctxport.core.errors import MESSAGES, PHRASES
 from ctxport.toolchain.problems import BuildError, place
 
 LANGUAGES = ("en", "zh_CN")
 
 
 def _english_errors() -> dict[str, str]:
-    return {f"error_{kind}": text.format(site="$1", detail="$2") for kind, text in MESSAGES.items()}
+    return {f"error_{key}": text.format(site="$1", detail="$2") for key, text in [*MESSAGES.items(), *PHRASES.items()]}
 
 
 def read_locales(folder: Path) -> dict[str, dict[str, dict[str, str]]]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import chrome, deferred, now, win
 from ctxport.bundle.file_names import safe_name
 from ctxport.bundle.front_matter import quoted
@@ -64,7 +65,7 @@ def _index(site: AdapterManifest, run: Run, tally: Tally, date: str) -> str:
 
 
 async def _download(blob: Any, name: str) -> str:
-    """`""` once the file is on disk, else Chrome's reason."""
+    """`""` once the file is on disk, else Chrome's code for the reason."""
     url = win.URL.createObjectURL(blob)
     changed = deferred()
 
@@ -81,7 +82,7 @@ async def _download(blob: Any, name: str) -> str:
                 return "" if found[0].state == "complete" else str(found[0].error)
             await changed.promise
     except Exception as error:
-        return str(error)
+        return failure_of(error)["kind"]
     finally:
         chrome.downloads.onChanged.removeListener(wake)
         win.URL.revokeObjectURL(url)

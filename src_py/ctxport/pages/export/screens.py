@@ -6,11 +6,12 @@ from typing import Any
 from ctxport.browser.catalog import site_by_id
 from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import counted, explain, t, translate_page
+from ctxport.browser.messaging import failure_of
 from ctxport.browser.settings import bundle_options, load_settings
 from ctxport.browser.site_tabs import SiteTab
 from ctxport.browser.window import chrome, deferred, detach, listen, new, now, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN
-from ctxport.core.errors import Failure, as_failure
+from ctxport.core.errors import Failure
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
@@ -23,6 +24,15 @@ from ctxport.pages.export.store import Store
 _PATIENCE_MS = 3_600_000
 _CHATS_TO_MEASURE = 10
 _BUTTONS = ["pause", "resume", "save", "discard", "again"]
+_REFUSALS = {
+    "USER_CANCELED": "download_cancelled",
+    "FILE_NO_SPACE": "disk_full",
+    "FILE_ACCESS_DENIED": "download_denied",
+}
+
+
+def _why(error: Any) -> str:
+    return t("disk_full") if error.name == "QuotaExceededError" else explain(failure_of(error))
 
 
 def _show(screen: str, title: str, detail: str = "", buttons: list[str] | None = None) -> None:
@@ -47,7 +57,7 @@ async def _guarded(work: Callable[[], Any]) -> None:
     try:
         await work()
     except Exception as error:
-        _show("failed", t("export_failed"), explain(as_failure(error)), ["again"])
+        _show("failed", t("export_failed"), _why(error), ["again"])
 
 
 async def _is_only_page(site_id: str) -> Any:
@@ -142,7 +152,7 @@ class _Export:
         except Exception as error:
             if not chats:
                 raise
-            failure = as_failure(error)
+            failure = failure_of(error)
         return sorted(chats.values(), key=lambda chat: chat["updated"], reverse=True), failure
 
     async def _start(self, account: str, chooser: Chooser, list_failure: Failure | None) -> None:
@@ -185,8 +195,7 @@ class _Export:
                 return
             await self._run.go_on(self._job, advance)
         except Exception as error:
-            failure = as_failure(error)
-            self._show_paused(t("export_paused"), "" if failure["kind"] == "cancelled" else explain(failure))
+            self._show_paused(t("export_paused"), "" if self._job.cancelled else _why(error))
             return
         finally:
             await self._tab.close()
@@ -209,7 +218,9 @@ class _Export:
         tally = Tally(self._run)
         refusal = await save_archive(self._site, self._run, tally)
         if refusal:
-            self._show_paused(t("export_not_saved"), t("export_not_saved_detail", refusal))
+            self._show_paused(
+                t("export_not_saved"), t("export_not_saved_detail", t(_REFUSALS.get(refusal, "download_failed")))
+            )
             return
         await self._store.discard()
         detail = counted("export_saved", len(tally.saved))

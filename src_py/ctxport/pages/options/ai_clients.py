@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.elements import by_id, element
-from ctxport.browser.i18n import t
-from ctxport.browser.messaging import ask
+from ctxport.browser.i18n import explain, t
+from ctxport.browser.messaging import ask, failure_of
 from ctxport.browser.servers import on_servers
 from ctxport.browser.settings import on_settings
 from ctxport.browser.window import detach, listen, new, win
@@ -23,7 +23,7 @@ async def _save(kind: str, choice: Any) -> None:
     try:
         await ask(kind, choice)
     except Exception as error:
-        by_id("clients-problem").textContent = t("clients_not_saved", str(error))
+        by_id("clients-problem").textContent = t("clients_not_saved", explain(failure_of(error)))
     _drawn.clear()
     await _refresh()
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.elements import element
-from ctxport.browser.i18n import t
+from ctxport.browser.i18n import explain, t
+from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import detach, listen
 from ctxport.core.boundary import field, parse_json, to_json
 
@@ -78,7 +79,7 @@ def try_it_form(schema: Any, run: Callable[[Any], Any]) -> Any:
         try:
             reply = await run({each.key: each.read() for each in fields if not each.is_empty()})
         except Exception as error:
-            reply = {"failure": {"message": str(error)}}
+            reply = {"failure": {"message": explain(failure_of(error))}}
         if "failure" in reply:
             show("failed", reply["failure"]["message"])
         else:
