@@ -8,7 +8,7 @@ import re
 import pytest
 
 from core.example import MANIFEST, failure, reply, site
-from ctxport.bundle.parts import contained
+from ctxport.bundle.containment import contained
 from ctxport.locations import PACKAGE
 from ctxport.standins.wire import Response
 from ctxport.toolchain.linker import Program, module_key

@@ -1,9 +1,9 @@
 """From a reply to a bundle. Portable, so that the tests run it on CPython and in Chromium."""
 
+from ctxport.bundle.containment import contained
 from ctxport.bundle.file_names import UniqueNames, file_name, safe_name
 from ctxport.bundle.markdown import render
 from ctxport.bundle.merged import render_many
-from ctxport.bundle.parts import contained
 from ctxport.bundle.structured import render_json
 from ctxport.bundle.tokens import estimate_tokens
 from ctxport.core.adapter import ManifestAdapter

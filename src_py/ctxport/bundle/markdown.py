@@ -1,8 +1,10 @@
 """One conversation as Markdown."""
 
+from ctxport.bundle.containment import contained
 from ctxport.bundle.front_matter import heading_blocks, quoted, word
 from ctxport.bundle.options import Bundle, Options, format_of
-from ctxport.bundle.parts import contained, render_part
+from ctxport.bundle.parts import render_part
+from ctxport.bundle.references import keep_references_apart
 from ctxport.bundle.selection import Selection, Turn
 from ctxport.bundle.tokens import estimate_tokens
 from ctxport.core.errors import CtxPortError
@@ -39,6 +41,7 @@ def render(conversation: Conversation, options: Options, now_iso: str) -> Bundle
 
 
 def joined(blocks: list[str]) -> str:
+    keep_references_apart(blocks)
     # Adding the last line end afterwards would make the browser copy the whole text once more.
     blocks.append(blocks.pop() + "\n")
     return "\n\n".join(blocks)

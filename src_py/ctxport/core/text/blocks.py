@@ -64,6 +64,7 @@ class Scanner:
     def __init__(self, text: str, with_indented: bool = False) -> None:
         self.blocks: list[CodeBlock] = []
         self.open_html = False
+        self.html_lines: list[str] = []
         self._text = text
         start = 0 if with_indented else self._skim()
         if start < len(text):
@@ -145,6 +146,8 @@ class Scanner:
             self._open(rest, depth, start, start + len(line))
 
     def _read_html(self, rest: str) -> None:
+        if self._html_end is not None:
+            self.html_lines.append(rest)
         if self._html_end is not None and self._html_end.test(rest):
             self._html_end = None
         self.open_html = self._html_end is not None and self._html_end is not _BLANK

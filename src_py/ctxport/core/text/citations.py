@@ -3,10 +3,10 @@
 from ctxport.core.boundary import Match, Regex
 from ctxport.core.model import Source
 from ctxport.core.text.fences import fenced_blocks, outside_code
-from ctxport.core.text.links import host_of, link, link_target
+from ctxport.core.text.links import host_of, link
 
 _CITATION = Regex(r" ?\((?:\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)(?:, )?)+\)")
-_TARGET = Regex(r"\]\(([^()\s]+)\)")
+_LINK = Regex(r"\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)")
 _WORD_END = Regex(r"[^a-zA-Z\d\udc00-\udfff]|$")
 _ASTRAL = Regex(r"[\ud800-\udbff][\udc00-\udfff]|[^\x00-\uffff]")
 
@@ -22,12 +22,13 @@ def citation(urls: list[str]) -> str:
 
 
 def without_citations(text: str, sources: list[Source]) -> str:
+    """A link with words of the author's own stays, wherever it leads."""
     if not sources or "([" not in text:
         return text
-    cited = {link_target(source["url"]) for source in sources}
+    cited = {link("", source["url"]) for source in sources}
 
     def drop(found: Match) -> str:
-        others = [target for target in _TARGET.find_all(found.groups[0]) if target.groups[1] not in cited]
+        others = [one for one in _LINK.find_all(found.groups[0]) if one.groups[0] not in cited]
         return found.groups[0] if others else ""
 
     return outside_code(text, lambda prose: _CITATION.sub(prose, drop))

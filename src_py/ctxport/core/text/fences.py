@@ -44,12 +44,22 @@ def outside_blocks(text: str, change: Callable[[str], str], in_code: Callable[[s
     return "".join(pieces) + change(text[position:])
 
 
-def outside_code(text: str, change: Callable[[str], str]) -> str:
-    """Apply `change` to everything but code blocks and code spans."""
-    return outside_blocks(text, lambda prose: _outside_spans(prose, change))
+def outside_code(text: str, change: Callable[[str], str], in_code: Callable[[str], str] | None = None) -> str:
+    """Apply `change` to everything but code blocks and code spans, and `in_code` to those."""
+    return outside_blocks(text, lambda prose: _outside_spans(prose, change, in_code), in_code)
 
 
-def _outside_spans(text: str, change: Callable[[str], str]) -> str:
+def without_blocks(text: str) -> str:
+    """With a word in the place of each code block."""
+    return outside_blocks(text, lambda prose: prose, lambda _: "code")
+
+
+def without_code(text: str) -> str:
+    """With a word in the place of each code block and code span."""
+    return outside_code(text, lambda prose: prose, lambda _: "code")
+
+
+def _outside_spans(text: str, change: Callable[[str], str], in_code: Callable[[str], str] | None) -> str:
     if "`" not in text:
         return change(text)
     # Going backwards finds each run's partner in one pass, however many runs have none.
@@ -68,6 +78,7 @@ def _outside_spans(text: str, change: Callable[[str], str]) -> str:
     position = 0
     for index, token in enumerate(tokens):
         if token.start >= position and span_ends[index] > 0:
-            pieces.append(change(text[position : token.start]) + text[token.start : span_ends[index]])
+            code = text[token.start : span_ends[index]]
+            pieces.append(change(text[position : token.start]) + (code if in_code is None else in_code(code)))
             position = span_ends[index]
     return "".join(pieces) + change(text[position:])
