@@ -1,6 +1,8 @@
+import asyncio
+
 import pytest
 
-from core.example import parse, site, texts
+from core.example import URL, parse, reply, site, texts
 
 TREE = {"id_path": "id", "parent_path": "up", "leaf_path": "leaf", "root_ids": ["root"]}
 
@@ -61,3 +63,86 @@ def test_a_skipped_role_is_silent_and_an_unknown_one_is_not():
     conversation = parse(site({"messages": messages}, parsing__role__mapping={"user": "user", "system": "skip"})[0])
     assert texts(conversation) == ["user", "unknown"]
     assert "critic" in conversation["warnings"][0]
+
+
+@pytest.mark.parametrize("key", ["children", "childrenIds"])
+def test_a_link_that_only_the_parent_has_is_warned_of(key):
+    links = [("a", "root", ["b"]), ("b", "a", ["c"]), ("c", None, ["d"]), ("d", "c", [])]
+    nodes = [{"id": name, "up": up, key: below, "role": "user", "content": name} for name, up, below in links]
+    conversation = parse(site({"messages": nodes, "leaf": "d"}, parsing__tree=TREE)[0])
+    assert texts(conversation) == ["c", "d"]
+    assert "earlier messages may be missing" in conversation["warnings"][0]
+
+
+@pytest.mark.parametrize("time", ["1790000000", "1790000000.000", "1790000000000", "1790000000000000", 1790000000])
+def test_a_time_may_be_a_string_of_digits(time):
+    conversation = parse(site(reply("Hi") | {"at": time}, parsing__content__created_path="at")[0])
+    assert conversation["created"] == "2026-09-21T14:13:20.000Z"
+
+
+def test_strings_of_digits_sort_as_numbers():
+    messages = [{"role": "user", "content": place, "at": place} for place in ("10", "9", "0")]
+    assert texts(parse(site({"messages": messages}, parsing__content__sort_field="at")[0])) == ["0", "9", "10"]
+
+
+def said(text):
+    return {"role": "user", "content": text}
+
+
+@pytest.mark.parametrize(
+    ("path", "first", "second"),
+    [
+        ("data.items|items", {"items": [said("a")]}, {"items": [said("b")]}),
+        ("data.items|items", {"data": {"items": [said("a")]}}, {"data": {"items": [said("b")]}}),
+        ("data.items|items", {"items": [said("a")]}, {"data": {"items": [said("b")]}}),
+        ("pinned+rest", {"rest": [said("a")]}, {"pinned": [said("b")], "rest": []}),
+        ("pages.-1", {"pages": [[], [said("a")]]}, {"pages": [[said("b")]]}),
+        ("edges.*.node", {"edges": [{"node": said("a")}]}, {"edges": [{"node": said("b")}]}),
+    ],
+)
+def test_every_page_is_joined_whatever_the_path(path, first, second):
+    changes = {"endpoint__paging": {"items_path": path, "cursor_path": "next"}, "parsing__content__messages_path": path}
+    conversation = parse(site([first | {"next": "2"}, second], **changes)[0])
+    assert (texts(conversation), conversation["warnings"]) == (["a", "b"], [])
+
+
+def by_rules(text, **parsing):
+    changes = {f"parsing__{name}": value for name, value in parsing.items()}
+    return parse(site(reply("Hi", text), **changes)[0])["messages"][1]["parts"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ask <who>Ada</who> about <who>tides</who>.", [("text", "Ask Ada about tides.")]),
+        ("One<mark/>, two.", [("text", "One, two.")]),
+        ("One.\n\n<mark/>\n\nTwo.", [("text", "One."), ("text", "Two.")]),
+        ("<think>Hm</think>\n\nAsk <who>Ada</who>.", [("thinking", "Hm"), ("text", "Ask Ada.")]),
+    ],
+)
+def test_a_span_of_text_stays_in_its_sentence(text, expected):
+    spans = [
+        {"pattern": "<who>([^<]*)</who>", "parts": [{"type": "text", "text": "1"}]},
+        {"pattern": "<think>([^<]*)</think>", "parts": [{"type": "thinking", "text": "1"}]},
+        {"pattern": "<mark/>", "parts": []},
+    ]
+    parts = by_rules(text, parts=[{"type": "text", "text": "content"}], markup={"spans": spans})
+    assert [(part["type"], part["text"]) for part in parts] == expected
+
+
+def test_a_kind_that_is_not_known_keeps_its_words_and_not_its_plumbing():
+    card = {"kind": "letter", "id": "x 1", "signUrl": "https://files.example/a?key=1", "sentAt": "noon today"}
+    card |= {"subject": "Leak", "drafts": [{"v": "The tap drips."}, {"v": '{"body": "水龙头"}'}], "tone": "firm"}
+    rules = [{"each": "content", "kind_path": "kind", "kinds": {"text": [{"type": "text", "text": "text"}]}}]
+    parts = by_rules([{"kind": "text", "text": "Here:"}, card], parts=rules)
+    assert parts[1] == {"type": "unknown", "name": "letter", "text": "Leak\n\nThe tap drips.\n\n水龙头"}
+
+
+def test_a_row_s_link_picks_its_route():
+    routes = [
+        {"url_pattern": r"\?owner=", "endpoint": {"url_template": "https://chat.example/shared/{conversation_id}"}}
+    ]
+    adapter, host = site(reply("Hi"), routes=routes, conversation_url_template=URL)
+    links = [URL + "?owner=2", URL, "https://chat.example/talk/other?owner=2"]
+    assert [asyncio.run(adapter.fetch_by_id("abc", None, link))["url"] for link in links] == [links[0], URL, URL]
+    assert host.paths() == ["/shared/abc", "/api/talk/abc", "/api/talk/abc"]

@@ -74,17 +74,19 @@ class ManifestAdapter:
             raise CtxPortError("not_a_conversation", self.name)
         url = page["url"]
         ctx = self._context(url, self.conversation_id(url) or self._unsaved_id(url), page.get("document"))
-        routes = [route for route in self.manifest.get("routes", []) if matches_any([route["url_pattern"]], url)]
-        endpoint = routes[0]["endpoint"] if routes else self.manifest["endpoint"]
-        return await self._fetch(endpoint, ctx, job or Job(), "extension-current")
+        ctx.link = url
+        return await self._fetch(self._route(url) or self.manifest["endpoint"], ctx, job or Job(), "extension-current")
 
     async def fetch_by_id(self, conversation_id: str, job: Job | None = None, url: str = "") -> Conversation:
-        """A conversation that need not be open. `url` serves where the manifest has no `conversation_url_template`."""
+        """A conversation that need not be open. `url` is its link, which may name a route or an account."""
         if conversation_id.strip(". ") == "":
             raise CtxPortError("not_a_conversation", self.name)
-        own_url = page_url(self.manifest, self._client().host.origin(), conversation_id)
+        link = url if url and self.conversation_id(url) == conversation_id else ""
+        route = self._route(link)
+        own_url = link if route else page_url(self.manifest, self._client().host.origin(), conversation_id)
         ctx = self._context(own_url or url, conversation_id)
-        return await self._fetch(self.manifest["endpoint"], ctx, job or Job(), "extension-list")
+        ctx.link = link
+        return await self._fetch(route or self.manifest["endpoint"], ctx, job or Job(), "extension-list")
 
     async def read_reply(self, reply: Any, url: str = "") -> Conversation:
         """A conversation from a reply that was saved."""
@@ -128,6 +130,10 @@ class ManifestAdapter:
 
         reply: Reply = await self._attempt(self._context("", conversation_id), file["variables"], job, download)
         return reply
+
+    def _route(self, url: str) -> Endpoint | None:
+        routes = [route for route in self.manifest.get("routes", []) if matches_any([route["url_pattern"]], url)]
+        return routes[0]["endpoint"] if routes else None
 
     def _context(self, url: str, conversation_id: str, document: Any = None) -> HookContext:
         return HookContext(self._host, self.manifest["provider"], url, conversation_id, document)
@@ -176,7 +182,8 @@ class ManifestAdapter:
         async def read(asked: Endpoint, variables: dict[str, str]) -> Conversation:
             ctx = self._context(page.url, page.conversation_id, page.document)  # a failed try leaves no warnings
             ctx.template_vars = variables
-            if source_type == "extension-list":  # a hook may have lengthened the origin
+            ctx.link = page.link
+            if source_type == "extension-list" and not self._route(page.link):  # a hook may have lengthened the origin
                 ctx.url = page_url(self.manifest, variables["origin"], ctx.conversation_id) or ctx.url
             try:
                 reply = await self._ask(asked, ctx, job)

@@ -7,7 +7,7 @@ from ctxport.core.boundary import decode_component
 from ctxport.core.conditions import first_capture
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import ContentExtraction, Parsing, Tree
-from ctxport.core.paths import as_milliseconds, get_by_path, is_number, text_at
+from ctxport.core.paths import as_milliseconds, as_text, get_by_path, is_number, number_in, text_at
 
 Warn = Callable[[str], None]
 
@@ -94,16 +94,26 @@ def any_has(nodes: list[Any], path: str) -> bool:
 def _chain(nodes: dict[str, Any], leaf: str, tree: Tree, warn: Warn) -> list[Any]:
     chain = []
     visited = set()
-    key = leaf
+    key = top = leaf
     while key and key not in visited and nodes.get(key) is not None:
+        top = key
         visited.add(key)
         chain.append(nodes[key])
         key = text_at(nodes[key], tree["parent_path"])
     is_root = key in tree.get("root_ids", []) or (tree.get("unlisted_root") and key not in visited)
-    if key and not is_root:
-        warn("The chain of messages is broken in the site's reply, so earlier messages may be missing.")
     chain.reverse()
+    if (key and not is_root) or (len(chain) < len(nodes) and _is_named_as_child(top, nodes)):
+        warn("The chain of messages is broken in the site's reply, so earlier messages may be missing.")
     return chain
+
+
+def _is_named_as_child(top: str, nodes: dict[str, Any]) -> bool:
+    """The first message of the branch says that nothing is above it, and another message says otherwise."""
+    for node in nodes.values():
+        for name, member in node.items() if isinstance(node, dict) else []:
+            if isinstance(member, list) and name.startswith("child") and top in [as_text(one) for one in member]:
+                return True
+    return False
 
 
 def _newest_leaf(nodes: dict[str, Any], parents: set[str], content: ContentExtraction) -> str:
@@ -122,6 +132,7 @@ def _in_order(messages: list[Any], content: ContentExtraction) -> list[Any]:
 
 
 def _rank(value: Any) -> Any:
+    value = number_in(value)
     return value if is_number(value) else as_milliseconds(value)
 
 

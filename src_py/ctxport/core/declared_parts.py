@@ -12,6 +12,7 @@ from ctxport.core.parts_manifest import FileRule, Markup, PartRule
 from ctxport.core.paths import as_text, get_by_path, text_at
 from ctxport.core.text.links import host_of
 from ctxport.core.text.maths import dollar_maths
+from ctxport.core.text.prose import unknown_block
 
 _ASIDES = ("thinking", "tool_call", "tool_result")
 _QUOTE_MARK = Regex("^> ?", "m")
@@ -43,7 +44,7 @@ class _Message:
             before = len(self.parts) + len(self.sources)
             items = get_by_path(subject, rule["each"]) if "each" in rule else [subject]
             if items is not None and not isinstance(items, list):
-                self.parts.append(unknown_part(f"`{rule['each']}`, which is not a list"))
+                self.parts.append(unknown_block(f"`{rule['each']}`, which is not a list", items))
             elif items:
                 for item in items:
                     if _is_meant(rule, item):
@@ -68,15 +69,31 @@ class _Message:
     def _split(self, text: str, markup: Markup) -> None:
         patterns = [pattern(span["pattern"]) for span in markup["spans"]]
         position = 0
+        pieces: list[str] = []
         while True:
             found = first_span(text, position, patterns)
             if found is None:
-                self._add_text(trimmed(text[position:]) if position else text)
+                self._add_text(trimmed("".join(pieces) + text[position:]) if position else text)
                 return
             index, match = found
-            self._add_text(trimmed(text[position : match.start]))
-            self.apply(markup["spans"][index]["parts"], match.groups)
+            pieces.append(text[position : match.start])
             position = match.end
+            made = self._made_by(markup["spans"][index]["parts"], match.groups)
+            is_alone = text[max(match.start - 1, 0) : match.start] in "\n" and text[position : position + 1] in "\r\n"
+            if not is_alone and all(part["type"] == "text" for part in made):  # the sentence goes on
+                pieces.extend([part["text"] for part in made])
+            else:
+                self._add_text(trimmed("".join(pieces)))
+                self.parts.extend(made)
+                pieces = []
+
+    def _made_by(self, rules: list[PartRule], subject: Any) -> list[Part]:
+        kept = self.parts
+        self.parts = []
+        self.apply(rules, subject)
+        made = self.parts
+        self.parts = kept
+        return made
 
     def _apply_to(self, rule: PartRule, item: Any) -> None:
         if "kinds" in rule:
@@ -84,7 +101,7 @@ class _Message:
             if kind in rule["kinds"]:
                 self.apply(rule["kinds"][kind], item)
             else:
-                self.parts.append(unknown_part(kind or "a part of no known kind"))
+                self.parts.append(unknown_block(kind or "a part of no known kind", item))
         elif "parts" in rule:
             self.apply(rule["parts"], item)
         elif rule["type"] == "source":

@@ -19,6 +19,8 @@ class HookContext:
         self._host = host
         self.provider = provider
         self.url = url
+        self.link = ""
+        """The address by which the conversation was asked for. It is empty where only the id is known."""
         self.conversation_id = conversation_id
         self.document = document
         self.template_vars: dict[str, str] = {}

@@ -69,7 +69,7 @@ class PartRule(TypedDict, total=False):
     key: str
     """The path of what a citation calls this source. Without it, distinct sources are numbered from 1."""
     kinds: dict[str, list["PartRule"]]
-    """Rules for each kind of item. A kind that is not listed leaves a placeholder and a warning."""
+    """Rules for each kind of item. A kind that is not listed leaves a placeholder with its words, and a warning."""
     kind_path: str
     """Where an item names its kind. Without it, the kind is the first key of `kinds` that the item has."""
     parts: list["PartRule"]
@@ -84,7 +84,7 @@ class Span(TypedDict):
     pattern: Pattern
     """The whole span, with groups for its pieces."""
     parts: list[PartRule]
-    """Their paths are the numbers of the pattern's groups."""
+    """Their paths are the numbers of the pattern's groups. Text that they make within a line stays in that line."""
 
 
 class Markup(TypedDict, total=False):

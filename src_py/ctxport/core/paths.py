@@ -11,6 +11,7 @@ from typing import Any
 from ctxport.core.boundary import Regex, field, iso_time, parse_time, to_json
 
 _INDEX = Regex(r"^-?\d+$")
+_DIGITS = Regex(r"^\d{1,20}(?:\.\d{1,20})?$")
 _IN_UTC = Regex(r"^2\d{3}-(?:0[1-9]|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d{3,}(?:Z|\+00:00)$")
 _compiled: dict[str, list[list[str]]] = {}
 _LAST_MILLISECOND = 253402300799999
@@ -78,14 +79,29 @@ def get_by_path(value: Any, path: str | None) -> Any:
     return result
 
 
-def set_by_path(value: Any, path: str, replacement: Any) -> Any:
-    """Replace what is at a path that exists, and return the whole."""
-    if path == "":
-        return replacement
-    parent, _, key = path.rpartition(".")
-    owner = get_by_path(value, parent)
-    owner[int(key) if isinstance(owner, list) else key] = replacement
-    return value
+def set_by_path(value: Any, path: str, items: list[Any]) -> Any:
+    """Make the path find these items and no others, and return the whole."""
+    choices = path.split("|")
+    used = [choice for choice in choices if isinstance(get_by_path(value, choice), list)] + choices
+    joined = used[0].split("+")
+    for other in joined[1:]:
+        if get_by_path(value, other) is not None:
+            value = _put(value, _steps(other), [])
+    return _put(value, _steps(joined[0]), items)
+
+
+def _put(owner: Any, steps: list[str], item: Any) -> Any:
+    if not steps:
+        return item
+    if steps[0] == "*":
+        return [_put(None, steps[1:], [one] if "*" in steps[1:] else one) for one in item]
+    if isinstance(owner, list):
+        index = int(steps[0]) + (len(owner) if steps[0].startswith("-") else 0)
+        owner[index] = _put(owner[index], steps[1:], item)
+        return owner
+    owner = owner if isinstance(owner, dict) else {}
+    owner[steps[0]] = _put(field(owner, steps[0]), steps[1:], item)
+    return owner
 
 
 def text_at(value: Any, path: str | None) -> str:
@@ -108,8 +124,14 @@ def is_number(value: Any) -> bool:
     return isinstance(value, float) or (isinstance(value, int) and not isinstance(value, bool))
 
 
+def number_in(value: Any) -> Any:
+    """A string of digits, which is how some sites send a large number, as that number. Anything else as it is."""
+    return float(value) if isinstance(value, str) and _DIGITS.test(value) else value
+
+
 def as_milliseconds(value: Any) -> float | None:
     """A date, or an epoch count in seconds, milliseconds or microseconds: their ranges do not overlap."""
+    value = number_in(value)
     if isinstance(value, str):
         return parse_time(value)
     if not is_number(value):
