@@ -1,12 +1,13 @@
 """Which site a URL belongs to."""
 
 from ctxport.browser.catalog import all_sites
+from ctxport.core.conditions import is_permitted
 from ctxport.core.manifest import AdapterManifest
 
 
 async def site_at(url: str) -> AdapterManifest | None:
     """By the hosts that the content script runs on."""
     for site in await all_sites():
-        if any(url.startswith(host.removesuffix("*")) for host in site["urls"]["host_permissions"]):
+        if is_permitted(url, site["urls"]["host_permissions"]):
             return site
     return None

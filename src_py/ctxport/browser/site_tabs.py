@@ -8,7 +8,7 @@ from typing import Any
 from ctxport.browser.messaging import answer, ask_tab
 from ctxport.browser.window import chrome, deferred, delay, detach, win
 from ctxport.core.conditions import is_permitted
-from ctxport.core.errors import CtxPortError
+from ctxport.core.errors import CtxPortError, Subject
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
 
@@ -18,6 +18,12 @@ _MOST_LOST_TABS = 2
 # A background tab carries its owner's mark, so that nobody else comes to rely on a tab that is about to close.
 _MARK = "#ctxport-"
 _OWN_MARK = _MARK + ("page" if win.document else "worker")
+_SUBJECTS: dict[str, Subject] = {
+    "site.list": "list",
+    "site.search": "list",
+    "site.account": "list",
+    "site.file": "file",
+}
 _jobs: dict[str, Job] = {}
 
 
@@ -41,7 +47,7 @@ class SiteTab:
                 return await _ask_for_job(found, kind, payload, job)
             except CtxPortError as error:
                 if error.kind not in ("tab_gone", "offline"):
-                    raise CtxPortError(error.kind, error.site or self._site["name"], error.detail) from None
+                    raise error.about(error.site or self._site["name"], _SUBJECTS.get(kind, "")) from None
                 self._found = None if self._found is found else self._found
                 lost += 1
                 if lost > (_MOST_LOST_TABS if error.kind == "tab_gone" else 1):

@@ -46,6 +46,8 @@ async def read_page(client: Client, lists: list[Rows], variables: dict[str, str]
         paging = rows["endpoint"].get("paging")
         following = next_cursor(paging, reply, place["cursor"], len(found)) if paging else None
     last_id = found[-1]["id"] if found else ""
+    if rows.get("may_be_whole") and place["pages"] == 1 and last_id == place["last_id"]:
+        found, following = [], None
     if following is not None:
         if following == place["cursor"] or (found and last_id == place["last_id"]) or place["pages"] >= MOST_PAGES:
             raise CtxPortError("changed", client.manifest["name"], "its list repeats a page")

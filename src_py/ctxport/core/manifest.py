@@ -8,7 +8,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from ctxport.core.dom_manifest import DomSource
-from ctxport.core.field_types import CapturePattern, Colour, HostPermission, Pattern, Slug
+from ctxport.core.field_types import CapturePattern, Colour, HostPermission, Origin, Pattern, Slug
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.injection_manifest import Composer as Composer
 from ctxport.core.injection_manifest import CopyButton as CopyButton
@@ -45,6 +45,9 @@ class Urls(TypedDict):
     self_hosted: NotRequired[bool]
     """The user adds the site's address. `host_permissions` is empty, patterns match any origin, URLs start with
     `{origin}`, and requests go to the page's own origin only."""
+    regions: NotRequired[list[Origin]]
+    """Addresses that each have their own accounts. URLs start with `{origin}`, and CtxPort opens tabs only on the
+    one that the user is on."""
 
 
 class RoleMapping(TypedDict):

@@ -174,6 +174,8 @@ class Rows(TypedDict):
     """When it last changed."""
     snippet_path: NotRequired[str]
     """The text that a search matched."""
+    may_be_whole: NotRequired[bool]
+    """Some servers ignore the paging and give every row at once. A second page that repeats the first ends the list."""
     for_each: NotRequired["Parents"]
 
 
@@ -191,6 +193,8 @@ class File(TypedDict):
     endpoint: Endpoint
     link_path: NotRequired[str]
     """The endpoint answers with JSON that has the real URL here."""
+    as_text: NotRequired[bool]
+    """The file is text that the user wrote, such as a long paste. It is fetched with the conversation."""
 
 
 class Pacing(TypedDict):

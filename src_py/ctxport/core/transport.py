@@ -17,6 +17,7 @@ _MOST_RATE_RETRIES = 4
 _FIRST_SERVER_PAUSE_MS = 500
 _FIRST_RATE_PAUSE_MS = 60_000
 _LONGEST_RATE_PAUSE_MS = 300_000
+_LONGEST_HOLD_MS = 86_400_000
 _BY_STATUS: dict[str, Kind] = {
     "401": "signed_out",
     "403": "forbidden",
@@ -93,7 +94,7 @@ class Transport:
                 raise CtxPortError("cancelled")
             return await self._host.send(request, job)
         except CtxPortError as error:
-            raise self._error(error.kind, error.detail) from None
+            raise error.about(self._manifest["name"]) from None
 
     async def _wait_out_hold(self, job: Job) -> None:
         left = self._held_until - self._host.now()
@@ -130,6 +131,6 @@ class Transport:
         """Milliseconds, from either form of the header."""
         value = reply["headers"].get("retry-after", "").strip()
         if _SECONDS.test(value):
-            return float(value) * 1000
+            return min(float(value) * 1000, _LONGEST_HOLD_MS)
         moment = parse_time(value)
-        return None if moment is None else max(0, moment - self._host.now())
+        return None if moment is None else min(max(0, moment - self._host.now()), _LONGEST_HOLD_MS)

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from ctxport.core import dom_manifest, parts_manifest, request_manifest
 from ctxport.core import manifest as schema
-from ctxport.core.conditions import is_permitted
+from ctxport.core.conditions import is_permitted, whole_hosts
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, ManifestEntry
 from ctxport.core.parts_manifest import PartRule
@@ -118,7 +118,7 @@ def _rule_faults(manifest: AdapterManifest, where: str, rule: PartRule) -> Itera
 
 
 def _on_own_host(manifest: AdapterManifest, url: str) -> bool:
-    hosts = manifest["urls"]["host_permissions"] + manifest.get("file_hosts", [])
+    hosts = whole_hosts(manifest["urls"]["host_permissions"]) + manifest.get("file_hosts", [])
     return url.startswith("{origin}/") or is_permitted(url, hosts)
 
 

@@ -41,6 +41,7 @@ _CONSTRAINED = {
     "Positive": "number",
     "Slug": "slug",
     "HttpsUrl": "URL",
+    "Origin": "origin",
     "PageUrl": "URL",
     "HostPermission": "match pattern",
     "Colour": "colour",
