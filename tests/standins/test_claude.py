@@ -61,3 +61,21 @@ def test_file_routes_differ_in_their_prefix(claude):
     assert claude.fetch(f"/api/{PERSONAL}/files/f1/preview").body == b"pixels"
     assert claude.fetch(f"{ORG}/files/f1/contents").body == b"pixels"
     assert claude.fetch(f"{ORG}/files/f1/preview").status == 404
+
+
+def test_a_merged_account_compacts_with_an_empty_message_that_the_page_does_not_draw(claude):
+    claude.layout = "merged"
+    chat = claude.add_chat("Tides", ["Why?", "The Moon."])
+    claude.compact(chat)
+    reply = claude.fetch(f"{ORG}/chat_conversations/{chat}?{EVERYTHING}").json()
+    prompt, answer, last = reply["chat_messages"]
+    assert (last["sender"], last["content"], last["parent_message_uuid"]) == ("assistant", [], answer["uuid"])
+    assert (reply["current_leaf_message_uuid"], reply["platform"]) == (last["uuid"], "CLAUDE_AI")
+    assert [turn.id for turn in claude.turns_of(claude.chats[chat])] == [prompt["uuid"], prompt["uuid"] + "-hub-reply"]
+
+
+def test_a_task_has_a_page_but_is_no_chat(claude):
+    task = claude.add_task("Tides", ["Why?", "The Moon."])
+    assert b"The Moon." in claude.fetch(claude.url_of(task)).body
+    assert claude.fetch(f"{ORG}/chat_conversations/{task}").status == 404
+    assert claude.fetch(f"{ORG}/chat_conversations").json() == []

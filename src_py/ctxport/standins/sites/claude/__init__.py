@@ -1,9 +1,11 @@
 """A stand-in for claude.ai."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from ctxport.standins.chats import Chat, Turn, epoch, is_uuid, new_id, page_of
+from ctxport.standins.scripted import HIDDEN
 from ctxport.standins.shell import View
 from ctxport.standins.sites.claude import messages
 from ctxport.standins.standin import StandIn, route
@@ -12,6 +14,12 @@ from ctxport.standins.wire import Refusal, Request, Response
 API_ONLY = "a910a910-0000-4000-8000-00000000000a"
 PERSONAL = "0c1d0c1d-0000-4000-8000-00000000000b"
 ORG = "/api/organizations/([^/]+)"
+MERGED = {
+    "platform": "CLAUDE_AI",
+    "workspace_upgraded": True,
+    "is_wiggle_enabled": False,
+    "effective_thinking_mode": "auto",
+}
 
 
 def refusal(status: int, kind: str, message: str) -> Refusal:
@@ -22,7 +30,7 @@ class Claude(StandIn):
     id = "claude"
     name = "Claude"
     hosts = ("claude.ai",)
-    layouts = ("dframe", "2025-12")
+    layouts = ("dframe", "2025-12", "merged")  # the last is an account on the merged Chat and Cowork app
     session_cookie = "sessionKey"
     home = "/new"
 
@@ -30,6 +38,7 @@ class Claude(StandIn):
         super().reset()
         self.organizations = [API_ONLY, PERSONAL]  # the first cannot chat
         self.org_cookie: str | None = PERSONAL
+        self.tasks: set[str] = set()
 
     def join_workspace(self) -> str:
         """Switch to a new organisation. Chats added from now on belong to it."""
@@ -42,6 +51,23 @@ class Claude(StandIn):
         self.projects[project_id] = name
         return project_id
 
+    def add_task(self, title: str, texts: Sequence[str] | None = None) -> str:
+        """A Cowork task. It opens like a chat, but the routes for chats do not know it."""
+        task_id = self.add_chat(title, texts)
+        self.tasks.add(task_id)
+        return task_id
+
+    def compact(self, chat_id: str) -> None:
+        """Summarise the chat for the model, as the site does when it grows long. The page shows nothing new."""
+        raw = self.chats[chat_id].raw
+        if self.layout == "merged":
+            messages.append(raw, "assistant", [])
+        else:
+            messages.visible(self.chats[chat_id])[-1]["compaction_summary"] = [{"type": "text", "text": HIDDEN}]
+
+    def listed(self, workspace: str | None, archived: bool = False) -> list[Chat]:
+        return [chat for chat in super().listed(workspace, archived) if chat.id not in self.tasks]
+
     def compose(self, title: str, turns: list[Turn], updated: float) -> Any:
         return messages.compose(title, turns, updated)
 
@@ -52,16 +78,18 @@ class Claude(StandIn):
 
     def turns_of(self, chat: Chat) -> list[Turn]:
         return [
-            Turn("user" if message["sender"] == "human" else "assistant", messages.text_of(message), message["uuid"])
-            for message in messages.visible(chat)
+            Turn("user" if message["sender"] == "human" else "assistant", messages.text_of(message), key)
+            for key, message in messages.rows(chat).items()
         ]
 
     def path_of(self, chat: Chat) -> str:
-        return "/new?incognito" if chat.temporary else f"/chat/{chat.id}"
+        if not chat.temporary:
+            return f"/chat/{chat.id}"
+        return f"/chat/{chat.id}?incognito" if self.layout == "merged" else "/new?incognito"
 
     def view_of(self, request: Request) -> View:
         section, _, last = request.path[1:].partition("/")
-        if "incognito" in request.query:
+        if "incognito" in request.query and self.layout != "merged":
             chat = next((chat for chat in self.chats.values() if chat.temporary), None)
             stored = {"incognito_temporary_conversation_uuid": json.dumps({"uuid": chat.id})} if chat else None
             return View("chat", chat, stored)
@@ -82,7 +110,7 @@ class Claude(StandIn):
 
     def chat_for(self, request: Request, organization: str, chat_id: str) -> Chat:
         workspace, chat = self.authorize(request, organization), self.chats.get(chat_id)
-        if chat is None or chat.workspace != workspace:
+        if chat is None or chat.workspace != workspace or chat_id in self.tasks:
             raise refusal(404, "not_found_error", "chat_conversation_not_found")
         return chat
 
@@ -99,7 +127,8 @@ class Claude(StandIn):
         chat = self.chat_for(request, organization, chat_id)
         every_branch = request.query.get("tree") in ("True", "true")
         chosen = chat.raw["chat_messages"] if every_branch else messages.visible(chat)
-        return messages.summary(chat) | {"chat_messages": messages.rendered(chosen, request.query)}
+        account = MERGED if self.layout == "merged" else {}
+        return account | messages.summary(chat) | {"chat_messages": messages.rendered(chosen, request.query)}
 
     @route("/api(?:/organizations/([^/]+))?/chat_snapshots/([^/]+)")
     def snapshot(self, request: Request, organization: str | None, share_id: str) -> Any:
@@ -116,7 +145,7 @@ class Claude(StandIn):
             "updated_at": chat.raw.get("updated_at"),
             "created_by": "Demo account",
             "creator": {"uuid": PERSONAL, "full_name": "Demo account"},
-            "chat_messages": messages.rendered(messages.visible(chat), request.query),
+            "chat_messages": messages.rendered(list(map(messages.shared, messages.visible(chat))), request.query),
         }
 
     @route(f"{ORG}/chat_conversations(_v2)?")

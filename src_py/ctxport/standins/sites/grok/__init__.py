@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from ctxport.standins.chats import Chat, iso, new_id
-from ctxport.standins.scripted import Message, Scripted, shown, upload_in
+from ctxport.standins.scripted import Message, Script, Scripted, shown, upload_in
 from ctxport.standins.shell import View
+from ctxport.standins.sites.grok.captures import Capture, read_capture
 from ctxport.standins.standin import route
 from ctxport.standins.wire import Refusal, Request, Response
 
@@ -19,7 +20,15 @@ CITATION = (
 
 def summary(chat: Chat) -> Any:
     times = {"createTime": iso(chat.updated - 600), "modifyTime": iso(chat.updated)}
-    return {"conversationId": chat.id, "title": chat.title, "starred": chat.pinned, "workspaces": [], **times}
+    captured = chat.raw.summary if isinstance(chat.raw, Capture) else {}
+    return {
+        "starred": chat.pinned,
+        "workspaces": [],
+        **times,
+        **captured,
+        "conversationId": chat.id,
+        "title": chat.title,
+    }
 
 
 def node(message: Message) -> dict[str, Any]:
@@ -28,6 +37,8 @@ def node(message: Message) -> dict[str, Any]:
 
 
 def response(chat: Chat, message: Message) -> Any:
+    if isinstance(chat.raw, Capture):
+        return chat.raw.responses[message.id]
     sources, uploads = [message.source] if message.source else [], [message.upload] if message.upload else []
     key = f"users/{chat.id}/{message.id}/content"
     return node(message) | {
@@ -57,6 +68,10 @@ class Grok(Scripted):
     def new_share_id(self) -> str:
         return f"bGVnYWN5_{new_id()}"
 
+    def adopt(self, raw: Any) -> Chat:
+        """`raw` is a script, or replies that were captured from the site."""
+        return super().adopt(raw if isinstance(raw, Script) else read_capture(raw))
+
     def path_of(self, chat: Chat) -> str:
         return f"/project/{chat.project}?chat={chat.id}" if chat.project else super().path_of(chat)
 
@@ -81,7 +96,10 @@ class Grok(Scripted):
 
     @route(f"{API}/conversations/([^/]+)/response-node")
     def tree(self, request: Request, chat_id: str) -> Any:
-        return {"responseNodes": list(map(node, self.chat_for(request, chat_id).raw.messages)), "inflightResponses": []}
+        script = self.chat_for(request, chat_id).raw
+        if isinstance(script, Capture):
+            return script.tree
+        return {"responseNodes": list(map(node, script.messages)), "inflightResponses": []}
 
     @route(f"{API}/conversations/([^/]+)/load-responses", "POST")
     def responses(self, request: Request, chat_id: str) -> Any:
