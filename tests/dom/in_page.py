@@ -9,4 +9,5 @@ def read(dom, html):
         win.document.body.innerHTML = html
     warnings = []
     reader = MessageReader(dom, win.document, lambda warning: warnings.append(warning))
-    return {"messages": [reader.read(element) for element in reader.elements()], "warnings": warnings}
+    messages = [reader.read(element) for element in reader.elements()]
+    return {"title": reader.heading(), "messages": messages, "warnings": warnings}

@@ -115,7 +115,7 @@ def test_scrolling_stops_and_nothing_is_copied(user, chatgpt, how):
 def test_other_failures_and_an_unreadable_page_keep_their_error(user, claude):
     visit(user, claude.url_of(claude.add_chat("Sums", TEXTS)))
     for code, kind in [(401, "signed_out"), (403, "forbidden"), (404, "not_found"), (400, "changed")]:
-        if kind == "changed":
+        if kind == "not_found":
             user.run("for (const message of document.querySelectorAll('.s-user, .s-assistant')) message.remove()")
         claude.inject(READ, faults.status(code))
         user.click("copy-button")

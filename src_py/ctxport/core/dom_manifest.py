@@ -1,7 +1,8 @@
 """The part of the manifest schema that says how to read a conversation from HTML. Types only.
 
 Selectors are CSS, so one field can list several layouts with commas, and `:has()` works. Buttons, icons, hidden
-elements and `.sr-only` text are left out without being named; KaTeX, MathML and `language-*` classes are understood.
+elements, toolbars, line numbers and `.sr-only` text are left out without being named. KaTeX, MathML, CodeMirror, Monaco
+and `language-*` classes are understood.
 """
 
 from typing import NotRequired
@@ -28,7 +29,7 @@ class DomCode(TypedDict, total=False):
     block_selector: str
     """A code block with its banner. A `<pre>` is always one."""
     language_selector: str
-    """The label inside a block."""
+    """The label inside a block. By default, a lone word before the code."""
     line_selector: str
     """The lines of a block that is drawn by an editor, or as a table."""
     language_pattern: CapturePattern
@@ -37,6 +38,32 @@ class DomCode(TypedDict, total=False):
     """The lines of a diff that get a `+`."""
     removed_selector: str
     """Those that get a `-`."""
+    inline_selector: str
+    """Code in a sentence that is not a `<code>`."""
+
+
+class DomDocuments(TypedDict):
+    """Artifacts, canvases and reports. One whose text is not in the page gets a placeholder and a warning."""
+
+    card_selector: str
+    """What stands for a document in a reply."""
+    panel_selector: NotRequired[str]
+    """Shows the open document beside the chat. It joins the last card with its title, or else the last reply."""
+    title_selector: NotRequired[str]
+    """In a card or the panel. By default, its first words."""
+    text_selector: NotRequired[str]
+    """The whole text, in a card or the panel. A card's preview must not match."""
+
+
+class DomSources(TypedDict):
+    """The list of sources in a reply, or in the panel of its document."""
+
+    link_selector: str
+    """One source's link."""
+    title_selector: NotRequired[str]
+    """In the link. By default, all its words."""
+    number_attribute: NotRequired[str]
+    """On a citation that holds only its source's place in the list, from 1."""
 
 
 class DomThread(TypedDict):
@@ -66,6 +93,8 @@ class DomSource(TypedDict):
 
     user: DomRole
     assistant: NotRequired[DomRole]
+    when_not_found: NotRequired[bool]
+    """The site shows some chats that its API does not know, so the page is read after a 404 too."""
     id_attributes: NotRequired[list[str]]
     """Tell messages apart in a list that unmounts them. Read on the message, then on the elements around it."""
     scroller_selector: NotRequired[str]
@@ -73,7 +102,7 @@ class DomSource(TypedDict):
     title_selector: NotRequired[str]
     """The conversation's title."""
     title_pattern: NotRequired[CapturePattern]
-    """Finds the title in `document.title`. With neither field, the copy has no title."""
+    """Finds the title in `document.title`. Where neither field finds one, the chat's link in the sidebar gives it."""
     author_selector: NotRequired[str]
     """The sender's name, in a message."""
     time_selector: NotRequired[str]
@@ -81,7 +110,9 @@ class DomSource(TypedDict):
     thinking_selector: NotRequired[str]
     """Thinking, in a reply."""
     attachment_selector: NotRequired[str]
-    """The card of an upload or a document. It becomes a placeholder, named by its text."""
+    """The card of an upload or a generated file. It becomes a placeholder, named by its text."""
+    documents: NotRequired[DomDocuments]
+    sources: NotRequired[DomSources]
     remove_selector: NotRequired[str]
     """Parts of a message that are not content."""
     unfinished_selector: NotRequired[str]

@@ -15,6 +15,7 @@ _MOST_TOURS = 2
 _REASONS = {
     "changed": "{site} has changed how it answers",
     "no_id_yet": "{site} gives this chat no id",
+    "not_found": "{site}'s API does not have this chat",
     "partial": "{site} gave only part of the conversation",
 }
 _FROM_PAGE = "Read from the page, because {reason}. The copy may be partial: it lacks what the page does not show."

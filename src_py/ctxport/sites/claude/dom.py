@@ -15,6 +15,7 @@ DOM: DomSource = {
         "selector": '[data-testid="assistant-message"], [data-is-streaming], .font-claude-response',
         "body_selector": ".font-claude-response",
     },
+    "when_not_found": True,
     "scroller_selector": "[data-autoscroll-container]",
     "title_pattern": "^(.+) - Claude$",
     "attachment_selector": _UPLOAD,
