@@ -35,6 +35,7 @@ async def user_regions(site: AdapterManifest) -> list[str]:
     known = (await _remembered(site)).get("origin", "")
     if is_permitted(known + "/", hosts):
         return [known]
-    urls = [tab.url for tab in await chrome.tabs.query({"url": hosts}) if not tab.incognito]
+    tabs = await chrome.tabs.query({"url": hosts})
+    urls = [tab.url for tab in tabs if not tab.incognito]
     origins = {win.URL.parse(url).origin for url in [url for url in urls if _shows_chat(site, url)] or urls}
     return list(origins) if len(origins) == 1 else site["urls"]["regions"]
