@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import listen, new, now, win
+from ctxport.content.hydration import POLL_MS, is_hydrated
 from ctxport.core.manifest import Injection
 
 _GRACE_MS = 800  # for a header to appear before the control floats
 _SEARCHING_GAP_MS = 40
 _FLOATING_GAP_MS = 500
+_BESIDE_PX = 6
 
 
 def is_shown(node: Any) -> bool:
@@ -23,6 +25,21 @@ def first_shown(selectors: list[str], within: str | None = None) -> Any:
         if shown:
             return (inside or shown)[0]
     return None
+
+
+def _lay_beside(host: Any, anchor: Any) -> None:
+    """Beside a button that is pinned to a corner, a node in the flow would land elsewhere and push the page down."""
+    pinned = win.getComputedStyle(anchor)
+    host.removeAttribute("style")
+    if pinned.position not in ("absolute", "fixed"):
+        return
+    side = "right" if win.parseFloat(pinned.right) < win.parseFloat(pinned.left) else "left"
+    for name in ("position", "top", side, "z-index"):
+        host.style.setProperty(name, pinned.getPropertyValue(name))
+    own = host.getBoundingClientRect()
+    box = anchor.getBoundingClientRect()
+    across = box.left - _BESIDE_PX - own.right if side == "right" else box.right + _BESIDE_PX - own.left
+    host.style.translate = f"{across}px {box.top + (box.height - own.height) / 2 - own.top}px"
 
 
 class HeaderSlot:
@@ -78,11 +95,15 @@ class HeaderSlot:
             self._host.remove()
             return
         anchor = first_shown(self._injection["copy_button"]["selectors"], self._injection.get("main_content_selector"))
-        if anchor:
+        if anchor and is_hydrated(self._injection, anchor):
             self._enter_header(anchor)
-        else:
-            self._wait_or_float()
-        self._anchor = anchor
+            self._anchor = anchor
+            return
+        self._anchor = None
+        self._wait_or_float()
+        if anchor:
+            self._changes.disconnect()
+            self._place_in(POLL_MS)
 
     def _enter_header(self, anchor: Any) -> None:
         position = self._injection["copy_button"].get("position", "prepend")
@@ -90,6 +111,8 @@ class HeaderSlot:
         if anchor is not self._anchor or self._host.parentNode is not parent:
             self._set_floating(False)
             anchor[position](self._host)
+        if parent is not anchor:
+            _lay_beside(self._host, anchor)
         self._missing_since = None
         while parent:
             self._changes.observe(parent, {"childList": True, "attributeFilter": ["hidden", "inert"]})
@@ -109,5 +132,6 @@ class HeaderSlot:
         self._changes.observe(win.document, watched)
 
     def _set_floating(self, floating: bool) -> None:
+        self._host.removeAttribute("style")
         self._host.dataset.place = "floating" if floating else "header"
         self._on_float(floating)

@@ -3,7 +3,9 @@
 from typing import Any
 
 from ctxport.browser.window import listen, new, win
+from ctxport.content.hydration import POLL_MS, is_hydrated
 from ctxport.content.sidebar import Sidebar
+from ctxport.core.manifest import Injection
 
 _MENU_ROOM_PX = 32  # most sites put a menu button at the row's end, and some only once it is hovered
 _GAP_PX = 2
@@ -20,12 +22,15 @@ def _under_pointer() -> Any:
 
 
 class HoverSlot:
-    def __init__(self, sidebar: Sidebar, host: Any, signal: Any) -> None:
+    def __init__(self, injection: Injection, sidebar: Sidebar, host: Any, signal: Any) -> None:
+        self._injection = injection
         self._sidebar = sidebar
         self.host = host
         self._row: Any = None
         self._shift = [0.0, 0.0]
+        self._retry: Any = None
         self.link: Any = None
+        signal.addEventListener("abort", lambda: win.clearTimeout(self._retry))
         for kind in ("pointerover", "focusin"):
             listen(win.document, kind, self._follow, signal, True)
         listen(win.document.documentElement, "pointerleave", self._follow, signal)
@@ -43,7 +48,11 @@ class HoverSlot:
         self._move_to(event.target)
 
     def _move_to(self, node: Any) -> None:
+        win.clearTimeout(self._retry)
         link = self._sidebar.link_at(node)
+        if link and not is_hydrated(self._injection, link):
+            self._retry = win.setTimeout(lambda: self._move_to(node), POLL_MS)
+            link = None
         if link is None:
             self.host.remove()
         elif link is not self.link or not self.host.isConnected:

@@ -42,7 +42,7 @@ class ManifestInjector:
     def inject_list_icons(self, render: Callable[[Any, HoverSlot], None]) -> None:
         if self.sidebar:
             root = self.surfaces.make("row")
-            self.hover = HoverSlot(self.sidebar, root.host, self.signal)
+            self.hover = HoverSlot(self._manifest["injection"], self.sidebar, root.host, self.signal)
             render(root, self.hover)
 
     def inject_batch_checkboxes(self, paint: Paint) -> None:

@@ -4,9 +4,10 @@ from typing import Any
 
 from ctxport.browser.messaging import answer, is_orphaned
 from ctxport.browser.settings import Settings, load_settings, on_settings
-from ctxport.browser.window import deferred, detach, new, win
+from ctxport.browser.window import detach, new, win
 from ctxport.content.buttons import add_copy_button, add_copy_key, add_row_controls
 from ctxport.content.errand import open_page
+from ctxport.content.hydration import settled
 from ctxport.content.open_chat import allow_html
 from ctxport.content.page import Page
 from ctxport.content.page_host import PageHost
@@ -15,7 +16,6 @@ from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.registry import get_adapter, register_manifest_adapter
 
-_LONGEST_SETTLE_MS = 450
 _SUCCESSOR = "ctxport-started"
 
 
@@ -26,26 +26,6 @@ def start(site: Any) -> None:
         allow_html(adapter)
         answer_for(adapter)
         _Presence(adapter)
-
-
-async def _settled(quiet_ms: int) -> None:
-    """Wait until the page has been quiet for that long, or for as long as a user can be kept waiting."""
-    if not quiet_ms or win.document.readyState == "complete":
-        return
-    quiet = deferred()
-    timer = None
-
-    def wait_again() -> None:
-        nonlocal timer
-        win.clearTimeout(timer)
-        timer = win.setTimeout(quiet.resolve, quiet_ms)
-
-    wait_again()
-    win.setTimeout(quiet.resolve, _LONGEST_SETTLE_MS)
-    observer = new(win.MutationObserver, wait_again)
-    observer.observe(win.document, {"childList": True, "subtree": True})
-    await quiet.promise
-    observer.disconnect()
 
 
 class _Presence:
@@ -65,7 +45,7 @@ class _Presence:
 
     async def _enter(self) -> None:
         if win.document.contentType == "text/html":
-            await _settled(self._adapter.manifest["injection"].get("settle_ms", 0))
+            await settled(self._adapter.manifest["injection"].get("settle_ms", 0))
             on_settings(self._apply)
             self._apply(await load_settings())
 

@@ -13,7 +13,7 @@ class CopyButton(TypedDict):
     selectors: list[str]
     """The first visible match takes the button. With none, it floats."""
     position: NotRequired[Literal["prepend", "append", "before", "after"]]
-    """Relative to the match."""
+    """Relative to the match. `before` or `after` one that is out of the flow, it is laid beside it."""
 
 
 class ListItem(TypedDict):
@@ -40,6 +40,15 @@ class Composer(TypedDict):
     """The text box."""
 
 
+class Hydration(TypedDict, total=False):
+    """Signs that the app has taken over a page that its server drew. A foreign node before that breaks the page."""
+
+    react_root: str
+    """What React draws: `html` for the whole page. Each place in it takes controls once React has hydrated it."""
+    done_selector: str
+    """An element that appears after hydration, such as SvelteKit's `#svelte-announcer`."""
+
+
 class Injection(TypedDict):
     """Where the controls go."""
 
@@ -49,6 +58,8 @@ class Injection(TypedDict):
     """A header inside it is preferred to one outside."""
     sidebar_selector: NotRequired[str]
     """Stands in for `list_item.container_selector`."""
+    hydration: NotRequired[Hydration]
+    """Until the signs come, or for 15 s on a loaded page, the button floats and rows have no controls."""
     settle_ms: NotRequired[Positive]
     """How long a freshly loaded page must be quiet before it tolerates foreign nodes."""
     composer: NotRequired[Composer]

@@ -117,6 +117,7 @@ MANIFEST: AdapterManifest = {
             "id_pattern": r"/conversation/([\w-]+)",
             "container_selector": "nav",
         },
+        "hydration": {"done_selector": "#svelte-announcer"},
         "composer": {"new_chat_url": _HOME + "/", "selectors": ["form textarea"]},
     },
     "theme": theme_of("#1f2937", "#ffd21e") | {"dark_selector": ".dark"},

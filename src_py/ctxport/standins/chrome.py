@@ -134,7 +134,7 @@ def _start(server: Server, extension: Path | None, options: Options) -> webdrive
     chrome.add_experimental_option("prefs", preferences)
     if options.throttle_timers:
         chrome.add_experimental_option("excludeSwitches", list(UNTHROTTLED))
-    chrome.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    chrome.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
     if options.install_by == "bidi":
         chrome.enable_bidi = chrome.enable_webextensions = True
 

@@ -74,7 +74,7 @@ class User:
             time.sleep(0.02)
 
     def errors(self) -> list[str]:
-        """Console errors and uncaught exceptions since the last call, without failed requests."""
+        """Console warnings, errors and uncaught exceptions since the last call, without failed requests."""
         entries = self.driver.execute("getLog", {"type": "browser"})["value"]
         return [entry["message"] for entry in entries if entry.get("source") != "network"]
 

@@ -45,7 +45,7 @@ def _render(debug: bool) -> dict[str, str | bytes]:
         files[f"{page}.html"] = template.render(page=page, sheets=[sheet.name for sheet in sheets])
     for language, messages in read_locales(TEMPLATES / "locales").items():
         files[f"_locales/{language}/messages.json"] = json.dumps(messages, ensure_ascii=False, indent=1)
-    for path in [*sheets, *(TEMPLATES / "icons").glob("*.png")]:
+    for path in [*sheets, *(TEMPLATES / "icons").glob("*.png"), TEMPLATES / "content" / "react_probe.js"]:
         files[path.relative_to(TEMPLATES).as_posix()] = path.read_bytes()
     return files
 

@@ -23,7 +23,8 @@ MEASURES = {
 
 def _script_size(extension: Path, site: str) -> Result:
     scripts = json.loads((extension / "manifest.json").read_text(encoding="utf-8"))["content_scripts"]
-    (files,) = [script["js"] for script in scripts if f"sites/{site}.js" in script["js"]]
+    (hosts,) = [script["matches"] for script in scripts if f"sites/{site}.js" in script["js"]]
+    files = [name for script in scripts if script["matches"] == hosts for name in script["js"]]
     size = sum((extension / name).stat().st_size for name in files) / 1000
     return Result("script loaded per page", f"{size:.0f} KB", "160 KB", size <= 160)
 

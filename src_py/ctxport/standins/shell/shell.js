@@ -16,6 +16,8 @@
   const ROW_HEIGHT = 36;
   const bindings = new WeakMap();
   const chatOfRow = new WeakMap();
+  const fiber = { stateNode: {} }; // React marks each element with its place in the committed tree; here, the root
+  fiber.stateNode.current = fiber;
   let { view } = state;
   let sidebar, pane, stalePane, visits = 0;
 
@@ -26,7 +28,9 @@
     const template = document.getElementById(`s-${name}`).content.firstElementChild;
     if (!template) return null;
     const element = document.importNode(template, true);
-    const nodes = [element, ...element.querySelectorAll("*")].flatMap((e) => [...e.attributes, ...e.childNodes]);
+    const elements = [element, ...element.querySelectorAll("*")];
+    for (const each of elements) each.__reactFiber$standin = fiber;
+    const nodes = elements.flatMap((e) => [...e.attributes, ...e.childNodes]);
     bindings.set(element, nodes.filter((n) => n.nodeValue?.includes("${")).map((n) => [n, n.nodeValue]));
     bind(element, values);
     return element;
