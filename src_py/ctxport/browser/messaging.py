@@ -3,11 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.browser.window import chrome, detach, win
+from ctxport.browser.window import chrome, delay, detach, win
+from ctxport.core.boundary import Regex
 from ctxport.core.errors import CtxPortError, Failure, as_error, as_failure
 
 Handler = Callable[[Any, Any], Any]
 """Takes the payload and Chrome's description of the sender. It may be async."""
+
+_SAFE_TO_REPEAT = Regex(
+    r"^(pacing\.|scripts\.load|files\.fetch|app\.token|handover\.destinations|pages\.options"
+    r"|link\.state|tools\.overview|clients\.choices)"
+)
+"""Questions that do no harm if a worker acts on them, and is stopped before it answers."""
+_PAUSES_MS = [0, 100, 300, 1000, 0]
 
 _handlers: dict[str, Handler] = {}
 causes: set[str] = set()
@@ -29,14 +37,21 @@ def failure_of(error: object) -> Failure:
 
 
 async def ask(kind: str, payload: Any = None) -> Any:
-    """Ask the worker, or an extension page."""
-    if is_orphaned():
-        raise CtxPortError("reload_needed")
-    try:
-        envelope = await chrome.runtime.sendMessage({"kind": kind, "payload": payload})
-    except Exception as error:
-        raise _too_large(error) or error from None
-    return _open(envelope, kind)
+    """Ask the worker, or an extension page. Chrome may stop the worker at any time, and a new question starts it."""
+    for pause in _PAUSES_MS:
+        if is_orphaned():
+            raise CtxPortError("reload_needed")
+        try:
+            return _open(await chrome.runtime.sendMessage({"kind": kind, "payload": payload}), kind)
+        except CtxPortError:
+            raise
+        except Exception as error:
+            lost = _too_large(error) or CtxPortError("interrupted", "", "", str(error))
+        unheard = "Receiving end does not exist" in lost.cause
+        if lost.kind == "too_large" or not (unheard or _SAFE_TO_REPEAT.test(kind)):
+            break
+        await delay(pause)
+    raise lost
 
 
 async def ask_tab(tab_id: int, kind: str, payload: Any = None) -> Any:

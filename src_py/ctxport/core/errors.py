@@ -10,6 +10,8 @@ from ctxport.core.boundary import Regex, floor
 Kind = Literal[
     "not_a_conversation",
     "no_id_yet",
+    "previous_chat",
+    "which_region",
     "signed_out",
     "forbidden",
     "not_found",
@@ -25,6 +27,7 @@ Kind = Literal[
     "cancelled",
     "clipboard",
     "reload_needed",
+    "interrupted",
     "tab_gone",
     "invalid_manifest",
     "internal",
@@ -34,6 +37,8 @@ Kind = Literal[
 MESSAGES: dict[Kind, str] = {
     "not_a_conversation": "There is no {site} conversation at this address. Open one, then try again.",
     "no_id_yet": "This chat has no id yet. Wait until {site} has saved it, then try again.",
+    "previous_chat": "{site} still shows the previous chat. Wait for this one, or reload the page, then try again.",
+    "which_region": "{site} keeps separate accounts at {detail}. Open the one that you use, then try again.",
     "signed_out": "You are signed out of {site}. Sign in, then try again.",
     "forbidden": "{site} denies this account access to the conversation. Switch to the account that owns it.",
     "not_found": "{site} could not find this conversation. It may be deleted, or belong to another workspace.",
@@ -49,6 +54,7 @@ MESSAGES: dict[Kind, str] = {
     "cancelled": "Cancelled.",
     "clipboard": "The browser refused to write to the clipboard. Click the page, then try again.",
     "reload_needed": "CtxPort was updated or turned off. Reload the page, then try again.",
+    "interrupted": "The browser stopped CtxPort before it had answered. If nothing came of it, try again.",
     "tab_gone": "The site's tab was closed or reloaded before it answered. Try again.",
     "invalid_manifest": "The manifest of {site} is not valid: {detail}",
     "internal": 'CtxPort failed unexpectedly. Try again, or report it with "Check this site" in its toolbar popup.',
@@ -152,4 +158,12 @@ def as_error(failure: Failure) -> CtxPortError:
 
 def stops_the_rest(kind: Kind) -> bool:
     """Whether the next conversation would fail the same way, so that asking for it only adds load."""
-    return kind in ("signed_out", "rate_limited", "challenge", "cancelled", "reload_needed")
+    return kind in (
+        "signed_out",
+        "rate_limited",
+        "challenge",
+        "cancelled",
+        "reload_needed",
+        "interrupted",
+        "which_region",
+    )
