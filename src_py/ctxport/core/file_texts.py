@@ -1,0 +1,46 @@
+"""Text that the user wrote and the site keeps as a file, such as a long paste."""
+
+from typing import Any
+
+from ctxport.core.boundary import parse_json
+from ctxport.core.client import Client
+from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import HookContext
+from ctxport.core.host import Job, Reply
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.model import Conversation, Part
+
+_BEARABLE = ("not_found", "forbidden", "changed", "server_error", "timeout", "too_large")
+
+
+async def add_file_texts(client: Client, conversation: Conversation, ctx: HookContext, job: Job) -> None:
+    """Fill each part whose file is declared `as_text`. One that cannot be had stays a file, with a warning."""
+    for part in _waiting(client.manifest, conversation):
+        file = part["file"]
+        endpoint = client.manifest["files"][file["route"]]["endpoint"]
+        try:
+            request = client.request(endpoint, ctx.template_vars | file["variables"])
+            part["text"] = (await client.send(request, job, True, _decode))["text"]
+            del part["file"]
+        except CtxPortError as error:
+            if error.kind not in _BEARABLE:
+                raise
+    warn_of_missing_texts(client.manifest, conversation, ctx)
+
+
+def warn_of_missing_texts(manifest: AdapterManifest, conversation: Conversation, ctx: HookContext) -> None:
+    for part in _waiting(manifest, conversation):
+        ctx.warn(f"The site keeps the text of {part.get('name', 'a paste')} in a file, which could not be read.")
+
+
+def _waiting(manifest: AdapterManifest, conversation: Conversation) -> list[Part]:
+    routes = [name for name, route in manifest.get("files", {}).items() if route.get("as_text")]
+    messages = conversation["messages"] if routes else []
+    return [part for each in messages for part in each["parts"] if "file" in part and part["file"]["route"] in routes]
+
+
+def _decode(reply: Reply) -> Any:
+    """Wrapped, so that a text that looks like one of the site's errors is not taken for one. A web page is no file."""
+    if reply["status"] >= 300:
+        return parse_json(reply["text"])
+    return None if "text/html" in reply["headers"].get("content-type", "") else {"text": reply["text"]}
