@@ -1,6 +1,7 @@
 """ "Check this site", from the popup."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -128,3 +129,18 @@ def test_in_chinese_by_keyboard_and_readable_in_both_themes(new_user, claude):
     for theme in ("light", "dark"):
         user.cdp("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": theme}])
         assert user.run("return axe.run('#check').then((found) => found.violations)") == []
+
+
+def test_the_report_has_the_cause_of_a_hook_s_exception(new_user, extension, tmp_path, claude):
+    broken = shutil.copytree(extension, tmp_path / "chrome")
+    script = broken / "sites" / "claude.js"
+    text, count = re.subn(r"""(["']?after_parse["']?:)""", r"\1 (m) => m.quokka.parts, was:", script.read_text("utf-8"))
+    assert count == 1
+    script.write_text(text, "utf-8")
+    user = new_user(extension=broken)
+    visit(user, claude.url_of(claude.add_chat("Tides")))
+    user.click("copy-button")
+    assert (user.outcome().state, "TypeError" in user.outcome().text) == ("warning", False)
+    open_popup(user)
+    assert check(user) == {"parse": "failed"}
+    assert "after_parse: TypeError: Cannot read properties of undefined (reading 'parts')" in report(user)

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -48,3 +49,20 @@ def test_urls_details_and_pages():
     assert SHAPES.of_detail("no messages at `mapping`") == "`mapping`"
     assert SHAPES.of_detail("its reply could not be read: `my diary` is not a function") == ""
     assert SHAPES.of_reply("<html>my diary") == "HTML"
+
+
+@pytest.mark.parametrize(
+    ("cause", "shown"),
+    [
+        ("after_parse: TypeError: Cannot read properties of null (reading 'parts')", None),
+        ("extract_message_text: its answer has the wrong type", None),
+        (
+            "TypeError: Cannot read properties of null (reading 'quokka')",
+            "TypeError: Cannot read properties of null (reading *)",
+        ),
+        ('SyntaxError: Unexpected token "the user is up" is not valid', "SyntaxError: Unexpected token *"),
+        ("Invalid time 4815162342 of 小袋鼠\n```", "Invalid time * of * *"),
+    ],
+)
+def test_a_cause_keeps_only_words_that_were_known_before(cause, shown):
+    assert SHAPES.of_cause(cause) == (shown or cause)

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from core.example import URL, failure, parse, reply, site, texts
+from ctxport.core.errors import CtxPortError
 from ctxport.core.model import text_part
 
 WITH_ORG = {"endpoint__url_template": "https://chat.example/{orgId}/{conversation_id}"}
@@ -96,3 +97,61 @@ def test_a_text_hook_that_throws_leaves_a_placeholder_and_a_warning():
 
 def test_another_hook_that_throws_means_a_changed_reply():
     assert failure(site(reply("a"), {"transform_response": lambda raw, ctx: raw["gone"]})[0]).kind == "changed"
+
+
+def throwing(*_):
+    raise KeyError("gone")
+
+
+async def throwing_later(*_):
+    raise KeyError("gone")
+
+
+async def seven_later(*_):
+    return 7
+
+
+WHOLE_READ = ["extract_conversation_id", "extract_auth", "build_request_url", "transform_response", "after_parse"]
+
+
+@pytest.mark.parametrize(
+    ("name", "hook", "cause"),
+    [(name, throwing, "gone") for name in [*WHOLE_READ, "decode_reply"]]
+    + [(name, lambda *_: 7, "wrong type") for name in WHOLE_READ]
+    + [
+        ("extract_auth", throwing_later, "gone"),
+        ("extract_auth", seven_later, "wrong type"),
+        ("extract_auth", lambda _: {"org_id": ["a"]}, "wrong type"),
+        ("transform_response", lambda raw, _: raw, "wrong type"),
+        ("transform_response", lambda raw, _: {"data": raw, "title": ["a"]}, "wrong type"),
+        ("after_parse", lambda messages, _: [message | {"parts": ["a"]} for message in messages], "wrong type"),
+    ],
+)
+def test_a_hook_that_fails_is_named_and_its_cause_is_kept_apart(name, hook, cause):
+    error = failure(site("not JSON" if name == "decode_reply" else reply("a"), {name: hook})[0])
+    assert (error.kind, f"`{name}`" in error.message, cause in error.message) == ("changed", True, False)
+    assert cause in error.cause
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [7, ["a"], {"text": "a"}, [{"type": "text"}], [{"type": "prose", "text": "a"}], [text_part("a") | {"name": 7}]]
+    + [{"parts": [], "sources": ["https://a.example"]}],
+)
+def test_a_text_hook_s_wrong_answer_costs_one_message(answer):
+    hooks = {"extract_message_text": lambda raw, _: answer if raw["content"] == "b" else None}
+    conversation = parse(site(reply("a", "b", "c"), hooks)[0])
+    assert texts(conversation) == ["a", "unknown", "c"]
+    assert "`extract_message_text`" in conversation["warnings"][0]
+    assert conversation["causes"] == ["extract_message_text: its answer has the wrong type"]
+
+
+def test_the_cause_is_kept_when_no_message_could_be_read():
+    assert "gone" in failure(site(reply("a", "b"), {"extract_message_text": throwing_later})[0]).cause
+
+
+def test_a_hook_s_own_error_stands():
+    def signed_out(ctx):
+        raise CtxPortError("signed_out", "Example")
+
+    assert failure(site(reply("a"), {"extract_auth": signed_out})[0]).kind == "signed_out"

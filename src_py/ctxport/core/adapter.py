@@ -10,6 +10,7 @@ from ctxport.core.client import Client
 from ctxport.core.conditions import first_capture, is_permitted, matches_any, own_hosts
 from ctxport.core.errors import CtxPortError
 from ctxport.core.extras import add_companions
+from ctxport.core.hook_guard import guarded
 from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.host import Host, Job, Reply
 from ctxport.core.listing import Page, page_url, read_page
@@ -17,7 +18,7 @@ from ctxport.core.lookups import stored_values
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.model import Conversation, FileRef
 from ctxport.core.paging import fetch_page, fetch_whole, next_cursor
-from ctxport.core.paths import text_at
+from ctxport.core.paths import as_text, text_at
 from ctxport.core.reading import read_reply
 from ctxport.core.templates import fill_text, snake_case
 from ctxport.core.variables import Variables
@@ -39,12 +40,13 @@ class ManifestAdapter:
         """Without a host it can only read replies that it is given."""
         self.manifest = manifest
         self.hooks = hooks or {}
+        self.guarded_hooks = guarded(self.hooks, manifest["name"])
         self.id = manifest["id"]
         self.version = manifest["version"]
         self.name = manifest["name"]
         self.supported_input_types = ["ext"]
         self._host = host
-        self._variables = Variables(Client(manifest, host, hooks)) if host else None
+        self._variables = Variables(Client(manifest, host, self.guarded_hooks)) if host else None
         self.read_html: Callable[[Client, Endpoint, HookContext, Job], Awaitable[Any]] | None = None
         """Reads an endpoint that has `html`. That takes a DOM, so the content script brings it."""
 
@@ -65,8 +67,8 @@ class ManifestAdapter:
         return not urls.get("self_hosted") or is_permitted(url, hosts)
 
     def conversation_id(self, url: str) -> str | None:
-        hook = self.hooks.get("extract_conversation_id")
-        return (hook(url) if hook else None) or first_capture(self.manifest["urls"]["conversation_url_patterns"], url)
+        patterns = self.manifest["urls"]["conversation_url_patterns"]
+        return self.guarded_hooks["extract_conversation_id"](url) or first_capture(patterns, url)
 
     async def parse(self, page: AdapterInput, job: Job | None = None) -> Conversation:
         """The conversation that a page shows."""
@@ -94,7 +96,7 @@ class ManifestAdapter:
         paging = self.manifest["endpoint"].get("paging")
         if paging and "cursor_path" in paging and next_cursor(paging, reply, None, 0) is not None:
             ctx.warn("The file holds one page of a longer conversation, so some messages are missing.")
-        conversation = await read_reply(self.manifest, self.hooks, reply, ctx, "file")
+        conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, "file")
         hosts = self.manifest["urls"]["host_permissions"]
         if not url and conversation["id"] and hosts:
             origin = "/".join(hosts[0].split("/")[:3]).replace("*.", "")
@@ -165,11 +167,12 @@ class ManifestAdapter:
     ) -> T:
         """Do the work with every variable: those given, the auth hook's, then the manifest's."""
         found: Any = None
-        for hook in [self.hooks.get("extract_auth_headless") if headless else None, self.hooks.get("extract_auth")]:
+        hooks = self.guarded_hooks
+        for hook in [hooks["extract_auth_headless"] if headless else None, hooks["extract_auth"]]:
             if hook and found is None:
                 found = hook(ctx)
                 found = await found if is_pending(found) else found
-        variables = {snake_case(name): value for name, value in (found or {}).items()}
+        variables = {snake_case(name): as_text(value) for name, value in (found or {}).items() if value is not None}
         return await self._resolver().attempt(variables | given | {"conversation_id": ctx.conversation_id}, job, work)
 
     async def _page(self, lists: list[Rows], given: dict[str, str], cursor: str | None, job: Job) -> Page:
@@ -187,7 +190,7 @@ class ManifestAdapter:
                 ctx.url = page_url(self.manifest, variables["origin"], ctx.conversation_id) or ctx.url
             try:
                 reply = await self._ask(asked, ctx, job)
-                return await read_reply(self.manifest, self.hooks, reply, ctx, source_type)
+                return await read_reply(self.manifest, self.guarded_hooks, reply, ctx, source_type)
             except CtxPortError as error:
                 if "fallback" not in asked or error.kind not in _WORTH_A_FALLBACK:
                     raise
@@ -205,8 +208,7 @@ class ManifestAdapter:
             if self.read_html is None:
                 raise CtxPortError("internal", self.name, "its pages can be read only in a browser")
             return await self.read_html(client, endpoint, ctx, job)
-        hook = self.hooks.get("build_request_url") if endpoint is self.manifest["endpoint"] else None
-        url = hook(ctx) if hook else None
+        url = self.guarded_hooks["build_request_url"](ctx) if endpoint is self.manifest["endpoint"] else None
         if url:
             first = await client.fetch(endpoint, ctx.template_vars, job, url)
         else:

@@ -1,6 +1,7 @@
 """The hooks a site may define, and what they are given.
 
 A hook wins over the manifest. One that returns None leaves the matter to the manifest. Hooks never fetch.
+`hook_guard.py` catches what they raise, and checks what they return.
 """
 
 from collections.abc import Awaitable, Callable
@@ -29,6 +30,7 @@ class HookContext:
         self.state: dict[str, Any] = {}
         """For hooks that carry something from one message to the next."""
         self.warnings: list[str] = []
+        self.causes: list[str] = []
         self.partial = False
         """Set it when the site gave only some of the messages."""
 

@@ -64,6 +64,8 @@ class Conversation(TypedDict):
     adapter_version: str
     partial: NotRequired[bool]
     """The site gave only some of the messages."""
+    causes: NotRequired[list[str]]
+    """The words of the exceptions behind its placeholders, for a bug report."""
 
 
 class Summary(TypedDict):

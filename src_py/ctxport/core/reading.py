@@ -12,16 +12,19 @@ from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part, unknown_part
 from ctxport.core.paths import as_text, get_by_path, is_number, text_at, time_at
 
+_MOST_CAUSES = 5
+
 
 async def read_reply(
     manifest: AdapterManifest, hooks: AdapterHooks, reply: Any, ctx: HookContext, source_type: str
 ) -> Conversation:
+    """`hooks` are as `hook_guard.guarded` gives them."""
     try:
         return await _read(manifest, hooks, reply, ctx, source_type)
     except CtxPortError:
         raise
     except Exception as error:
-        raise CtxPortError("changed", manifest["name"], f"its reply could not be read: {error}") from error
+        raise CtxPortError("changed", manifest["name"], "its reply could not be read", str(error)) from error
 
 
 async def _read(
@@ -29,7 +32,7 @@ async def _read(
 ) -> Conversation:
     content = manifest["parsing"]["content"]
     ctx.reply = reply
-    transformed = hooks["transform_response"](reply, ctx) if "transform_response" in hooks else None
+    transformed = hooks["transform_response"](reply, ctx)
     if transformed:
         reply = transformed["data"]
         ctx.reply = reply
@@ -48,9 +51,9 @@ async def _read(
     messages = await _read_messages(manifest, hooks, raws, ctx)
     if manifest["parsing"].get("name_models"):
         _name_models(messages)
-    finished = hooks["after_parse"](messages, ctx) if "after_parse" in hooks else None
+    finished = hooks["after_parse"](messages, ctx)
     messages = messages if finished is None else finished
-    _refuse_if_unread(manifest, raws, messages)
+    _refuse_if_unread(manifest, raws, messages, "; ".join(ctx.causes))
     if "parts" in manifest["parsing"] or manifest["parsing"].get("paired"):
         _refuse_if_a_role_is_unread(manifest, messages)
     _warn_of_gaps(messages, ctx)
@@ -70,6 +73,8 @@ async def _read(
     }
     if ctx.partial:
         conversation["partial"] = True
+    if ctx.causes:
+        conversation["causes"] = ctx.causes
     return conversation
 
 
@@ -95,7 +100,6 @@ async def _read_messages(
 ) -> list[Message]:
     parsing = manifest["parsing"]
     skip_when = manifest.get("filters", {}).get("skip_when", [])
-    extract = hooks.get("extract_message_text")
     messages: list[Message] = []
     for raw in raws:
         given_role = _role_text(get_by_path(raw, parsing["role"]["field"]))
@@ -105,18 +109,26 @@ async def _read_messages(
         extracted: Any = [unknown_part(f"message from {given_role or 'an unnamed sender'}")]
         if role is not None:
             try:
-                extracted = extract(raw, ctx) if extract else None
+                extracted = hooks["extract_message_text"](raw, ctx)
                 if is_pending(extracted):
                     extracted = await extracted
                 if extracted is None and "parts" in parsing:
-                    prepared = hooks["prepare_message"](raw, ctx) if "prepare_message" in hooks else None
+                    prepared = hooks["prepare_message"](raw, ctx)
                     extracted = read_declared(parsing, raw if prepared is None else prepared, role)
-            except Exception:
-                extracted = [unknown_part("unreadable message")]
+            except Exception as error:
+                extracted = [_unreadable(error, ctx)]
         if extracted is None:
             extracted = _declared_text(get_by_path(raw, parsing["content"].get("text_path")))
         _add(messages, manifest, raw, role or "assistant", _as_content(extracted))
     return messages
+
+
+def _unreadable(error: Exception, ctx: HookContext) -> Part:
+    """Its words stay out: only the hook knew which of them the site shows."""
+    known = error if isinstance(error, CtxPortError) else CtxPortError("changed", "", "", str(error))
+    if known.cause and known.cause not in ctx.causes and len(ctx.causes) < _MOST_CAUSES:
+        ctx.causes.append(known.cause)
+    return unknown_part("unreadable message" + (f" ({known.detail})" if known.detail else ""))
 
 
 def _role_text(value: Any) -> str:
@@ -172,7 +184,7 @@ def _add(messages: list[Message], manifest: AdapterManifest, raw: Any, role: Rol
                 message["sources"].append(source)
 
 
-def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list[Message]) -> None:
+def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list[Message], cause: str) -> None:
     """Tell a chat with nothing in it from a reply whose fields have moved. A lone node may be just a tree's root."""
     role_field = manifest["parsing"]["role"]["field"]
     for message in messages:
@@ -183,7 +195,7 @@ def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list
         raise CtxPortError("changed", manifest["name"], f"no message has `{role_field}`")
     with_parts = [message for message in messages if message["parts"]]
     if len(with_parts) > 1:
-        raise CtxPortError("changed", manifest["name"], "no message could be read")
+        raise CtxPortError("changed", manifest["name"], "no message could be read", cause)
     if not with_parts:
         raise CtxPortError("empty", manifest["name"])
 

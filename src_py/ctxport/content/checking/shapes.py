@@ -6,10 +6,11 @@ away. So a key is shown only if it is made of words that were known before the r
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, parse_json, to_json
+from ctxport.core.boundary import Match, Regex, parse_json, to_json
 from ctxport.core.conditions import host_of, is_permitted
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.paths import is_number
+from ctxport.core.text.links import one_line
 
 _API_WORDS = """
 access account active answer archived args artifact asset assistant at attachment author blob block body bot branch
@@ -22,11 +23,18 @@ reply request response result role root search sender session settings size slug
 step stop success summary text thinking thought thread time timestamp title token tool total tree turn type update
 updated url user uuid value version weight
 """
+_ERROR_WORDS = """
+a after an argument attribute auth before build cannot decode defined exceeded expected extract failed follow function
+headless invalid iterable its maximum non none not null object of out parse prepare properties property range read
+reading set setting stack string syntax the to transform undefined unexpected up wrong
+"""
+_IN_A_CAUSE = Regex(r"'(\w*)'|['\x22][\s\S]*|[^\s:;,.()]+")
 _WORD = Regex("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAME = Regex(r"^[A-Za-z_][A-Za-z_-]*$")
 _SEGMENT = Regex(r"[\w.-]+")
 _QUOTED = Regex("`([^`]+)`")
 _PLAIN_DETAIL = Regex(r"^(?:HTTP \d{3}|the reply is not JSON|an error in the reply|no message could be read)$")
+_LONGEST_CAUSE = 300
 _MOST_WORDS = 5
 _MOST_DEPTH = 14
 _MOST_PLACES = 12
@@ -38,7 +46,7 @@ class Shapes:
         self._hosts = manifest["urls"]["host_permissions"]
         self._manifest = to_json(manifest)
         self._segments = {found.groups[0] for found in _SEGMENT.find_all(self._manifest)}
-        self._words = set(_words_in(self._manifest) + _API_WORDS.split())
+        self._words = set(_words_in(self._manifest) + _API_WORDS.split() + _ERROR_WORDS.split())
 
     def of_url(self, url: str, secrets: list[str]) -> str:
         """What the manifest does not spell out is `*`, and so are the `secrets`. A query keeps its names."""
@@ -55,6 +63,14 @@ class Shapes:
             return detail
         paths = [found.groups[1] for found in _QUOTED.find_all(detail)]
         return ", ".join([f"`{path}`" for path in paths if to_json(path) in self._manifest])
+
+    def of_cause(self, cause: str) -> str:
+        """An exception's words can quote the reply too. A quotation of more than a key ends what is shown."""
+
+        def shown(found: Match) -> str:
+            return found.groups[0] if self._is_known(found.groups[1] or found.groups[0]) else "*"
+
+        return _IN_A_CAUSE.sub(one_line(cause)[:_LONGEST_CAUSE], shown)
 
     def of_reply(self, text: str) -> str:
         data = parse_json(text)

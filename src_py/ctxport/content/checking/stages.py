@@ -26,6 +26,7 @@ class Stage(TypedDict):
     """The text `check_note_<note>`, if any."""
     count: NotRequired[int]
     failure: NotRequired[Failure]
+    causes: NotRequired[list[str]]
 
 
 async def copying_stages(site: ManifestAdapter, recorder: Recorder) -> list[Stage]:
@@ -42,6 +43,7 @@ async def copying_stages(site: ManifestAdapter, recorder: Recorder) -> list[Stag
         stages[broken]["state"] = "warning" if expected else "failed"
         stages[broken]["note"] = failure["kind"] if expected else ""
         stages[broken]["failure"] = failure
+        stages[broken]["causes"] = [failure["cause"]] if "cause" in failure else []
         for stage in stages[broken + 1 :]:
             stage["state"] = "skipped"
         return stages
@@ -49,6 +51,7 @@ async def copying_stages(site: ManifestAdapter, recorder: Recorder) -> list[Stag
     stages[-1]["state"] = "warning" if warned else "ok"
     stages[-1]["note"] = "warnings" if warned else "messages"
     stages[-1]["count"] = warned or len(page["messages"])
+    stages[-1]["causes"] = page.get("causes", [])
     return stages
 
 

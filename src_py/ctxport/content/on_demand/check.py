@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from ctxport.browser.messaging import causes
 from ctxport.browser.window import chrome, now, win
 from ctxport.content.checking.recorder import Exchange, Recorder
 from ctxport.content.checking.shapes import Shapes
 from ctxport.content.checking.stages import Stage, copying_stages, header_stage, sidebar_stage
 from ctxport.content.page import Page
+from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.boundary import iso_time
 from ctxport.core.conditions import first_capture
+from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 
 _MOST_EXCHANGES = 8
@@ -21,7 +24,7 @@ async def check_site(page: Page, _: Any) -> dict[str, Any]:
     recorder = Recorder(manifest)
     stages = await copying_stages(adapter, recorder) + [header_stage(adapter), sidebar_stage(page.injector.sidebar)]
     shapes = Shapes(manifest)
-    secrets = (adapter.conversation_id(url) or "").split("/")[:2]
+    secrets = _id_in(adapter, url).split("/")[:2]
     browser = first_capture([r"Chrome/(\d+)"], win.navigator.userAgent)
     lines = [
         f"# CtxPort site check: {manifest['name']}",
@@ -33,11 +36,22 @@ async def check_site(page: Page, _: Any) -> dict[str, Any]:
         "## Stages",
         "",
     ]
-    lines += [_stage_line(stage, shapes) for stage in stages] + ["", "## Selectors", ""] + _selector_lines(manifest)
+    lines += [_stage_line(stage, shapes) for stage in stages]
+    met = list(causes) + [cause for stage in stages for cause in stage.get("causes", [])]
+    if met:
+        lines += ["", "## Causes", "", "```"] + sorted({shapes.of_cause(cause) for cause in met}) + ["```"]
+    lines += ["", "## Selectors", ""] + _selector_lines(manifest)
     exchanges = recorder.exchanges
     for exchange in exchanges[: _MOST_EXCHANGES - 1] + exchanges[_MOST_EXCHANGES - 1 :][-1:]:
         lines += _exchange_lines(exchange, shapes, secrets)
     return {"stages": stages, "report": "\n".join(lines) + "\n"}
+
+
+def _id_in(adapter: ManifestAdapter, url: str) -> str:
+    try:
+        return adapter.conversation_id(url) or ""
+    except CtxPortError:  # the stages have this failure
+        return ""
 
 
 def _stage_line(stage: Stage, shapes: Shapes) -> str:
