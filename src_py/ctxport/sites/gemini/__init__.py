@@ -7,12 +7,13 @@ from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
 from ctxport.core.paths import list_at
 from ctxport.core.themes import theme_of
-from ctxport.sites.gemini.content import read_message
+from ctxport.sites.gemini.content import FILE_ROUTES, read_message
 from ctxport.sites.gemini.dom import DOM
 from ctxport.sites.gemini.wire import CHAT, LIST, SHARE, decode
 
 _HOME = "https://gemini.google.com"
 _PAGE = r"^https://gemini\.google\.com(?:/u/\d+)?"
+_IMAGES_PASS_THROUGH = ["lh3.google.com", "*.fife.usercontent.google.com"]  # a redirect needs a permission too
 _ROW = '[data-test-id="conversation"]'
 
 
@@ -54,7 +55,7 @@ def _history(pinned: int) -> Rows:
 
 MANIFEST: AdapterManifest = {
     "id": "gemini",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "name": "Gemini",
     "provider": "gemini",
     "conversation_url_template": "{origin}/app/{conversation_id}",
@@ -62,7 +63,7 @@ MANIFEST: AdapterManifest = {
         "host_permissions": [_HOME + "/*"],
         "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [
-            _PAGE + r"/(?:app|gem/[^/?#]+)/([0-9a-z]{8,})/?(?:[?#]|$)",
+            _PAGE + r"/(?:app|gem/[^/?#]+|spark/chat)/([0-9a-z]{8,})/?(?:[?#]|$)",
             _PAGE + r"/share/([\w-]+)/?(?:[?#]|$)",
         ],
     },
@@ -110,16 +111,18 @@ MANIFEST: AdapterManifest = {
     },
     "lists": [_history(1), _history(0)],
     "files": {
-        "image": {"endpoint": {"url_template": "https://lh3.googleusercontent.com/{path:raw}=s0"}},
-        "upload": {"endpoint": {"url_template": "https://contribution.usercontent.google.com/{path:raw}"}},
+        route: {
+            "endpoint": {"url_template": f"https://{host}/" + ("{path:raw}" if route == "upload" else "{path:raw}=s0")}
+        }
+        for host, route in FILE_ROUTES.items()
     },
-    "file_hosts": ["https://lh3.googleusercontent.com/*", "https://contribution.usercontent.google.com/*"],
+    "file_hosts": [f"https://{host}/*" for host in list(FILE_ROUTES) + _IMAGES_PASS_THROUGH],
     "dom": DOM,
     "injection": {
         "copy_button": {"selectors": ["top-bar-actions .right-section"], "position": "prepend"},
         "list_item": {
             "link_selector": f"{_ROW} a[href], {_ROW}[jslog]:not(:has(a[href]))",
-            "id_pattern": r'(?:/app/|/gem/[^/?#]+/|"c_)([0-9a-z]{8,})',
+            "id_pattern": r'(?:/app/|/gem/[^/?#]+/|/spark/chat/|"c_)([0-9a-z]{8,})',
             "id_attributes": ["jslog"],
             "container_selector": "conversations-list",
         },
@@ -134,14 +137,15 @@ MANIFEST: AdapterManifest = {
             "Gemini stops listing after roughly 500 to 1,000 chats.",
             "Map, flight and mail cards can hold text that the reply lacks.",
             "A share has no title.",
+            "Spark chats are asked for as ordinary chats, which is not known to work.",
         ],
     },
 }
 
 
 def _account(ctx: HookContext) -> dict[str, str]:
-    """A second Google account puts `/u/1` before every path."""
-    prefix = first_capture([r"^https://[^/]+(/u/\d+)(?:[/?#]|$)"], ctx.location()) or ""
+    """A second Google account puts `/u/1` before every path. The tab's account serves only where no link tells."""
+    prefix = first_capture([r"^https://[^/]+(/u/\d+)(?:[/?#]|$)"], ctx.link or ctx.location()) or ""
     return {"origin": _HOME + prefix, "account": prefix}
 
 

@@ -14,7 +14,9 @@ from ctxport.sites.gemini.wire import at, list_in, text_in
 
 _IMAGE = 1
 _FINISHED = 2
-_FILE_ROUTES = {"lh3.googleusercontent.com": "image", "contribution.usercontent.google.com": "upload"}
+FILE_ROUTES = {f"lh{digit}.googleusercontent.com": f"image{digit}" for digit in "124567890"}
+FILE_ROUTES |= {"lh3.googleusercontent.com": "image", "contribution.usercontent.google.com": "upload"}
+_SIZE = Regex(r"=[swh]\d[\w-]*$")
 _PLACEHOLDER = Regex(r"https?://googleusercontent\.com/(\w+)/\d\w*")
 _RUN_FENCE = Regex(r"^([ \t]*`{3,}\w*)\?code_\w+&\S*$", "m")
 _FILE_CITATION = r"\[cite: ?([\d, ]+)\]"
@@ -43,8 +45,9 @@ def _file(record: Any, description: str) -> Part:
     is_image = at(record, [1]) == _IMAGE
     part: Part = {"type": "image" if is_image else "attachment", "text": description, "name": text_in(record, [2])}
     url = text_in(record, [3] if is_image else [7, 1])
-    if host_of(url) in _FILE_ROUTES:
-        part["file"] = {"route": _FILE_ROUTES[host_of(url)], "variables": {"path": "/".join(url.split("/")[3:])}}
+    if host_of(url) in FILE_ROUTES:
+        path = "/".join((_SIZE.sub(url, "") if is_image else url).split("/")[3:])
+        part["file"] = {"route": FILE_ROUTES[host_of(url)], "variables": {"path": path}}
     return part
 
 

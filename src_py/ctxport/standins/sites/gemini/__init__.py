@@ -44,7 +44,7 @@ def turns(chat: Chat) -> list[Any]:
     for prompt, answer in exchanges(chat):
         ids, sent, reply = [f"c_{chat.id}", f"r_{prompt.id}"], [], None
         if prompt.upload:
-            link = f"https://lh3.googleusercontent.com/gg/{chat.id}_{prompt.id}"
+            link = f"https://lh3.googleusercontent.com/{'gg-dl' if files else 'gg'}/{chat.id}_{prompt.id}"
             sent = [slots({1: 1, 2: prompt.upload.name, 3: link, 5: HIDDEN, 11: prompt.upload.media_type})]
         files = files + sent
         if answer:
@@ -59,7 +59,7 @@ def turns(chat: Chat) -> list[Any]:
 class Gemini(Scripted):
     id = "gemini"
     name = "Gemini"
-    hosts = ("gemini.google.com", "lh3.googleusercontent.com")
+    hosts = ("gemini.google.com", "lh3.googleusercontent.com", "lh3.google.com", "work.fife.usercontent.google.com")
     layouts = ("linked", "jslog")
     session_cookie = "__Secure-1PSID"
     home = "/app"
@@ -80,7 +80,7 @@ class Gemini(Scripted):
     def token_of(self, account: str | None) -> str:
         return f"AK_{self.token}:{(account or '/u/0')[3:]}"
 
-    @route(f"{ACCOUNT}/(?:app|gem|share)(?:/.*)?")
+    @route(f"{ACCOUNT}/(?:app|gem|share|spark)(?:/.*)?")
     def app(self, request: Request, account: str | None) -> Response:
         values = {"cfb2h": BUILD, "FdrFJe": SESSION} | ({"SNlM0e": self.token_of(account)} if self.signed_in else {})
         data = json.dumps(values, separators=(",", ":"))
@@ -104,9 +104,14 @@ class Gemini(Scripted):
             return framed(["wrb.fr", rpc, None, None, None, [payload], "generic"])
         return framed(["wrb.fr", rpc, json.dumps(payload, separators=(",", ":")), None, None, None, "generic"])
 
-    @route(r"/gg/(\w+)_(\w+)(?:=s0)?")
-    def image(self, request: Request, chat_id: str, message_id: str) -> Response:
-        return upload_in(self.chats.get(chat_id) if request.host == self.hosts[1] else None, message_id)
+    @route(r"/(rd-)?(gg|gg-dl)/(\w+)_(\w+)(?:=s0)?")
+    def image(self, request: Request, redirected: str | None, size: str, chat_id: str, message_id: str) -> Response:
+        """Two redirects, the first through another host, and no CORS headers."""
+        start, between = self.hosts[1], self.hosts[2 if size == "gg" else 3]
+        if (request.host, redirected) in ((start, None), (between, "rd-")):
+            onward = f"https://{start if redirected else between}/rd-{size}/{chat_id}_{message_id}"
+            return Response(302, b"", {"Location": onward})
+        return upload_in(self.chats.get(chat_id) if request.host == start else None, message_id)
 
     def history(self, account: str | None, arguments: list[Any]) -> Any:
         key, size, cursor = arguments[:3]
