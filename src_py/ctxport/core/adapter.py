@@ -98,7 +98,7 @@ class ManifestAdapter:
             ctx.warn("The file holds one page of a longer conversation, so some messages are missing.")
         conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, "file")
         hosts = self.manifest["urls"]["host_permissions"]
-        if not url and conversation["id"] and hosts:
+        if not url and conversation["id"] and hosts and "regions" not in self.manifest["urls"]:  # a file names none
             origin = "/".join(hosts[0].split("/")[:3]).replace("*.", "")
             conversation["url"] = page_url(self.manifest, origin, conversation["id"])
         return conversation

@@ -54,8 +54,7 @@ async def _read(
     finished = hooks["after_parse"](messages, ctx)
     messages = messages if finished is None else finished
     _refuse_if_unread(manifest, raws, messages, "; ".join(ctx.causes))
-    if "parts" in manifest["parsing"] or manifest["parsing"].get("paired"):
-        _refuse_if_a_role_is_unread(manifest, messages)
+    _refuse_if_a_role_is_unread(manifest, messages)
     _warn_of_gaps(messages, ctx)
     conversation: Conversation = {
         "id": ctx.conversation_id or text_at(reply, content.get("id_path")),
@@ -201,7 +200,7 @@ def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list
 
 
 def _refuse_if_a_role_is_unread(manifest: AdapterManifest, messages: list[Message]) -> None:
-    """These sites keep prompts and answers in different fields, so one can move without the other."""
+    """Many sites keep prompts and answers in different fields, so one can move without the other."""
     for role in ("user", "assistant"):
         ends = [text_at(message, "parts.-1.name") for message in messages if message["role"] == role]
         if len(ends) > 1 and all(name == NO_TEXT for name in ends):

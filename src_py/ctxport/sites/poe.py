@@ -92,6 +92,7 @@ MANIFEST: AdapterManifest = {
     },
     "injection": {
         "copy_button": {"selectors": ['[class*="BaseNavbar_chatTitleItem"]'], "position": "after"},
+        "hydration": {"react_root": "html"},
         "list_item": {"link_selector": 'a[href^="/chat/"]', "id_pattern": r"/chat/(\w+)"},
         "composer": {"new_chat_url": "https://poe.com/", "selectors": ['textarea[class*="GrowingTextArea_textArea"]']},
     },

@@ -41,6 +41,7 @@ MANIFEST: AdapterManifest = {
     "dom": DOM,
     "injection": {
         "copy_button": {"selectors": ['[data-component="PH_Actions"]', ".gh-header-actions"]},
+        "hydration": {"react_root": '[data-target$=".reactRoot"]'},
         "list_item": {
             "link_selector": 'a[data-testid="issue-pr-title-link"], .js-issue-row a.markdown-title',
             "id_pattern": rf"^(?:https://github\.com)?/({THREAD})(?:[/?#]|$)",

@@ -1,0 +1,114 @@
+"""What one message of a Mistral chat shows."""
+
+from typing import Any
+
+from ctxport.core.boundary import parse_json, to_json
+from ctxport.core.hooks import Content, HookContext
+from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
+from ctxport.core.paths import get_by_path, list_at, text_at
+from ctxport.core.text.links import host_of, literal
+from ctxport.core.text.maths import dollar_maths
+from ctxport.core.text.prose import unknown_block
+
+_ASIDES = ("thinking", "tool_call", "tool_result")
+
+
+def read_message(message: Any, ctx: HookContext) -> Content:
+    parts = [_upload(file) for file in list_at(message, "files")]
+    chunks = list_at(message, "contentChunks")
+    sources = _pages(list_at(message, "references") + [page for chunk in chunks for page in _results(chunk)])
+    parts += _read_chunks(chunks, ctx)
+    if not any(part["type"] == "text" and part["text"].strip() for part in parts):
+        parts.append(text_part(text_at(message, "content")))
+    if text_at(message, "role") == "user":
+        return {"parts": parts if _shows_something(parts) else [unknown_part(NO_TEXT)]}
+    if not sources and "reference" in list_at(chunks, "*.type"):
+        parts.append(unknown_part("citations"))
+    unfinished = text_at(message, "generationStatus") not in ("", "success")
+    if not (unfinished or _shows_something(parts)):
+        parts.append(unknown_part(NO_TEXT))
+    for part in parts:
+        if part["type"] == "text":
+            part["text"] = dollar_maths(part["text"].strip("\n"))
+    return {"parts": parts, "sources": sources, "unfinished": unfinished}
+
+
+def _shows_something(parts: list[Part]) -> bool:
+    return any(part["type"] not in _ASIDES and (part["type"] != "text" or part["text"].strip()) for part in parts)
+
+
+def _read_chunks(chunks: list[Any], ctx: HookContext) -> list[Part]:
+    """Text comes in pieces that may stop anywhere, even inside a word."""
+    parts: list[Part] = []
+    for chunk in chunks:
+        for part in _read_chunk(chunk, ctx):
+            if parts and part["type"] in ("text", "thinking") and parts[-1]["type"] == part["type"]:
+                parts[-1]["text"] += part["text"]
+            else:
+                parts.append(part)
+    return parts
+
+
+def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
+    kind = text_at(chunk, "type")
+    if kind == "text" and isinstance(get_by_path(chunk, "text"), str):
+        is_thought = text_at(chunk, "_context.type") == "reasoning"
+        return [{"type": "thinking" if is_thought else "text", "text": chunk["text"]}]
+    if kind == "tool_call":
+        call: Part = {"type": "tool_call", "name": text_at(chunk, "name"), "text": _written(chunk, "publicArguments")}
+        result: Part = {"type": "tool_result", "text": _written(chunk, "publicResult")}
+        return [call, result] if result["text"] else [call]
+    if kind == "canva":
+        return [_canvas(chunk, ctx)]
+    if kind == "image_url":  # its address is signed
+        return [{"type": "image", "text": ""}]
+    if kind == "file_reference":
+        return [{"type": "attachment", "text": "", "name": text_at(chunk, "fileAlt|fileName|name|title")}]
+    if kind == "custom_element" and text_at(chunk, "element.type") == "table-metadata":
+        title = literal(text_at(chunk, "element.attributes.title"))
+        return [text_part(f"\n\n**{title}**\n\n")] if title else []
+    if kind == "reference":  # how its ids name the sources is not known
+        return []
+    return [unknown_block(text_at(chunk, "element.type|type") or "a part of no known kind", chunk)]
+
+
+def _canvas(chunk: Any, ctx: HookContext) -> Part:
+    """It stands once, in full, where it last changed."""
+    key = text_at(chunk, "id")
+    versions = [canvas for canvas in list_at(ctx.reply, "canvases") if text_at(canvas, "id") == key]
+    found = [canvas for canvas in versions if text_at(canvas, "version") == text_at(chunk, "version")]
+    if ctx.reply["last_edits"].get(key) is not chunk:
+        return {
+            "type": "tool_call",
+            "name": "Canvas " + text_at(found + versions, "0.title"),
+            "text": "",
+            "shown": True,
+        }
+    if not found or not isinstance(get_by_path(found[0], "content"), str):
+        return unknown_part("canvas")
+    name = text_at(found[0], "title")
+    language = text_at(found[0], "language") or text_at(found[0], "type").split("/")[-1].removeprefix("x-")
+    return {"type": "document", "name": name, "text": found[0]["content"], "language": language}
+
+
+def _upload(file: Any) -> Part:
+    return {
+        "type": "image" if text_at(file, "type") == "image" else "attachment",
+        "text": "",
+        "name": text_at(file, "name"),
+    }
+
+
+def _written(chunk: Any, path: str) -> str:
+    value = get_by_path(chunk, path)
+    return "" if value is None else value if isinstance(value, str) else to_json(value, 2)
+
+
+def _results(chunk: Any) -> list[Any]:
+    result = get_by_path(chunk, "publicResult") if text_at(chunk, "name") == "web_search" else None
+    return list_at(parse_json(result) if isinstance(result, str) else result, "results")
+
+
+def _pages(found: list[Any]) -> list[Source]:
+    pages = [page for page in found if host_of(text_at(page, "url"))]
+    return [{"title": text_at(page, "title"), "url": page["url"]} for page in pages]
