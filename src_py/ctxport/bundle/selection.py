@@ -45,7 +45,7 @@ class Selection:
     def _parts(self, message: Message) -> list[Part]:
         parts = message["parts"]
         if len(parts) != 1 or parts[0]["type"] != "text":
-            parts = [part for part in parts if self._wants(part)]
+            parts = _once_named([part for part in parts if self._wants(part)])
         if self._format == "code-only":
             return [code for part in parts for code in _code_in(part)]
         # A prompt stays as typed: it may hold code without a fence.
@@ -71,6 +71,22 @@ class Selection:
         trimmed = part.copy()
         trimmed["text"] = text
         return trimmed
+
+
+def _once_named(parts: list[Part]) -> list[Part]:
+    """Where a call's input is kept too, it goes under the call's note instead of a second label."""
+    kept: list[Part] = []
+    for part in parts:
+        is_input = part["type"] == "tool_call" and part["text"] != "" and not part.get("shown")
+        if is_input and kept and _is_note_of(kept[-1], part.get("name", "")):
+            kept.append(part | kept.pop() | {"text": part["text"]})
+        else:
+            kept.append(part)
+    return kept
+
+
+def _is_note_of(part: Part, tool: str) -> bool:
+    return part["type"] == "tool_call" and not part["text"] and f"{part.get('name', '')} ".startswith(tool + " ")
 
 
 def _code_in(part: Part) -> list[Part]:
