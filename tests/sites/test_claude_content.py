@@ -221,3 +221,80 @@ def test_an_export_prints_its_words_once(copy):
 def test_unfinished_replies(copy, earlier, last, unfinished):
     copied = copy(claude_reply(ASK, said("assistant", "Yes", **earlier), ASK, last))
     assert copied.body.count("[This reply is unfinished]") == len(copied.warnings) == unfinished
+
+
+def test_setting_up_a_session_is_no_turn(copy):
+    setup = said("assistant", use("prepare_session", "p"), result(call_id="p"), stop_reason="tool_use")
+    copied = copy(claude_reply(setup, ASK, said("assistant", "Yes", stop_reason="end_turn")), tools=True)
+    assert (copied.body, copied.warnings) == ("## User\n\nGo on.\n\n## Assistant\n\nYes\n", [])
+
+
+@pytest.mark.parametrize(
+    ("before", "failed"), [([said("assistant", "Yes", stop_reason="end_turn")], False), ([], True)]
+)
+@pytest.mark.parametrize("after", [[], [ASK]])
+def test_an_empty_message_is_compaction_after_an_answer_and_a_failure_after_a_prompt(copy, before, failed, after):
+    copied = copy(claude_reply(ASK, *before, said("assistant"), *after))
+    assert copied.headings.count("Assistant") == 1
+    assert ("[This reply is unfinished]" in copied.body, bool(copied.warnings)) == (failed, failed)
+
+
+def test_what_the_site_adds_to_a_prompt_stays_out(copy):
+    added = {"type": "injected_prompt_block", "prompt": "Likes tea.", "injection_source": "memory_block_head"}
+    alone = said("human", added, text="Likes tea.")
+    copied = copy(claude_reply(said("human", added, "Hi"), said("assistant", "Ho"), alone), tools=True, thinking=True)
+    assert (copied.body, copied.warnings) == ("## User\n\nHi\n\n## Assistant\n\nHo\n", [])
+
+
+IMAGE = {"type": "image", "file_uuid": "i"}
+PDF = {"type": "document", "file_uuid": "d", "title": "map.pdf"}
+
+
+@pytest.mark.parametrize(
+    ("block", "fields", "shown"),
+    [
+        (IMAGE, {"files": [{"file_kind": "image", "file_uuid": "i", "file_name": "gull.png"}]}, "[Image: gull.png]"),
+        (IMAGE, {"files": [{"file_uuid": "i", "file_name": "gull.png"}]}, "[Image: gull.png]"),
+        (IMAGE, {}, "[Image]"),
+        (PDF, {}, "[File: map.pdf]"),
+        (PDF, {"files": [{"file_uuid": "d", "file_name": "map.pdf"}], "file_count": 1}, "[File: map.pdf]"),
+        (PDF, {"attachments": [{"file_name": "map.pdf", "extracted_content": "N"}]}, "[File: map.pdf]\n```\nN\n```"),
+    ],
+)
+def test_an_upload_that_is_also_a_block_is_named_once(copy, block, fields, shown):
+    copied = copy(claude_reply(said("human", block, "Look", **fields)))
+    assert (copied.body, copied.warnings) == (f"## User\n\n{shown}\n\nLook\n", [])
+
+
+def test_a_share_counts_the_uploads_that_it_hides(copy):
+    copied = copy(claude_reply(said("human", IMAGE, "Look", image_count=2, file_count=3)))
+    hidden = "[Not copied: an image that the share hides]\n\n[Not copied: 3 files that the share hides]"
+    assert (copied.body, len(copied.warnings)) == (f"## User\n\n[Image]\n\n{hidden}\n\nLook\n", 2)
+
+
+@pytest.mark.parametrize(
+    "page", [{"sources": [{"url": URL, "title": "Spring tides"}]}, {"metadata": {"preview_title": "Spring tides"}}]
+)
+def test_a_reports_source_has_the_title_of_the_page_not_of_the_site(answer, page):
+    citations = [{"url": URL, "title": "Sea Weekly", "end_index": 5} | page]
+    assert answer(create("High.", md_citations=citations)).reply.endswith(f"Sources:\n- [Spring tides]({URL})")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "This block is not supported on your current device yet.",
+        "Viewing artifacts created via the Analysis Tool web feature preview isn\u2019t yet supported on mobile.",
+        "Viewing artifacts created via the Analysis Tool web feature preview isn't yet supported on mobile.",
+    ],
+)
+def test_a_stock_sentence_in_place_of_a_tool_call_warns(answer, sentence):
+    assert answer(f"Here:\n```\n{sentence}\n```").warnings == [
+        "Claude left a tool call out of its reply. A stock sentence stands in its place."
+    ]
+    assert answer(f'You may see "{sentence}" in an export.').warnings == []
+
+
+def test_a_result_is_not_given_to_a_call_with_another_id(answer):
+    copied = answer(create("a") | {"id": "1"}, result(call_id="lost", is_error=True))
+    assert copied.code == [("js", "a\n")]

@@ -111,6 +111,7 @@ MANIFEST: AdapterManifest = {
     },
     "dom": DOM,
     "injection": {
+        "hydration": {"react_root": "html"},
         "copy_button": {
             "selectors": [
                 '[data-testid="wiggle-controls-actions-group"]',
@@ -150,6 +151,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "high",
         "coverage": "Chats in and out of projects, incognito chats and shares",
         "tested_against": "real captures, 2024",
+        "known_limitations": ["Cowork and Code tasks are not covered."],
     },
 }
 

@@ -7,8 +7,8 @@ from ctxport.core.hooks import HookContext
 from ctxport.core.model import Part, Source, text_part
 from ctxport.core.paths import get_by_path, text_at
 from ctxport.core.text.documents import documents_of, language_of, note, replace_literally
-from ctxport.core.text.fences import fenced_blocks
 from ctxport.core.text.maths import dollar_maths
+from ctxport.core.text.tags import split_at_tags, tagged_document
 from ctxport.sites.claude.files import base_name, sandbox_ref
 from ctxport.sites.claude.sources import cited
 
@@ -20,8 +20,6 @@ _LANGUAGES = {
     "text/plain": "text",
 }
 _OPENING = Regex(r"(?<!`)<(antArtifact|antThinking)((?:\s+\w+=\x22[^\x22]*\x22)*)\s*>")
-_ATTRIBUTE = Regex(r"\b(\w+)=\x22([^\x22]*)\x22")
-_EDGE_LINES = Regex(r"^\r?\n|\r?\n$")
 _REDIRECTION = Regex(r"> *['\x22]?([^\s'\x22;&|<>]+)")
 _CHANGES_FILES = Regex(r"\b(?:sed|perl) +-\w*i|\b(?:tee|patch|mv|prettier|black)\b|\.write")
 
@@ -54,7 +52,7 @@ def create_file(given: Any, ctx: HookContext) -> Part:
     place = note("")
     documents_of(ctx).write(place, path, base_name(path), language_of(path), text)
     place["file"] = sandbox_ref(path)
-    ctx.state.setdefault("paths", []).append(path)
+    ctx.state.setdefault("written", set()).add(base_name(path))
     return place
 
 
@@ -72,57 +70,25 @@ def edit_document(key: str, given: Any, ctx: HookContext) -> Part:
 def warn_if_changed(command: str, ctx: HookContext) -> None:
     """A shell command cannot be replayed."""
     targets = [base_name(found.groups[1]) for found in _REDIRECTION.find_all(command)]
-    for path in ctx.state.get("paths", []):
-        name = base_name(path)
-        if name in targets or (name in command and _CHANGES_FILES.test(command)):
+    changes_files = _CHANGES_FILES.test(command)
+    for name in sorted(ctx.state.get("written", [])) if targets or changes_files else []:
+        if name in targets or (changes_files and name in command):
             ctx.warn(f"A command may have changed {name} after it was written. The copy does not show that change.")
 
 
 def split_inline(text: str, ctx: HookContext) -> list[Part]:
     """Chats of 2024 hold artifacts and thinking as tags in the text."""
     parts: list[Part] = []
-    position = 0
-    blocks = fenced_blocks(text)
-    base = 0
-    opening = _OPENING.search(text)
-    while opening is not None:
-        start = opening.start - base
-        if [block for block in blocks if block["start"] <= start < block["end"]]:
-            opening = _OPENING.search(text, opening.end)
-            continue
-        _add_prose(parts, text[position : opening.start])
-        closer = f"</{opening.groups[1]}>"
-        end = text.find(closer, opening.end)
-        body = _EDGE_LINES.sub(text[opening.end : len(text) if end < 0 else end], "")
-        position = len(text) if end < 0 else end + len(closer)
-        if opening.groups[1] == "antThinking" and end >= 0:
-            parts.append({"type": "thinking", "text": body})
+    for stretch in split_at_tags(text, _OPENING):
+        given = stretch["attributes"]
+        if not stretch["tag"]:
+            parts.append(text_part(dollar_maths(stretch["text"])))
+        elif stretch["tag"] == "antThinking" and stretch["closed"]:
+            parts.append({"type": "thinking", "text": stretch["text"]})
         else:
-            given = {found.groups[1]: found.groups[2] for found in _ATTRIBUTE.find_all(opening.groups[2])}
-            parts.append(_inline_artifact(given, body, end < 0, ctx))
-        # A fence left open inside an artifact says nothing about the text after it.
-        if "```" in body or "~~~" in body:
-            blocks = fenced_blocks(text[position:])
-            base = position
-        opening = _OPENING.search(text, position)
-    _add_prose(parts, text[position:])
+            title = text_at(given, "title|identifier") or "an artifact"
+            parts.append(tagged_document(stretch, text_at(given, "identifier") or title, title, _language(given), ctx))
     return parts
-
-
-def _inline_artifact(attributes: dict[str, str], body: str, cut_off: bool, ctx: HookContext) -> Part:
-    title = text_at(attributes, "title|identifier") or "an artifact"
-    language = _language(attributes)
-    if cut_off:
-        ctx.warn(f"The reply breaks off inside {title}.")
-        return {"type": "document", "text": body, "name": title + " (cut off)", "language": language}
-    place = note("")
-    documents_of(ctx).write(place, text_at(attributes, "identifier") or title, title, language, body)
-    return place
-
-
-def _add_prose(parts: list[Part], text: str) -> None:
-    if text.strip():
-        parts.append(text_part(dollar_maths(text.lstrip("\r\n").rstrip())))
 
 
 def _language(given: Any) -> str:

@@ -2,20 +2,26 @@
 
 from typing import Any
 
-from ctxport.core.boundary import field
+from ctxport.core.boundary import Regex, field
 from ctxport.core.hooks import Content, HookContext
 from ctxport.core.model import Message, Part, Source, text_part, unknown_part
 from ctxport.core.paths import as_text, list_at, text_at
 from ctxport.core.text.maths import dollar_maths
+from ctxport.core.text.prose import unknown_block
 from ctxport.sites.claude.artifacts import cite_reports, split_inline
-from ctxport.sites.claude.files import uploads
+from ctxport.sites.claude.files import UPLOAD_BLOCKS, uploads
+from ctxport.sites.claude.results import read_result
 from ctxport.sites.claude.sources import cited
-from ctxport.sites.claude.tools import CALLS, read_call, read_result, result_of
+from ctxport.sites.claude.tools import CALLS, partners_in, read_call
 
 _TEXT = ["text", "connector_text", "voice_note"]
-_NOTHING_TO_READ = ["token_budget", "flag", "process_group_marker", "redacted_thinking"]
+_NEVER_SHOWN = ["token_budget", "flag", "process_group_marker", "redacted_thinking", "injected_prompt_block"]
 _STOPPED_EARLY = ["user_canceled", "max_tokens", "error"]
-_STOCK_SENTENCE = "This block is not supported on your current device yet."
+# After a quotation mark, the sentence is only being talked about.
+_STOCK_SENTENCE = Regex(
+    r"(?<![\x22\u201c])(?:This block is not supported on your current device yet"
+    r"|Viewing artifacts created via the Analysis Tool web feature preview isn.t yet supported on mobile)"
+)
 
 
 def read_message(raw: Any, ctx: HookContext) -> Content:
@@ -25,20 +31,23 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
         blocks = [{"type": "text", "text": blocks} if isinstance(blocks, str) else blocks] if blocks else []
     parts: list[Part] = []
     sources: list[Source] = []
-    for index in range(len(blocks)):
-        parts.extend(_read_block(blocks, index, typed, sources, ctx))
-    if not parts:
+    partners = partners_in(blocks)
+    for index, block in enumerate(blocks):
+        parts.extend(_read_block(block, partners[index], typed, sources, ctx))
+    # An export's `text` repeats the blocks, hidden ones too.
+    if not parts and all(field(block, "type") in _TEXT + UPLOAD_BLOCKS for block in blocks):
         parts = _read_text(as_text(field(raw, "text")), typed, ctx)
     if field(raw, "truncated") is True:
         parts.append(unknown_part("the rest of a message that the site cut short"))
-    files = uploads(raw)
+    files = uploads(raw, blocks)
     if files:
         parts = files + parts if typed else parts + files
     if not parts and field(raw, "content") is None:
         parts = [unknown_part("a message without content")]
     content: Content = {"parts": parts, "sources": sources}
-    if not typed and _is_unfinished(raw, blocks, ctx):
+    if not typed and (_is_unfinished(raw, blocks, ctx) if parts else _has_failed(raw, ctx)):
         content["unfinished"] = True
+    ctx.state["asked"] = typed and len(parts) > 0
     return content
 
 
@@ -47,25 +56,24 @@ def finish(messages: list[Message], ctx: HookContext) -> list[Message]:
     return messages
 
 
-def _read_block(blocks: list[Any], index: int, typed: bool, sources: list[Source], ctx: HookContext) -> list[Part]:
-    block = blocks[index]
+def _read_block(block: Any, partner: Any, typed: bool, sources: list[Source], ctx: HookContext) -> list[Part]:
     kind = as_text(field(block, "type"))
     if kind in _TEXT:
         text = field(block, "text") or field(block, "connector_text") or field(block, "text")
         if not isinstance(text, str):
-            return [unknown_part(f"a {kind} block without text")]
+            return [unknown_block(f"a {kind} block without text", block)]
         return _read_text(cited(text, field(block, "citations"), sources), typed, ctx)
     if kind == "thinking":
         thought: Part = {"type": "thinking", "text": text_at(block, "thinking")}
         thought["name"] = text_at(block, "summaries.-1.summary")
         return [thought] if thought["text"] or thought["name"] else []
     if kind in CALLS:
-        return read_call(block, result_of(blocks, index), sources, ctx)
+        return read_call(block, partner, sources, ctx)
     if kind.endswith("tool_result"):
-        return read_result(block, sources, ctx)
-    if kind in _NOTHING_TO_READ:
+        return read_result(block, partner, sources)
+    if kind in _NEVER_SHOWN or kind in UPLOAD_BLOCKS:
         return []
-    return [{"type": "unknown", "text": text_at(block, "text|content|"), "name": kind or "a block without a type"}]
+    return [unknown_block(kind or "a block without a type", block)]
 
 
 def _read_text(text: str, typed: bool, ctx: HookContext) -> list[Part]:
@@ -73,9 +81,14 @@ def _read_text(text: str, typed: bool, ctx: HookContext) -> list[Part]:
         return []
     if typed:
         return [text_part(text)]
-    if _STOCK_SENTENCE in text:
+    if " supported on " in text and _STOCK_SENTENCE.test(text):
         ctx.warn("Claude left a tool call out of its reply. A stock sentence stands in its place.")
     return split_inline(text, ctx) if "<ant" in text else [text_part(dollar_maths(text))]
+
+
+def _has_failed(raw: Any, ctx: HookContext) -> bool:
+    """An empty answer to a prompt has. One that follows an answer only marks where the chat was compacted."""
+    return bool(ctx.state.get("asked")) and field(raw, "stop_reason") != "tool_use"
 
 
 def _is_unfinished(raw: Any, blocks: list[Any], ctx: HookContext) -> bool:

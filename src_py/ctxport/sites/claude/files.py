@@ -3,33 +3,59 @@
 from typing import Any
 
 from ctxport.core.boundary import field
-from ctxport.core.model import FileRef, Part
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.model import FileRef, Part, unknown_part
+from ctxport.core.paths import as_text, is_number, list_at, text_at
+
+UPLOAD_BLOCKS = ["image", "document"]
+_PASTE = "Pasted text"
 
 
-def uploads(message: Any) -> list[Part]:
+def uploads(message: Any, blocks: list[Any]) -> list[Part]:
+    """Each upload once, though a message can name it in two lists, in a block, and beside its extracted text."""
     parts: list[Part] = []
-    for synced in list_at(message, "sync_sources") if field(message, "sync_sources") else []:
-        parts.append({"type": "attachment", "text": "", "name": text_at(synced, "name|title|type")})
-    if not (field(message, "attachments") or field(message, "files") or field(message, "files_v2")):
-        return parts
-    for attachment in list_at(message, "attachments"):
-        name = text_at(attachment, "file_name") or "Pasted text"
+    for synced in _listed(message, "sync_sources") + _listed(message, "attached_folders"):
+        parts.append({"type": "attachment", "text": "", "name": as_text(synced) or text_at(synced, "name|title|type")})
+    synced_count = len(parts)
+    known: dict[str, Part] = {}
+    for attachment in _listed(message, "attachments"):
+        name = text_at(attachment, "file_name") or _PASTE
         parts.append({"type": "attachment", "text": text_at(attachment, "extracted_content"), "name": name})
-    with_text = [part["name"] for part in parts]
-    seen: list[str] = []
-    for file in list_at(message, "files_v2") + list_at(message, "files"):
-        file_id = text_at(file, "file_uuid|uuid")
-        # Data exports give no id, and list an attachment among the files again.
-        if (file_id in seen) if file_id else (text_at(file, "file_name") or "Pasted text") in with_text:
-            continue
-        seen.append(file_id)
-        parts.append(stored_file(file, field(file, "file_kind") == "image"))
+        known[name] = parts[-1]
+    in_blocks = [block for block in blocks if field(block, "type") in UPLOAD_BLOCKS]
+    for file in _listed(message, "files_v2") + _listed(message, "files") + in_blocks:
+        part = stored_file(file, text_at(file, "file_kind|type") == "image")
+        key = text_at(file, "file_uuid|uuid")
+        same = known.get(key) or (known.get(part["name"] or _PASTE) if part["type"] != "image" else None)
+        if same is None:
+            parts.append(part)
+        elif part["type"] == "image":  # in a data export only the block says so
+            same.update(part | {"name": same["name"]})
+        if key:
+            known[key] = same or part
+    return parts + _hidden(message, parts[synced_count:])
+
+
+def _listed(message: Any, key: str) -> list[Any]:
+    """Quicker than a path, for lists that nearly every message leaves empty."""
+    return list_at(message, key) if field(message, key) else []
+
+
+def _hidden(message: Any, shown: list[Part]) -> list[Part]:
+    """A share counts the uploads that it leaves out."""
+    parts: list[Part] = []
+    for key, kind, one, many in [
+        ("image_count", "image", "an image", "images"),
+        ("file_count", "attachment", "a file", "files"),
+    ]:
+        count = field(message, key)
+        missing = count - len([part for part in shown if part["type"] == kind]) if is_number(count) else 0
+        if missing > 0:
+            parts.append(unknown_part((one if missing == 1 else f"{missing} {many}") + " that the share hides"))
     return parts
 
 
 def stored_file(file: Any, is_image: bool) -> Part:
-    part: Part = {"type": "image" if is_image else "attachment", "text": "", "name": text_at(file, "file_name")}
+    part: Part = {"type": "image" if is_image else "attachment", "text": "", "name": text_at(file, "file_name|title")}
     file_id = text_at(file, "file_uuid|uuid")
     if text_at(file, "path") and not is_image:
         part["file"] = sandbox_ref(text_at(file, "path"))

@@ -13,7 +13,7 @@ def add_source(page: Any, sources: list[Source]) -> str:
     """Lists the page if it has a web address, and gives that."""
     url = text_at(page, "url|details.url")
     if host_of(url):
-        sources.append({"title": text_at(page, "title|metadata.site_name"), "url": url})
+        sources.append({"title": text_at(page, "metadata.preview_title|title|metadata.site_name"), "url": url})
     return url
 
 
@@ -23,7 +23,10 @@ def cited(text: str, citations: Any, sources: list[Source]) -> str:
     places: list[tuple[int, str]] = []
     for citation in citations:
         end = field(citation, "end_index")
-        for page in [citation] + list_at(citation, "sources"):
+        pages = list_at(citation, "sources")
+        # In a report, a citation's own title is only the site's name.
+        titled = [page for page in pages if field(page, "title") and field(page, "url") == field(citation, "url")]
+        for page in (titled or [citation]) + pages:
             url = add_source(page, sources)
             if is_number(end) and 0 <= end < 1e9:
                 places.append((floor(end), url))
