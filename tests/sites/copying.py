@@ -15,12 +15,15 @@ from ctxport.sites.chatgpt import HOOKS as CHATGPT_HOOKS
 from ctxport.sites.chatgpt import MANIFEST as CHATGPT
 from ctxport.sites.claude import HOOKS as CLAUDE_HOOKS
 from ctxport.sites.claude import MANIFEST as CLAUDE
+from ctxport.sites.grok import HOOKS as GROK_HOOKS
+from ctxport.sites.grok import MANIFEST as GROK
 
+SITES = {"chatgpt": (CHATGPT, CHATGPT_HOOKS), "claude": (CLAUDE, CLAUDE_HOOKS), "grok": (GROK, GROK_HOOKS)}
 NOW = "2026-02-03T04:05:06.000Z"
 
 
 async def copy_reply(site, reply, options):
-    adapter = ManifestAdapter(CHATGPT, CHATGPT_HOOKS) if site == "chatgpt" else ManifestAdapter(CLAUDE, CLAUDE_HOOKS)
+    adapter = ManifestAdapter(*SITES[site])
     try:
         conversation = await adapter.read_reply(reply)
         bundle = render(conversation, options, NOW)

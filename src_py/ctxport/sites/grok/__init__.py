@@ -65,8 +65,10 @@ MANIFEST: AdapterManifest = {
             "field": "sender|status",  # an answer that is still being written has only a status
             "mapping": {
                 "human": "user",
+                "Human": "user",
                 "HUMAN": "user",
                 "assistant": "assistant",
+                "Assistant": "assistant",
                 "ASSISTANT": "assistant",
                 "RESPONSE_STATUS_ACTIVE": "assistant",
             },
@@ -105,6 +107,7 @@ MANIFEST: AdapterManifest = {
     "file_hosts": ["https://assets.grok.com/*"],
     "dom": DOM,
     "injection": {
+        "hydration": {"react_root": "html"},
         "copy_button": {"selectors": ["div.absolute.ms-auto.end-3"], "position": "prepend"},
         "list_item": {
             "link_selector": 'a[href^="/c/"], a[href^="/project/"][href*="chat="]',

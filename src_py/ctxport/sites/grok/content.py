@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, parse_json
+from ctxport.core.boundary import Regex, field
 from ctxport.core.hooks import Content, HookContext
-from ctxport.core.markup import CodeFinder, trimmed
+from ctxport.core.markup import trimmed
 from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
 from ctxport.core.paths import as_text, list_at, text_at
-from ctxport.core.text.citations import citation
-from ctxport.core.text.links import host_of, link_list
+from ctxport.core.text.documents import language_of
+from ctxport.core.text.fences import fenced_blocks
+from ctxport.core.text.links import link_list
 from ctxport.core.text.maths import dollar_maths
+from ctxport.core.text.prose import unknown_block
+from ctxport.core.text.tags import Stretch, split_at_tags, tagged_document
+from ctxport.sites.grok.cards import Cards, asset
 
-_CARD = Regex(
-    r'<grok:render\b(?=[^<>]*\bcard_id="([^"]*)"|)[^<>]*?(?:/>|>(?:(?!<grok:render\b)[\s\S])*?</grok:render>)'
-)
+_ARTIFACT = Regex(r"<(xaiArtifact)((?:\s+\w+=\x22[^\x22]*\x22)*)\s*>")
 _TOOL_NAME = Regex("<xai:tool_name>([^<]*)<")
 _TOOL_ARGUMENTS = Regex(r"<xai:tool_args>(?:<!\[CDATA\[)?([\s\S]*?)(?:\]\]>)?(?:</xai:tool_args>|$)")
 
@@ -25,11 +27,44 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
         return {"parts": [] if in_flight else [unknown_part(NO_TEXT)], "unfinished": in_flight}
     if text_at(raw, "sender").lower() == "human":
         return {"parts": _files(raw, []) + [text_part(text)]}
-    sources: list[Source] = []
-    body = _body(text, raw, sources)
+    cards = Cards(raw, ctx)
+    body = _body(text, cards, ctx) + cards.unplaced()
     body += _files(raw, [text_at(part, "file.variables.key") for part in body])
-    failed = bool(field(raw, "partial") or field(raw, "streamErrors")) or (not text and len(body) == 1)
-    return {"parts": _steps(raw) + body, "sources": sources, "unfinished": failed}
+    if not text and (field(raw, "outputChunks") or field(raw, "toolResponses")):
+        body.append(unknown_block("an answer outside the message's text", list_at(raw, "outputChunks+toolResponses")))
+    failed = field(raw, "partial") or field(raw, "streamErrors") or not (body or field(raw, "isControl"))
+    return {"parts": _steps(raw) + body, "sources": cards.sources, "unfinished": bool(failed)}
+
+
+def _body(text: str, cards: Cards, ctx: HookContext) -> list[Part]:
+    if "<xaiArtifact" not in text:
+        return _prose(text, cards)
+    parts: list[Part] = []
+    for stretch in split_at_tags(text, _ARTIFACT):
+        parts.extend(_artifact(stretch, cards, ctx) if stretch["tag"] else _prose(stretch["text"], cards))
+    return parts
+
+
+def _prose(text: str, cards: Cards) -> list[Part]:
+    return [text_part(dollar_maths(part["text"])) if part["type"] == "text" else part for part in cards.placed(text)]
+
+
+def _artifact(stretch: Stretch, cards: Cards, ctx: HookContext) -> list[Part]:
+    """The model writes the attributes, and may give two files one id or wrap the content in a fence."""
+    given = stretch["attributes"]
+    title = text_at(given, "title") or "an artifact"
+    language = text_at(given, "contentType").split("/")[-1].removeprefix("x-")
+    if language in ("", "plain"):
+        language = language_of(title) if "." in title else "text"
+    inside = cards.placed(stretch["text"])
+    text = "\n\n".join([part["text"] for part in inside if part["type"] == "text"])
+    blocks = fenced_blocks(text)
+    if len(blocks) == 1 and not (text[: blocks[0]["start"]] + text[blocks[0]["end"] :]).strip():
+        text = blocks[0]["code"]
+        language = blocks[0]["info"].strip() or language
+    key = f"{text_at(given, 'artifact_id')} {title}"
+    document = tagged_document(stretch | {"text": trimmed(text)}, key, title, language, ctx)
+    return [document] + [part for part in inside if part["type"] != "text"]
 
 
 def _steps(raw: Any) -> list[Part]:
@@ -59,59 +94,6 @@ def _source(page: Any) -> Source:
     return {"title": text_at(page, "title"), "url": text_at(page, "url")}
 
 
-def _body(text: str, raw: Any, sources: list[Source]) -> list[Part]:
-    """The text, with each card's tag replaced by the card. Of a card that repeats as it progresses, the last counts."""
-    if "<grok:render" not in text:
-        return [text_part(dollar_maths(text))]
-    cards = {
-        text_at(card, "id"): card for card in [parse_json(as_text(one)) for one in list_at(raw, "cardAttachmentsJson")]
-    }
-    titles = {text_at(page, "url"): text_at(page, "title") for page in list_at(raw, "webSearchResults")}
-    parts: list[Part] = []
-    prose = ""
-    cited: list[str] = []
-    position = 0
-    code = CodeFinder(text, 0)
-    for tag in _CARD.find_all(text):
-        card = cards.get(tag.groups[1])
-        if card is None and code.holds(tag.start):
-            continue
-        url = text_at(card, "url") if text_at(card, "cardType") == "citation_card" else ""
-        if tag.start > position or not host_of(url):
-            prose = _with_citation(prose, cited) + text[position : tag.start]
-            cited = []
-        position = tag.end
-        if host_of(url):
-            cited.append(url)
-            sources.append({"title": titles.get(url, ""), "url": url})
-        else:
-            parts += [text_part(dollar_maths(trimmed(prose))), _card(card)]
-            prose = ""
-    return parts + [text_part(dollar_maths(trimmed(_with_citation(prose, cited) + text[position:])))]
-
-
-def _with_citation(prose: str, urls: list[str]) -> str:
-    """Beside a closing fence, a citation would keep the block open."""
-    if not urls:
-        return prose
-    return prose.rstrip(" ") + ("\n" if prose.rstrip(" ").endswith("```") else "") + citation(urls)
-
-
-def _card(card: Any) -> Part:
-    kind = text_at(card, "cardType")
-    if kind == "generated_image_card":
-        return _asset({"type": "image", "text": text_at(card, "prompt")}, text_at(card, "image_chunk.imageUrl"))
-    if kind == "rendered_file_card":
-        return _asset({"type": "attachment", "text": "", "name": text_at(card, "file_name")}, text_at(card, "url"))
-    return unknown_part(kind.replace("_", " ") or "a card that the reply lacks")
-
-
-def _asset(part: Part, key: str) -> Part:
-    if key:
-        part["file"] = {"route": "asset", "variables": {"key": key.removeprefix("https://assets.grok.com").lstrip("/")}}
-    return part
-
-
 def _files(raw: Any, seen: list[str]) -> list[Part]:
     """A generated image is listed among the attachments too."""
     parts: list[Part] = []
@@ -122,5 +104,5 @@ def _files(raw: Any, seen: list[str]) -> list[Part]:
             seen.append(key)
             is_image = text_at(file, "fileMimeType").startswith("image/")
             part: Part = {"type": "image" if is_image else "attachment", "text": "", "name": text_at(file, "fileName")}
-            parts.append(_asset(part, key))
+            parts.append(asset(part, key))
     return parts
