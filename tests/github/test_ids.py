@@ -26,5 +26,5 @@ def test_the_id_in_a_url(path, expected):
 
 @pytest.mark.parametrize("given", ["7", "settings/tokens", "a/../issues/7", "a/b/issues/7?x=1", "a/b/issues/7\n"])
 def test_any_other_path_is_refused(given):
-    with pytest.raises(CtxPortError, match="not a GitHub conversation"):
+    with pytest.raises(CtxPortError, match="no GitHub conversation at this address"):
         page_of(HookContext(None, "github", "", given))

@@ -10,6 +10,7 @@ from ctxport.core.client import Client
 from ctxport.core.conditions import first_capture, is_permitted, matches_any, own_hosts
 from ctxport.core.errors import CtxPortError
 from ctxport.core.extras import add_companions
+from ctxport.core.file_texts import add_file_texts, warn_of_missing_texts
 from ctxport.core.hook_guard import guarded
 from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.host import Host, Job, Reply
@@ -97,6 +98,7 @@ class ManifestAdapter:
         if paging and "cursor_path" in paging and next_cursor(paging, reply, None, 0) is not None:
             ctx.warn("The file holds one page of a longer conversation, so some messages are missing.")
         conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, "file")
+        warn_of_missing_texts(self.manifest, conversation, ctx)
         hosts = self.manifest["urls"]["host_permissions"]
         if not url and conversation["id"] and hosts and "regions" not in self.manifest["urls"]:  # a file names none
             origin = "/".join(hosts[0].split("/")[:3]).replace("*.", "")
@@ -190,7 +192,9 @@ class ManifestAdapter:
                 ctx.url = page_url(self.manifest, variables["origin"], ctx.conversation_id) or ctx.url
             try:
                 reply = await self._ask(asked, ctx, job)
-                return await read_reply(self.manifest, self.guarded_hooks, reply, ctx, source_type)
+                conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, source_type)
+                await add_file_texts(self._client(), conversation, ctx, job)
+                return conversation
             except CtxPortError as error:
                 if "fallback" not in asked or error.kind not in _WORTH_A_FALLBACK:
                     raise

@@ -7,7 +7,7 @@ from ctxport.core.conditions import any_holds, holds, pattern
 from ctxport.core.hooks import Content
 from ctxport.core.manifest import Parsing
 from ctxport.core.markup import first_span, trimmed, unescaped, with_citations
-from ctxport.core.model import NO_TEXT, Part, Role, Source, text_part, unknown_part
+from ctxport.core.model import NO_TEXT, Part, Role, Source, text_part
 from ctxport.core.parts_manifest import FileRule, Markup, PartRule
 from ctxport.core.paths import as_text, get_by_path, text_at
 from ctxport.core.text.links import host_of
@@ -28,7 +28,8 @@ def read_declared(parsing: Parsing, raw: Any, role: Role) -> Content:
     if role == "assistant" and any_holds(parsing.get("unfinished_when", []), raw):
         content["unfinished"] = True
     elif not any(part["type"] not in _ASIDES or part.get("shown") for part in message.parts):
-        message.parts.append(unknown_part(NO_TEXT))
+        results = [part["text"] for part in message.parts if part["type"] == "tool_result"]  # it may be the answer
+        message.parts.append(unknown_block(NO_TEXT, results))
     return content
 
 
