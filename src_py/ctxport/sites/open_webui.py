@@ -22,6 +22,14 @@ def _rows(path: str, params: dict[str, str]) -> Rows:
     }
 
 
+_FILES: PartRule = {
+    "each": "files",
+    "type": "attachment",
+    "name": "name",
+    "image_when": {"field": "content_type|type", "matches_pattern": "^image"},
+    "file": {"route": "file", "variables": {"file_id": "id"}},
+}
+_EMBEDS: PartRule = {"each": "embeds", "type": "unknown", "label": "a page that a tool embedded"}
 _OUTPUT: dict[str, list[PartRule]] = {
     "message": [{"type": "text", "text": "content.*.text"}],
     "reasoning": [
@@ -33,21 +41,19 @@ _OUTPUT: dict[str, list[PartRule]] = {
         }
     ],
     "function_call": [{"type": "tool_call", "name": "name", "text": "arguments"}],
-    "function_call_output": [{"type": "tool_result", "text": "output.*.text|output", "separator": "\n"}],
+    "function_call_output": [
+        {"type": "tool_result", "text": "output.*.text|output", "separator": "\n"},
+        _FILES,
+        _EMBEDS,
+    ],
     "open_webui:code_interpreter": [
         {"type": "tool_call", "label": "Code interpreter", "text": "code", "language": "lang", "shown": True},
         {"when": {"field": "output", "exists": True}, "type": "tool_result", "text": "output", "shown": True},
     ],
+    "open_webui:context_compaction": [{"type": "tool_result", "label": "Summary of earlier turns", "text": "summary"}],
     "web_search_call": [{"type": "tool_call", "label": "Web search", "text": "action"}],
     "file_search_call": [{"type": "tool_call", "label": "File search", "text": "queries", "separator": "\n"}],
     "computer_call": [{"type": "tool_call", "label": "Computer", "text": "action"}],
-}
-_UPLOADS: PartRule = {
-    "each": "files",
-    "type": "attachment",
-    "name": "name",
-    "image_when": {"field": "content_type|type", "matches_pattern": "^image"},
-    "file": {"route": "file", "variables": {"file_id": "id"}},
 }
 _SOURCES: PartRule = {
     "each": "metadata",
@@ -59,7 +65,7 @@ _SOURCES: PartRule = {
 }
 
 # Older releases keep everything in `content`.
-_BODY = r"[^<>]*>\s*(?:<summary>[^<]*</summary>)?\s*([\s\S]*?)(?:</details>|$)"
+_BODY = r"[^<>]*>\s*(?:<summary>[^<]*</summary>)?\s*([\s\S]*?)\n?(?:</details>|$)"
 _DETAILS: list[Span] = [
     {
         "pattern": '<details type="reasoning"' + _BODY,
@@ -84,7 +90,7 @@ _DETAILS: list[Span] = [
 
 MANIFEST: AdapterManifest = {
     "id": "open-webui",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "name": "Open WebUI",
     "provider": "open-webui",
     "conversation_url_template": "{origin}/c/{conversation_id}",
@@ -120,7 +126,8 @@ MANIFEST: AdapterManifest = {
             "leaf_path": "current_message_id|chat.history.currentId|history.currentId",
         },
         "parts": [
-            _UPLOADS,
+            _FILES,
+            _EMBEDS,
             {"each": "output", "kind_path": "type", "kinds": _OUTPUT},
             {"unless": {"field": "output.*.type", "contains": "message"}, "type": "text", "text": "content"},
             {"when": {"field": "error.content", "exists": True}, "type": "text", "text": "error.content"},
@@ -129,7 +136,10 @@ MANIFEST: AdapterManifest = {
         "markup": {"spans": _DETAILS, "citation_pattern": r"\[(\d+(?:, ?\d+)*)\](?![(:])"},
         "unfinished_when": [{"field": "done", "equals": False}, {"field": "error.content", "exists": True}],
     },
-    "lists": [_rows("", {"include_pinned": "true", "include_folders": "true"})],
+    "lists": [
+        _rows("", {"include_pinned": "true", "include_folders": "true"}),
+        _rows("archived", {}) | {"may_be_whole": True},
+    ],
     "search": _rows("search", {"text": "{query}"}),
     "files": {"file": {"endpoint": {"url_template": "{origin}/api/v1/files/{file_id}/content"}}},
     "dom": {
@@ -152,6 +162,9 @@ MANIFEST: AdapterManifest = {
         "reliability": "high",
         "coverage": "Chats, shares and temporary chats, in the old and the new message format",
         "tested_against": "a real server (0.12.4), and one stored chat of 2025-04",
-        "known_limitations": ["A server under a sub-path is not supported."],
+        "known_limitations": [
+            "A server under a sub-path is not supported.",
+            "Search leaves out archived chats, unless the query has `archived:true`.",
+        ],
     },
 }

@@ -55,6 +55,10 @@ class OpenWebUI(Scripted):
     share_path = "/s/"
     remembers_leaf = True
 
+    def reset(self) -> None:
+        super().reset()
+        self.pages_archive = True  # older releases give all of it, whatever page is asked for
+
     def local_storage(self) -> dict[str, str | None]:
         return {"token": self.token if self.signed_in else None}
 
@@ -66,7 +70,7 @@ class OpenWebUI(Scripted):
     def version(self, request: Request) -> Any:
         return {"version": "0.12.4"}
 
-    @route(f"{API}/(share/)?(?!search)([^/]+)")
+    @route(f"{API}/(share/)?(?!search|archived)([^/]+)")
     def chat(self, request: Request, shared: str | None, key: str) -> Any:
         self.authorize(request)
         chat = (self.shares if shared else self.chats).get(key)
@@ -81,8 +85,15 @@ class OpenWebUI(Scripted):
         if not searching:
             chats = [chat for chat in chats if not chat.pinned or query.get("include_pinned") == "true"]
             chats = [chat for chat in chats if not chat.project or query.get("include_folders") == "true"]
+        chats = [chat for chat in chats if not chat.archived]
         chats.sort(key=lambda chat: -chat.updated)
         return list(map(summary, self.numbered(chats, request.number("page", 1) - 1) if "page" in query else chats))
+
+    @route(f"{API}/archived")
+    def archived(self, request: Request) -> Any:
+        self.authorize(request)
+        chats = self.listed(None, archived=True)
+        return list(map(summary, self.numbered(chats, request.number("page", 1) - 1) if self.pages_archive else chats))
 
     @route("/api/v1/files/([^/]+)_([^/]+)/content")
     def file(self, request: Request, chat_id: str, message_id: str) -> Response:
