@@ -4,6 +4,7 @@ The build swaps in `boundary_browser.py`. Where the two runtimes differ, this on
 """
 
 import asyncio
+import base64
 import inspect
 import json
 import math
@@ -67,6 +68,10 @@ def decode_component(text: str) -> str:
         return text if re.search("%(?![0-9a-fA-F]{2})", text) else unquote(text, errors="strict")
     except UnicodeDecodeError:
         return text
+
+
+def decode_base64(text: str) -> str:
+    return base64.b64decode(text, validate=True).decode(errors="replace")
 
 
 def parse_time(text: str) -> int | None:

@@ -46,6 +46,11 @@ def decode_component(text: str) -> Any:
         return text
 
 
+def decode_base64(text: str) -> Any:
+    octets = _js.Uint8Array["from"](_js.atob(text), lambda letter: letter.charCodeAt(0))
+    return _js.Reflect.construct(_js.TextDecoder, []).decode(octets)
+
+
 def parse_time(text: str) -> Any:
     # Date.parse reads a time without a zone as local, and finds a date in almost any text.
     if not _DATE.test(text):

@@ -4,39 +4,45 @@ import re
 import secrets
 from typing import Any
 
-from ctxport.standins.chats import Chat, iso
-from ctxport.standins.scripted import HIDDEN, Message, Scripted, children, upload_in
+from ctxport.standins.chats import Chat, File, iso
+from ctxport.standins.scripted import HIDDEN, Message, Scripted, children, shown, upload_in
 from ctxport.standins.standin import route
 from ctxport.standins.wire import Refusal, Request, Response
 
 ROOT = "5eed5eed-0000-4000-8000-000000000002"
+PASTE = "application/vnd.chatui.clipboard"
 
 
 def summary(chat: Chat) -> Any:
     return {"id": chat.id, "title": chat.title, "updatedAt": iso(chat.updated), "model": "omni", "modelId": "omni"}
 
 
-def body(message: Message) -> dict[str, Any]:
+def body(message: Message, streaming: bool) -> dict[str, Any]:
     if message.role == "user":
         uploads = [message.upload] if message.upload else []
         files = [{"type": "hash", "name": f.name, "value": message.id, "mime": f.media_type} for f in uploads]
         return {"content": message.text, "files": files}
     thinking = f"<think>{message.thinking}</think>" if message.thinking else ""
+    text = thinking + message.text
+    started = {"type": "status", "status": "started"}
+    if streaming:  # what is stored lags the screen
+        return {"content": text[: len(text) // 2], "updates": [started]}
+    ended = [{"type": "finalAnswer", "text": text, "interrupted": False}, {"type": "status", "status": "finished"}]
     return {
-        "content": thinking + message.text,
-        "updates": [{"type": "finalAnswer", "text": message.text}],
+        "content": text,
+        "updates": [started, *ended],
         "interrupted": False,
         "routerMetadata": {"route": "chat", "model": "org/model", "provider": "p"},
     }
 
 
-def messages(chat: Chat) -> list[Any]:
+def messages(chat: Chat, streaming: set[str]) -> list[Any]:
     below, above = children(chat), dict[str | None, list[str]]({None: [ROOT]})
     written = [{"id": ROOT, "from": "system", "content": HIDDEN, "ancestors": [], "children": below[None]}]
     for m in chat.raw.messages:
         above[m.id] = [*above[m.parent], m.id]
         links = {"ancestors": above[m.parent], "children": below[m.id]}
-        written.append({"id": m.id, "from": m.role, "createdAt": iso(m.time), **links, **body(m)})
+        written.append({"id": m.id, "from": m.role, "createdAt": iso(m.time), **links, **body(m, m.id in streaming)})
     return written
 
 
@@ -49,6 +55,18 @@ class HuggingChat(Scripted):
     chat_path = "/chat/conversation/"
     share_path = "/chat/r/"
     extras = ("thinking", "upload")
+
+    def reset(self) -> None:
+        super().reset()
+        self.streaming: set[str] = set()  # the ids of replies that are being written
+
+    def stream(self, chat_id: str) -> None:
+        """The last reply is half written."""
+        self.streaming.add(shown(self.chats[chat_id])[-1].id)
+
+    def paste(self, chat_id: str, text: str) -> None:
+        """The first prompt had a long paste, which the site turns into a file."""
+        shown(self.chats[chat_id])[0].upload = File("Pasted Content", text.encode(), PASTE)
 
     def new_chat_id(self) -> str:
         return secrets.token_hex(12)
@@ -74,7 +92,7 @@ class HuggingChat(Scripted):
             "preprompt": HIDDEN,
             "rootMessageId": ROOT,
             "shared": chat_id in self.shares,
-            "messages": messages(chat),
+            "messages": messages(chat, self.streaming),
         }
         return {"json": summary(chat) | tree, "meta": {"values": {"updatedAt": ["Date"]}}}
 
