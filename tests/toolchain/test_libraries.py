@@ -33,7 +33,7 @@ def pin(folder, **changes):
 
 
 def test_every_library_has_an_exact_version_and_a_hash_and_no_address():
-    assert all(re.fullmatch(r"\d+\.\d+\.\d+", version) for version in LOCKED[""]["dependencies"].values())
+    assert all(re.fullmatch(r"(npm:\w+@)?\d+\.\d+\.\d+", version) for version in LOCKED[""]["dependencies"].values())
     for name, entry in LOCKED.items():
         assert not name or (entry["integrity"].startswith("sha512-") and "resolved" not in entry), name
 
