@@ -23,11 +23,14 @@ def on_cpython():
 
 
 @pytest.fixture(scope="session")
-def in_chromium(shared_user):
+def chromium(shared_user):
     entries = load_site_modules()
     extras = sorted({extra for entry in entries.values() for extra in engine_extras(entry["manifest"])})
-    chromium = InChromium(shared_user.driver, "manifests.in_browser", *entries, *extras)
+    return InChromium(shared_user.driver, "manifests.in_browser", *entries, *extras)
 
+
+@pytest.fixture(scope="session")
+def in_chromium(chromium):
     def run(site, example):
         key = module_key(f"ctxport.sites.{site}")
         return chromium.call("manifests.in_browser", "replay_site", key, example.as_data())

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from ctxport.bundle.markdown import render
+from ctxport.core.adapter import ManifestAdapter
 from manifests.replay import replay
 
 if TYPE_CHECKING:
@@ -11,3 +13,12 @@ if TYPE_CHECKING:
 def replay_site(module, example):
     site = globalThis.ctxport[module]
     return replay(site["MANIFEST"], site.get("HOOKS"), example)
+
+
+async def copy_saved(manifest, hooks, reply):
+    return render(await ManifestAdapter(manifest, hooks).read_reply(reply), {}, "2026-01-01T00:00:00.000Z")["text"]
+
+
+def copy_saved_of(module, reply):
+    site = globalThis.ctxport[module]
+    return copy_saved(site["MANIFEST"], site.get("HOOKS"), reply)
