@@ -9,13 +9,14 @@ from page.steps import body, both_sites, expect_count, select, titles, visit
 
 HIDDEN = re.compile(r"<antThinking>.*?</antThinking>|<antArtifact.*?</antArtifact>|\ue200.*?\ue201|【.*?】", re.DOTALL)
 PLAIN_WORDS = re.compile(r"[^\W_](?:[^\W_]|[ ,，]){6,}[^\W_]")
+UNREADABLE = ("redacted-canvas", "unknown-block")
 SAMPLE_ID = "00000000-0000-4000-8000-000000000002"
 
 
-def take(user):
-    """A capture may earn a warning, for an image say, but never an error."""
+def take(user, title=""):
+    """Only a capture that holds something unreadable earns a warning."""
     toast = user.outcome()
-    assert toast.state in ("success", "warning"), toast
+    assert toast.state == ("warning" if any(word in title for word in UNREADABLE) else "success"), (title, toast)
     text = user.clipboard()
     user.dismiss_toast()
     return text
@@ -41,18 +42,18 @@ def test_every_conversation_arrives_by_button_icon_and_batch(user, site, corpus)
     bodies = []
     for chat in chats:
         user.click_in_row(chat.id, "list-icon")
-        by_icon = take(user)
+        by_icon = take(user, chat.title)
         user.open_row(chat.id)
         user.set_clipboard("")
         user.click("copy-button")
-        assert body(take(user)) == body(by_icon), chat.title
+        assert body(take(user, chat.title)) == body(by_icon), chat.title
         expect_turns_in_order(site, chat, body(by_icon))
         bodies.append(body(by_icon))
 
     select(user, *[chat.id for chat in chats])
     expect_count(user, len(chats))
     user.click("batch-copy")
-    merged = take(user)
+    merged = take(user, " ".join(chat.title for chat in chats))
     assert titles(merged) == [chat.title for chat in chats]
     assert [chat.title for chat, text in zip(chats, bodies, strict=True) if text not in merged] == []
 

@@ -19,7 +19,7 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     if tree is not None and "+" in parsing["content"]["messages_path"]:
         everything = _merged(everything, tree)
     if tree is None or not any_has(everything, tree["parent_path"]):
-        return _in_order(everything, parsing["content"])
+        return in_order(everything, parsing["content"])
     nodes = found if isinstance(found, dict) else {text_at(node, tree["id_path"]): node for node in everything}
     named = [text_at(reply, path) for path in tree["leaf_path"].split("|")] if "leaf_path" in tree else []
     for key in _named_by_page(tree, ctx) + named:
@@ -39,7 +39,7 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
         return _chain(nodes, newest, tree, warn)
     # With no fork every message is on screen, even where the links between them are broken.
     chain = _chain(nodes, newest, tree, lambda _: None)
-    return chain if len(chain) == len(everything) else _in_order(everything, parsing["content"])
+    return chain if len(chain) == len(everything) else in_order(everything, parsing["content"])
 
 
 def _merged(nodes: list[Any], tree: Tree) -> list[Any]:
@@ -122,7 +122,7 @@ def _newest_leaf(nodes: dict[str, Any], parents: set[str], content: ContentExtra
     return max(leaves, key=lambda key: as_milliseconds(get_by_path(nodes[key], content.get("message_time_path"))) or 0)
 
 
-def _in_order(messages: list[Any], content: ContentExtraction) -> list[Any]:
+def in_order(messages: list[Any], content: ContentExtraction) -> list[Any]:
     sign = -1 if content.get("sort_order") == "desc" else 1
     for path in content["sort_field"].split("|") if "sort_field" in content else []:
         ranks = [_rank(get_by_path(message, path)) for message in messages]

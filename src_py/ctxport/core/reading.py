@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.core.boundary import is_pending
-from ctxport.core.branch import any_has, visible_messages
+from ctxport.core.branch import any_has, in_order, visible_messages
 from ctxport.core.conditions import any_holds
 from ctxport.core.errors import CtxPortError
 from ctxport.core.extras import read_declared
@@ -87,7 +87,8 @@ def _check_tree(manifest: AdapterManifest, nodes: list[Any], needs_ids: bool, ct
     if not any_has(nodes, tree["parent_path"]):
         # Some replies are plain lists by design. There, an answer never follows an answer.
         role = manifest["parsing"]["role"]
-        answers = [role["mapping"].get(text_at(node, role["field"])) == "assistant" for node in nodes]
+        ordered = in_order(nodes, manifest["parsing"]["content"])
+        answers = [role["mapping"].get(text_at(node, role["field"])) == "assistant" for node in ordered]
         if any(answers[index] and answers[index - 1] for index in range(1, len(answers))):
             ctx.warn("The site's reply does not link its messages, so replaced ones may be in the copy.")
     elif needs_ids and not any_has(nodes, tree["id_path"]):
