@@ -9,14 +9,15 @@ from page.steps import body, both_sites, expect_count, select, titles, visit
 
 HIDDEN = re.compile(r"<antThinking>.*?</antThinking>|<antArtifact.*?</antArtifact>|\ue200.*?\ue201|【.*?】", re.DOTALL)
 PLAIN_WORDS = re.compile(r"[^\W_](?:[^\W_]|[ ,，]){6,}[^\W_]")
-UNREADABLE = ("redacted-canvas", "unknown-block")
+# The last is made up, with two answers in a row and no links to say whether one replaced the other.
+DOUBTFUL = ("redacted-canvas", "unknown-block", "synthetic-rendering-edge-cases")
 SAMPLE_ID = "00000000-0000-4000-8000-000000000002"
 
 
 def take(user, title=""):
-    """Only a capture that holds something unreadable earns a warning."""
+    """Only a capture that holds something unreadable or ambiguous earns a warning."""
     toast = user.outcome()
-    assert toast.state == ("warning" if any(word in title for word in UNREADABLE) else "success"), (title, toast)
+    assert toast.state == ("warning" if any(word in title for word in DOUBTFUL) else "success"), (title, toast)
     text = user.clipboard()
     user.dismiss_toast()
     return text
