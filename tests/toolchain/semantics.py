@@ -296,3 +296,40 @@ def boundary():
 
 def times():
     return [iso_time(moment) for moment in [0, 7, 86399999, 86400000, 951782400050.5, 1e12 + 0.9, -1, 253402300799999]]
+
+
+def _posted(to, copies=1, note=None, *, urgent=False, name="none", default):
+    return [to, copies, note, urgent, name, default]
+
+
+class Parcel:
+    def __init__(self, weight=1, *, fragile=False):
+        self.facts = [weight, fragile]
+
+    async def sent(self, *, by=LIMIT, get=None):
+        return self.facts + [by, get]
+
+
+async def keywords():
+    return [
+        _posted("a", default=0),
+        _posted("a", 2, default=None, urgent=True),
+        _posted("a", 2, {"urgent": True}, name="", default=[]),
+        _posted(*["a", 3], default=_posted("b", default=1)),
+        await Parcel().sent(),
+        await Parcel(fragile=True).sent(by=None),
+        await Parcel(5, fragile=True).sent(get="g", by=0),
+        sorted([1, 3, 2], key=lambda number: -number),
+    ]
+
+
+class SyncError(Exception):
+    code: str
+
+
+def declared_classes():
+    try:
+        raise SyncError("late")
+    except SyncError as error:
+        error.code = "E1"
+        return [str(error), error.code]

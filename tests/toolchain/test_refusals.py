@@ -20,7 +20,14 @@ def problems(folder, **modules):
         ("a, *b = c", "slices"),
         ("f(x=1)", "by position"),
         ("f(**x)", "by position"),
-        ("def f(*, x): pass", "plain parameters"),
+        ("f(x=1)\ndef f(x): pass", "after a `*`"),
+        ("a.f(x=1)\ndef f(*, x): pass\nclass A:\n def f(self, x): pass", "every function of that name"),
+        ("def f(*a, x): pass", "plain parameters"),
+        ("def f(**x): pass", "plain parameters"),
+        ("def f(*, x=[]): pass", "constant"),
+        ("f = lambda *, x: x", "use a def"),
+        ("x = Alias()\nAlias = Real", "annotations only"),
+        ("x = Shape()\nclass Shape(TypedDict): pass", "annotations only"),
         ("def f(x=[]): pass", "constant"),
         ("f = lambda x=1: x", "use a def"),
         ("if (x := 1): pass", "line of its own"),
@@ -67,6 +74,14 @@ def test_a_refusal_names_the_file_the_line_and_the_fix(tmp_path, code, fix):
 def test_a_type_cannot_be_used_at_run_time(tmp_path):
     other = "from typing import TypedDict\nclass Shape(TypedDict):\n    x: int\n"
     assert "defines no `Shape` at run time" in problems(tmp_path, main="from other import Shape\nShape()", other=other)
+
+
+def test_a_class_is_erased_only_if_it_descends_from_a_typed_dict(tmp_path):
+    (tmp_path / "shapes.py").write_text("class Shape(TypedDict):\n x: int\nclass Real:\n pass\n")
+    (tmp_path / "between.py").write_text("from shapes import Shape as Figure\n")
+    classes = "class Square(Figure):\n y: int\nclass Cube(Square):\n z: int\nclass Kept(Real):\n y: int\n"
+    (tmp_path / "main.py").write_text("from between import Figure\nfrom shapes import Real\n" + classes)
+    assert stage(["main"], [tmp_path])["main"].defined == {"Kept"}
 
 
 def test_an_import_cycle_is_shown(tmp_path):

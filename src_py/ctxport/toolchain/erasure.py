@@ -2,17 +2,13 @@
 
 import ast
 import re
+from collections.abc import Callable, Iterator
 
 _TYPE_FACTORIES = {"TypeVar", "NewType", "ParamSpec", "TypedDict"}
-_TYPE_BASES = {"TypedDict", "Protocol"}
 
 
 def _is_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def _is_declaration(node: ast.stmt) -> bool:
-    return isinstance(node, ast.AnnAssign) and node.value is None
 
 
 def _base_name(node: ast.expr) -> str:
@@ -27,6 +23,11 @@ def _is_type_alias(node: ast.Assign) -> bool:
 
 
 class _Eraser(ast.NodeTransformer):
+    def __init__(self, is_imported_typed_dict: Callable[[str], bool]) -> None:
+        self._is_imported_typed_dict = is_imported_typed_dict
+        self.typed_dicts: set[str] = set()
+        self.erased: set[str] = set()
+
     def generic_visit(self, node: ast.AST) -> ast.AST:
         super().generic_visit(node)
         if getattr(node, "body", None) == [] and not isinstance(node, ast.Module):
@@ -42,7 +43,12 @@ class _Eraser(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
-        return None if _is_type_alias(node) else self.generic_visit(node)
+        if not _is_type_alias(node):
+            return self.generic_visit(node)
+        self.erased.add(ast.unparse(node.targets[0]))
+        if isinstance(node.value, ast.Call) and _base_name(node.value.func) == "TypedDict":
+            self.typed_dicts.add(ast.unparse(node.targets[0]))
+        return None
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
         if node.value is None or ast.unparse(node.annotation) == "TypeAlias":
@@ -50,9 +56,11 @@ class _Eraser(ast.NodeTransformer):
         return self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST | None:
-        members = [member for member in node.body if not _is_docstring(member)]
-        extends_typed_dict = node.bases and members and all(map(_is_declaration, members))
-        if extends_typed_dict or _TYPE_BASES & set(map(_base_name, node.bases)):
+        bases = set(map(_base_name, node.bases))
+        if bases & {"TypedDict", *self.typed_dicts} or any(map(self._is_imported_typed_dict, bases)):
+            self.typed_dicts.add(node.name)
+        if node.name in self.typed_dicts or "Protocol" in bases:
+            self.erased.add(node.name)
             return None
         node.bases = [base for base in node.bases if _base_name(base) != "Generic"]
         return self.generic_visit(node)
@@ -73,5 +81,27 @@ class _Eraser(ast.NodeTransformer):
         return node.args[1] if isinstance(node.func, ast.Name) and node.func.id == "cast" else node
 
 
-def erase_types(tree: ast.Module) -> None:
-    _Eraser().visit(tree)
+def erase_types(tree: ast.Module, parse_module: Callable[[str], ast.Module | None]) -> Iterator[tuple[int, str]]:
+    """Erases in place. Gives the line of each use that an erased name still has, and its fix."""
+    erased = _erase(tree, parse_module).erased
+    return (
+        (node.lineno, f"`{node.id}` is taken for a type, and is gone at run time; use it in annotations only")
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and node.id in erased
+    )
+
+
+def _erase(tree: ast.Module, parse_module: Callable[[str], ast.Module | None]) -> _Eraser:
+    eraser = _Eraser(lambda name: _imports_typed_dict(tree, name, parse_module))
+    eraser.visit(tree)
+    return eraser
+
+
+def _imports_typed_dict(tree: ast.Module, name: str, parse_module: Callable[[str], ast.Module | None]) -> bool:
+    """Only its base tells a TypedDict from a real class with nothing but declarations in it."""
+    for node in (node for node in tree.body if isinstance(node, ast.ImportFrom)):
+        for alias in node.names:
+            if (alias.asname or alias.name) == name and (source := parse_module(node.module or "")):
+                defines = alias.name in _erase(source, parse_module).typed_dicts
+                return defines or _imports_typed_dict(source, alias.name, parse_module)
+    return False

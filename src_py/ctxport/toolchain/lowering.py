@@ -6,7 +6,10 @@ The `__helpers__` named here are in `runtime_patches.js`.
 import ast
 import copy
 import functools
+from collections.abc import Iterator
 from typing import Any
+
+from ctxport.toolchain.keywords import own_keywords
 
 # Transcrypt prefixes these with `py_`, which hides them on the DOM's objects.
 RENAMED_ATTRIBUTES = {"name", "type", "selector", "default", "next", "case", "new", "switch", "arguments", "TypeError"}
@@ -93,6 +96,20 @@ def _compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> ast.expr:
 
 def _union_members(node: ast.expr) -> list[ast.expr]:
     return [*_union_members(node.left), node.right] if isinstance(node, ast.BinOp) else [node]
+
+
+def _filling(arguments: ast.arguments) -> Iterator[str]:
+    """The lines that give a function's parameters their keyword arguments and their defaults."""
+    optional = [parameter.arg for parameter in arguments.args[len(arguments.args) - len(arguments.defaults) :]]
+    displaced = " or {} is _keywords" if arguments.kwonlyargs else ""
+    if arguments.kwonlyargs:
+        yield f"_keywords = __keywords_in__({', '.join([*optional, '_keywords'])})"
+    for name, default in zip(optional, arguments.defaults, strict=True):
+        yield f"if {name} is js_undefined{displaced.format(name)}: {name} = {ast.unparse(default)}"
+    for parameter, fallback in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
+        yield f"{parameter.arg} = _keywords[{parameter.arg!r}]"
+        if fallback is not None:
+            yield f"if {parameter.arg} is js_undefined: {parameter.arg} = {ast.unparse(fallback)}"
 
 
 class _Lowerer(ast.NodeTransformer):
@@ -221,6 +238,11 @@ class _Lowerer(ast.NodeTransformer):
             node.args[1] = ast.List(_union_members(node.args[1]))
         self.generic_visit(node)
         node.func = _tight(node.func)
+        if keywords := own_keywords(node):
+            given = ast.Dict(
+                [ast.Constant(keyword.arg) for keyword in keywords], [keyword.value for keyword in keywords]
+            )
+            return ast.Call(node.func, [*node.args, _call("__keywords__", given)], [])
         if _is_call_of(node, "dict"):  # Transcrypt calls `dict` for literals, which need no copy
             return _call("__new_dict__", *node.args)
         if _is_call_of(node, "isinstance") and (test := _QUICK_TESTS.get(ast.unparse(node.args[1]))):
@@ -258,11 +280,12 @@ class _Lowerer(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         # Transcrypt's own test for a default throws on data with a key `hasOwnProperty`.
         self.generic_visit(node)
-        for parameter, default in zip(reversed(node.args.args), reversed(node.args.defaults), strict=False):
-            missing = ast.Compare(ast.Name(parameter.arg), [ast.Is()], [ast.Name("js_undefined")])
-            fill = ast.copy_location(ast.Assign([ast.Name(parameter.arg)], default), node)
-            node.body.insert(0, ast.copy_location(ast.If(missing, [fill], []), node))
-        node.args.defaults = []
+        prologue = ast.parse("\n".join(_filling(node.args))).body
+        for inner in (inner for statement in prologue for inner in ast.walk(statement)):
+            ast.copy_location(inner, node)
+        node.body[:0] = prologue
+        node.args.args += [ast.arg("_keywords")] if node.args.kwonlyargs else []
+        node.args.defaults, node.args.kwonlyargs, node.args.kw_defaults = [], [], []
         return node
 
     def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:

@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
+from ctxport.toolchain.keywords import callee_of
 from ctxport.toolchain.lowering import RENAMED_ATTRIBUTES
 
 _SYNTAX: dict[type[ast.AST], str] = {
@@ -37,7 +38,6 @@ _MISSING_METHODS = {
     *("isdisjoint", "issubset", "issuperset", "symmetric_difference", "union", "intersection", "difference"),
 }
 _SPECIAL = {"__init__", "__str__"}
-_KEYWORDS = {"sorted": {"key", "reverse"}, "sort": {"key", "reverse"}, "min": {"key"}, "max": {"key"}}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -129,10 +129,9 @@ def _silent_fault(node: ast.AST) -> str | None:
 
 
 def _call_fault(node: ast.Call) -> str | None:
-    callee = node.func.attr if isinstance(node.func, ast.Attribute) else ast.unparse(node.func)
-    allowed = {"strict"} if callee == "zip" else _KEYWORDS.get(callee, set())
-    if any(keyword.arg not in allowed for keyword in node.keywords):
-        return "keyword arguments are ignored; pass arguments by position"
+    callee = callee_of(node)
+    if any(keyword.arg is None for keyword in node.keywords):
+        return "`**` in a call is ignored; pass arguments by position, or name each"
     if isinstance(node.func, ast.Attribute) and callee in _MISSING_METHODS:
         return f'`.{callee}()` is missing or wrong in the browser; use an f-string, a Regex, or `x["{callee}"]()` on a JavaScript object'  # noqa: E501
     return None
@@ -164,12 +163,12 @@ def _fault(node: ast.AST) -> str | None:
             isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice) for target in targets
         ):
             return "`del` works on one key or index only; assign a new value"
-        case ast.arguments() if node.kwarg or node.kwonlyargs or node.posonlyargs:
-            return "`**kwargs`, `*` and `/` in a signature are not supported; use plain parameters"
-        case ast.arguments() if not all(map(_is_fixed, node.defaults)):
+        case ast.arguments() if node.kwarg or node.posonlyargs or (node.vararg and node.kwonlyargs):
+            return "`**kwargs`, `/` and keywords after `*args` are not supported; use plain parameters"
+        case ast.arguments() if not all(map(_is_fixed, filter(None, node.defaults + node.kw_defaults))):
             return "a default is evaluated at each call; use a constant, or None"
-        case ast.Lambda(args=ast.arguments(defaults=[_, *_])):
-            return "a lambda's default is evaluated at each call; use a def"
+        case ast.Lambda(args=ast.arguments(defaults=[_, *_]) | ast.arguments(kwonlyargs=[_, *_])):
+            return "a lambda can have neither defaults nor keywords; use a def"
         case ast.AsyncFunctionDef() if any(isinstance(inner, ast.Yield) for inner in ast.walk(node)):
             return "async generators are not supported; return a list"
         case ast.ClassDef() if clash := RENAMED_ATTRIBUTES & set(map(_member_name, node.body)):

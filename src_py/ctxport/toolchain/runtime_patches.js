@@ -426,3 +426,12 @@ method(String, "islower", function () {
 method(String, "isupper", function () {
   return this === this.toUpperCase() && this !== this.toLowerCase();
 });
+
+// Keyword arguments travel as one last argument, which may land in any parameter that the caller left out.
+function __keywords__(values) {
+  values[Symbol.for("keywords")] = true;
+  return values;
+}
+function __keywords_in__(...values) {
+  return values.find((value) => value?.[Symbol.for("keywords")]) ?? {};
+}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxport.toolchain.erasure import erase_types
+from ctxport.toolchain.keywords import Keywords, keywords_in, misplaced
 from ctxport.toolchain.lowering import lower
 from ctxport.toolchain.problems import BuildError, place
 from ctxport.toolchain.refusals import bound_names, find_refusals
@@ -31,6 +32,7 @@ class Staged:
     """At the top level."""
     bound: set[str]
     """Anywhere."""
+    keywords: Keywords
 
 
 def find_module(name: str, roots: Sequence[Path]) -> Path | None:
@@ -59,14 +61,22 @@ def _defined(tree: ast.Module) -> set[str]:
     return names
 
 
-def _stage(name: str, path: Path) -> Staged:
+def _parse(path: Path) -> ast.Module:
     try:
-        tree = ast.parse(path.read_text(encoding="utf-8"))
+        return ast.parse(path.read_text(encoding="utf-8"))
     except SyntaxError as error:
         raise BuildError(f"{place(path, error.lineno)}: {error.msg}") from None
-    erase_types(tree)
-    if refusals := sorted(set(find_refusals(tree))):
-        raise BuildError(*(f"{place(path, line)}: {fault}" for line, fault in refusals))
+
+
+def _refuse(path: Path, refusals: Iterable[tuple[int, str]]) -> None:
+    if found := sorted(set(refusals)):
+        raise BuildError(*(f"{place(path, line)}: {fault}" for line, fault in found))
+
+
+def _stage(name: str, path: Path, roots: Sequence[Path]) -> Staged:
+    tree = _parse(path)
+    gone = erase_types(tree, lambda module: _parse(found) if (found := find_module(module, roots)) else None)
+    _refuse(path, [*gone, *find_refusals(tree)])
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     imports = [
         Import(node.module or "", alias.name, alias.asname or alias.name, node.lineno)
@@ -76,11 +86,11 @@ def _stage(name: str, path: Path) -> Staged:
         if (alias.asname or alias.name) in used
     ]
     tree.body = [node for node in tree.body if not isinstance(node, ast.ImportFrom)]
-    defined, bound = _defined(tree), bound_names(tree)
+    defined, bound, keywords = _defined(tree), bound_names(tree), keywords_in(tree)
     lower(tree)
     code = ast.unparse(tree) + "\n"
     pairs = zip(_statements(ast.parse(code)), _statements(tree), strict=True)
-    return Staged(name, path, code, {new.lineno: old.lineno for new, old in pairs}, imports, defined, bound)
+    return Staged(name, path, code, {new.lineno: old.lineno for new, old in pairs}, imports, defined, bound, keywords)
 
 
 def stage(entries: Iterable[str], roots: Sequence[Path]) -> dict[str, Staged]:
@@ -90,7 +100,7 @@ def stage(entries: Iterable[str], roots: Sequence[Path]) -> dict[str, Staged]:
     def visit(name: str, path: Path, trail: list[str]) -> Staged:
         if name in staged:
             return staged[name]
-        module = _stage(name, path)
+        module = _stage(name, path, roots)
         for wanted in module.imports:
             where = place(path, wanted.line)
             source = find_module(wanted.module, roots)
@@ -115,4 +125,6 @@ def stage(entries: Iterable[str], roots: Sequence[Path]) -> dict[str, Staged]:
         if path is None:
             raise BuildError(f"there is no module {entry}")
         visit(entry, path, [entry])
+    for module in staged.values():
+        _refuse(module.path, misplaced(module.keywords, [each.keywords for each in staged.values()]))
     return staged
