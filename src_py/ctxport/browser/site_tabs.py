@@ -6,6 +6,7 @@
 from typing import Any
 
 from ctxport.browser.messaging import answer, ask_tab
+from ctxport.browser.regions import user_regions
 from ctxport.browser.window import chrome, deferred, delay, detach, win
 from ctxport.core.conditions import is_permitted
 from ctxport.core.errors import CtxPortError, Subject
@@ -18,6 +19,8 @@ _MOST_LOST_TABS = 2
 # A background tab carries its owner's mark, so that nobody else comes to rely on a tab that is about to close.
 _MARK = "#ctxport-"
 _OWN_MARK = _MARK + ("page" if win.document else "worker")
+# An app may rewrite its address, so the tabs of `worker/app_tabs.py` are listed in session storage instead.
+APP_TAB = "app-tab:"
 _SUBJECTS: dict[str, Subject] = {
     "site.list": "list",
     "site.search": "list",
@@ -46,9 +49,11 @@ class SiteTab:
             try:
                 return await _ask_for_job(found, kind, payload, job)
             except CtxPortError as error:
-                if error.kind not in ("tab_gone", "offline"):
+                is_lost = error.kind in ("tab_gone", "offline")
+                if self._found is found and (is_lost or error.kind == "which_region"):
+                    self._found = None
+                if not is_lost:
                     raise error.about(error.site or self._site["name"], _SUBJECTS.get(kind, "")) from None
-                self._found = None if self._found is found else self._found
                 lost += 1
                 if lost > (_MOST_LOST_TABS if error.kind == "tab_gone" else 1):
                     raise
@@ -72,12 +77,17 @@ class SiteTab:
             await chrome.tabs.remove(opened).catch(lambda: None)
 
     async def _stay_on_one_server(self) -> None:
-        """A self-hosted site's servers share no chats, so a lost tab must not be replaced by another server's."""
-        url = await chrome.tabs.get(self._preferred or 0).then(lambda tab: tab.url, lambda: "")
+        """Servers and regions share no chats, so a lost tab must not be replaced by another's."""
+        url = await chrome.tabs.get(self._preferred or 0).then(lambda tab: tab.url or "", lambda: "")
+        if "regions" in self._site["urls"] and not is_permitted(url, self._hosts):
+            origins = await user_regions(self._site)
+            if len(origins) > 1:
+                raise CtxPortError("which_region", self._site["name"], ", ".join(origins).replace("https://", ""))
+            url = origins[0] + "/"
         self._hosts = [host for host in self._hosts if is_permitted(url, [host])] or self._hosts[:1]
 
     async def _find(self) -> int:
-        if self._site["urls"].get("self_hosted"):
+        if len(self._hosts) > 1 and (self._site["urls"].get("self_hosted") or "regions" in self._site["urls"]):
             await self._stay_on_one_server()
         hosts = self._hosts
         if not hosts:
@@ -86,7 +96,11 @@ class SiteTab:
         for tab in sorted(tabs, key=lambda tab: tab.id != self._preferred):
             # Chrome's patterns ignore the port, by which two self-hosted servers can differ.
             usable = is_permitted(tab.url, hosts) and not tab.incognito and not _is_background(tab)
-            if usable and await _answers(tab.id, _ANSWER_MS):
+            if (
+                usable
+                and not await chrome.storage.session.get(f"{APP_TAB}{tab.id}")
+                and await _answers(tab.id, _ANSWER_MS)
+            ):
                 found: int = tab.id
                 return found
         return await self._open(_quiet_page(hosts[0]) + _OWN_MARK)
@@ -118,11 +132,11 @@ async def close_abandoned_tabs() -> None:
             await chrome.tabs.remove(tab.id).catch(lambda: None)
 
 
-async def open_tab(url: str, active: bool) -> int:
+async def open_tab(url: str, active: bool, window_id: int | None = None) -> int:
     """The browser can be running with no window, as it often is on macOS."""
     windows = await chrome.windows.getAll({"windowTypes": ["normal"]})
     if windows:
-        tab = await chrome.tabs.create({"url": url, "active": active})
+        tab = await chrome.tabs.create({"url": url, "active": active} | ({"windowId": window_id} if window_id else {}))
     else:
         window = await chrome.windows.create({"url": url, "state": "normal" if active else "minimized"})
         tab = window.tabs[0]

@@ -28,6 +28,10 @@ async def _unless_cancelled(work: Any, job: Job) -> Any:
         job.interrupts.remove(interrupt)
 
 
+def _storage(store: Store) -> Any:
+    return win.localStorage if store == "local_storage" else win.sessionStorage
+
+
 class PageHost:
     def __init__(self, manifest: AdapterManifest) -> None:
         self._manifest = manifest
@@ -45,12 +49,19 @@ class PageHost:
 
     def stored(self, store: Store, key: str) -> str | None:
         if store != "cookie":
-            value: str | None = (win.localStorage if store == "local_storage" else win.sessionStorage).getItem(key)
+            value: str | None = _storage(store).getItem(key)
             return value
         for cookie in win.document.cookie.split("; "):
             if cookie.startswith(key + "="):
                 return decode_component(cookie[len(key) + 1 :])
         return None
+
+    def stored_keys(self, store: Store) -> list[str]:
+        storage = _storage(store)
+        return [storage.key(index) for index in range(storage.length)]
+
+    def token_from_app(self, refused: str, job: Job) -> Any:
+        return _unless_cancelled(ask("app.token", refused), job)
 
     async def send(self, request: Request, job: Job) -> Reply:
         aborter = new(win.AbortController)

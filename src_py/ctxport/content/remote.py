@@ -4,10 +4,13 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ctxport.browser.messaging import answer, ask
-from ctxport.browser.window import detach
+from ctxport.browser.window import detach, win
 from ctxport.content.open_chat import read_url
+from ctxport.content.page_host import PageHost
 from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.auth_extras import stored_token
 from ctxport.core.host import Job
+from ctxport.core.manifest import AdapterManifest
 
 _jobs: dict[str, Job] = {}
 
@@ -34,6 +37,17 @@ def _cancel(job_id: str, sender: Any) -> None:
         _jobs[job_id].cancel()
 
 
+def _token_state(manifest: AdapterManifest) -> dict[str, Any]:
+    """For `worker/app_tabs.py`."""
+    token = stored_token(manifest, PageHost(manifest))
+    return {
+        "origin": win.location.origin,
+        "status": win.performance.getEntriesByType("navigation")[0].responseStatus,
+        "token": token.read(),
+        "signed_out": token.is_marked_signed_out(),
+    }
+
+
 def answer_for(adapter: ManifestAdapter) -> None:
     def read(question: Any, job: Job) -> Any:
         if question.get("id"):
@@ -46,3 +60,4 @@ def answer_for(adapter: ManifestAdapter) -> None:
     _answer_as_job("site.file", lambda question, job: adapter.fetch_file(question["id"], question["file"], job))
     _answer_as_job("site.account", lambda question, job: adapter.account(job))
     answer("site.cancel", _cancel)
+    answer("site.token", lambda question, sender: _token_state(adapter.manifest))

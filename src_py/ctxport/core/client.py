@@ -1,13 +1,14 @@
 """Turn an endpoint and its variables into a signed request."""
 
+from collections.abc import Awaitable
 from typing import Any
 
+from ctxport.core.auth_extras import stored_token
 from ctxport.core.boundary import parse_json, to_json
 from ctxport.core.conditions import first_capture, is_permitted, own_hosts
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.host import Host, Job, Reply, Request
-from ctxport.core.lookups import stored_values
 from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.paths import as_milliseconds, get_by_path, text_at
 from ctxport.core.shared_fetch import SharedFetch
@@ -26,6 +27,7 @@ class Client:
         self.host = host
         self._transport = Transport(manifest, host)
         self.session = SharedFetch(host, self._fetch_session, self._session_life)
+        self._stored = stored_token(manifest, host) if self._method() == "bearer-from-storage" else None
 
     def url_of(self, endpoint: Endpoint, variables: dict[str, str]) -> str:
         required = [name for name in endpoint.get("requires", []) if name not in variables]
@@ -91,36 +93,45 @@ class Client:
         """With the bearer token where one is due, renewed once if it is refused."""
         if not is_permitted(request["url"], own_hosts(self.manifest, self.host.origin())):
             return await self._transport.send(request | {"headers": {}}, job, counted, decode)
-        if not self._method().startswith("bearer"):
-            return await self._transport.send(request, job, counted, decode)
-        session = await self._current_session(job)
+
+        def send_with(token: str) -> Awaitable[Any]:
+            signature = {"Authorization": f"Bearer {token}"} if token else {}
+            return self._transport.send(request | {"headers": request["headers"] | signature}, job, counted, decode)
+
+        if self._stored:
+            return await self._stored.use(send_with, job)
+        if self._method() != "bearer-from-api":
+            return await send_with("")
+        session = await self.session.read(job)
         try:
-            return await self._transport.send(self._signed(request, session), job, counted, decode)
+            return await send_with(self._token(session))
         except CtxPortError as error:
             if error.kind != "signed_out":
                 raise
         self.session.discard(session)
-        return await self._transport.send(self._signed(request, await self._current_session(job)), job, counted, decode)
+        return await send_with(self._token(await self.session.read(job)))
 
-    async def _current_session(self, job: Job) -> Any:
-        """The session endpoint's reply, or the stored token itself."""
-        auth = self.manifest["auth"]
-        if self._method() == "bearer-from-api":
-            return await self.session.read(job)
-        found = stored_values(self.host, auth["token"], {})
-        if not found and not auth.get("token_optional"):
+    async def check_sign_in(self, variables: dict[str, str], job: Job, must_know: bool) -> None:
+        """Raises `signed_out` for a visitor. A check that has moved is an error only where we must know."""
+        check = self.manifest["auth"].get("check")
+        if check is None:
+            return
+        try:
+            reply = await self.fetch(check["endpoint"], variables, job)
+        except CtxPortError as error:
+            if error.kind not in ("not_found", "forbidden", "changed"):
+                raise
+            if must_know:
+                raise CtxPortError("changed", self.manifest["name"], "it does not say who is signed in") from None
+            return
+        if "user_path" in check and get_by_path(reply, check["user_path"]) is None:
             raise CtxPortError("signed_out", self.manifest["name"])
-        return found[0] if found else ""
 
     def _method(self) -> str:
         return self.manifest["auth"]["method"]
 
     def _token(self, session: Any) -> str:
         return text_at(session, self.manifest["auth"].get("token_path", ""))
-
-    def _signed(self, request: Request, session: Any) -> Request:
-        token = self._token(session)
-        return request | {"headers": request["headers"] | {"Authorization": f"Bearer {token}"}} if token else request
 
     async def _fetch_session(self, job: Job) -> Any:
         endpoint: Endpoint = {"url_template": self.manifest["auth"]["session_endpoint"]}

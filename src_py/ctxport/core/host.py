@@ -79,3 +79,13 @@ class Host(Protocol):
 
     def hold(self, site: str, until: float) -> None:
         """Keep the site's paced jobs, in every tab, waiting until that time."""
+
+
+class BrowserHost(Host, Protocol):
+    """What a host may offer besides. The engine looks for each method before it calls it."""
+
+    def stored_keys(self, store: Store) -> list[str]:
+        """Of local or session storage, for a lookup's `key_pattern`."""
+
+    def token_from_app(self, refused: str, job: Job) -> Awaitable[str]:
+        """Run `auth.app_url` until it has another token. Gives the token that it has in the end, or `""`."""

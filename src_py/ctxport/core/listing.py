@@ -43,6 +43,8 @@ async def read_page(client: Client, lists: list[Rows], variables: dict[str, str]
         found = [
             _summary(client, rows, variables["origin"], item) for item in list_in(client, reply, rows["items_path"])
         ]
+        if not found:
+            await client.check_sign_in(variables, job, cursor is None)
         paging = rows["endpoint"].get("paging")
         following = next_cursor(paging, reply, place["cursor"], len(found)) if paging else None
     last_id = found[-1]["id"] if found else ""

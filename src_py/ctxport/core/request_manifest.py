@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from ctxport.core.dom_manifest import HtmlReply
 from ctxport.core.errors import Kind
-from ctxport.core.field_types import CapturePattern, HttpsUrl, Pattern, Positive
+from ctxport.core.field_types import CapturePattern, HttpsUrl, PageUrl, Pattern, Positive
 from ctxport.core.parts_manifest import Condition
 
 
@@ -25,8 +25,25 @@ class Auth(TypedDict):
     """The longest a token is reused. Ten minutes by default."""
     token: NotRequired["Lookup"]
     """Where the page stores the bearer token. It is read for each request, and once more after a refusal."""
+    token_fallbacks: NotRequired[list["Lookup"]]
+    """Tried in turn where `token` finds nothing, such as a key that the site used before."""
     token_optional: NotRequired[bool]
     """Without a stored token, cookies alone are tried."""
+    app_url: NotRequired[PageUrl]
+    """A page that renews the stored token as it loads. When the token is missing or refused, the page runs in a
+    background tab, and the token is read there, also from that tab's session storage."""
+    signed_out_marks: NotRequired[list["Lookup"]]
+    """Stored values that show, once the token has been refused, that `app_url` need not be tried."""
+    check: NotRequired["SignInCheck"]
+
+
+class SignInCheck(TypedDict):
+    """For a site that answers a visitor as it does a user. It is asked after an empty page of a list, and after a
+    conversation is refused or not found."""
+
+    endpoint: "Endpoint"
+    user_path: NotRequired[str]
+    """Holds something for a user. Without it, any reply that is no error shows a sign-in."""
 
 
 class Paging(TypedDict):
@@ -116,7 +133,7 @@ class Details(TypedDict):
 
 
 class Lookup(TypedDict, total=False):
-    """One place to find a variable: the first five fields are alternatives."""
+    """One place to find a variable: the first six fields are alternatives."""
 
     cookie: str
     """A cookie's name."""
@@ -124,16 +141,26 @@ class Lookup(TypedDict, total=False):
     """A key."""
     session_storage: str
     """A key."""
+    key_pattern: Pattern
+    """Every entry of local storage, then of session storage, whose key matches, in any case."""
     request: Endpoint
     """Skipped when `path` needs a variable that has no value."""
     session: bool
     """The reply of `auth.session_endpoint`."""
     path: str
-    """A template for the path into the JSON found there. A list gives several values."""
+    """A template for the path into the JSON found there; `""` is all of it. A list gives several values."""
     where: Condition
     """Keeps the values that meet it."""
+    where_all: list[Condition]
+    """Keeps the values that meet each of these."""
+    greatest: str
+    """The path of a number, such as an expiry. The value with the greatest comes first."""
     take: str
     """The path into each kept value."""
+    value_pattern: CapturePattern
+    """The first group is the value. One that does not match is passed over."""
+    optional: bool
+    """Some accounts do not have `request`, so its refusal is not the cause of a later failure."""
     renew: bool
     """`request` gives a token that goes stale: it is asked again, once, if the site rejects the request."""
 

@@ -27,6 +27,7 @@ _TEMPLATE_FIELDS = (
     "query_params",
     "next_query_params",
 )
+_PAGE_FIELDS = ("conversation_url_template", "new_chat_url", "app_url")
 _GIVEN_IN = {"paging": "cursor", "for_each": "parent_id", "outline_path": "ids"}
 
 
@@ -68,6 +69,12 @@ def _inconsistencies(manifest: AdapterManifest, hooks: AdapterHooks) -> Iterator
             yield f"auth.{name}: bearer-from-api needs it; add it, or use cookie-session"
     if auth["method"] == "bearer-from-storage" and "token" not in auth:
         yield "auth.token: bearer-from-storage needs it; add it, or use cookie-session"
+    for name in ("token_fallbacks", "app_url", "signed_out_marks"):
+        if name in auth and auth["method"] != "bearer-from-storage":
+            yield f"auth.{name}: applies only to bearer-from-storage; use that, or remove this"
+    for index, origin in enumerate(manifest["urls"].get("regions", [])):
+        if not is_permitted(origin + "/", manifest["urls"]["host_permissions"]):
+            yield f"urls.regions.{index}: is not one of the site's hosts; add it to urls.host_permissions"
     if bool(manifest["urls"]["host_permissions"]) == bool(manifest["urls"].get("self_hosted")):
         yield "urls.host_permissions: must be empty exactly when the site is self-hosted; list its hosts, or none"
     parsing = manifest["parsing"]
@@ -90,9 +97,15 @@ def _inconsistencies(manifest: AdapterManifest, hooks: AdapterHooks) -> Iterator
         name = where.rpartition(".")[2]
         if name in (*_TEMPLATE_FIELDS, "account_template") and not hooks_add_more and not where.startswith("files."):
             yield from _unfilled(where, value, given)
+        if name in _PAGE_FIELDS and "regions" in manifest["urls"] and not value.startswith("{origin}/"):
+            yield f"{where}: would lead every user to one region; start it with {{origin}}"
+        if name == "app_url":
+            yield from _unfilled(where, value, {"origin"})
         if name == "conversation_url_template":
             yield from _unfilled(where, value, {"conversation_id", "origin"})
-        if name in ("url_template", "next_url_template", "session_endpoint") and not _on_own_host(manifest, value):
+        if name in ("url_template", "next_url_template", "session_endpoint", "app_url") and not _on_own_host(
+            manifest, value
+        ):
             yield f"{where}: is not on one of the site's hosts; add the host to urls.host_permissions"
         for body in ("body_template", "form"):
             if isinstance(value, dict) and "url_template" in value and body in value and value.get("method") != "POST":

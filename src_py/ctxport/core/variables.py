@@ -16,6 +16,7 @@ T = TypeVar("T")
 _KEEP_MS = 300_000
 _REFUSED = ("not_found", "forbidden")
 _STALE = ("signed_out", "changed")
+_NOT_OFFERED = ("not_found", "forbidden", "changed", "signed_out", "challenge")
 _LOOKUP_FAILED = ("not_found", "forbidden", "changed", "server_error", "signed_out")
 
 
@@ -54,8 +55,9 @@ class Variables:
             refusal = error
         for name, lookups in declared.items():
             tried = {variables.get(name, "")}
+            others = {key: value for key, value in variables.items() if key != name}
             for lookup in lookups:
-                for value in await self._look_up(lookup, variables, job, failures):
+                for value in await self._look_up(lookup, others, job, failures):
                     if value in tried:
                         continue
                     tried.add(value)
@@ -65,6 +67,7 @@ class Variables:
                         if error.kind not in _REFUSED:
                             raise
                         refusal = error if error.kind == "not_found" else refusal
+        await self.client.check_sign_in(variables, job, False)
         raise refusal
 
     async def _look_up(
@@ -82,8 +85,10 @@ class Variables:
                 shared = self.client.session
             else:
                 return stored_values(self.client.host, lookup, variables)
-            return values_in(lookup, await shared.read(job), variables)
+            return values_in(lookup, [await shared.read(job)], variables)
         except CtxPortError as error:
+            if lookup.get("optional") and error.kind in _NOT_OFFERED:
+                return []
             if error.kind not in _LOOKUP_FAILED:
                 raise
             failures.append(error)

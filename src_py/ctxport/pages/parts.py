@@ -5,13 +5,17 @@ from typing import Any
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import t
+from ctxport.browser.regions import user_regions
 from ctxport.browser.window import chrome, is_mac, win
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.text.links import host_of
 
 
-def _home(site: AdapterManifest) -> str | None:
-    hosts = site["urls"]["host_permissions"]
-    return hosts[0].removesuffix("*") if hosts else None
+async def _homes(site: AdapterManifest) -> list[str]:
+    if "regions" in site["urls"]:
+        origins = await user_regions(site)
+        return [origin + "/" for origin in origins]
+    return [host.removesuffix("*") for host in site["urls"]["host_permissions"][:1]] or ["options.html#servers"]
 
 
 async def sites_by_name() -> list[AdapterManifest]:
@@ -20,8 +24,10 @@ async def sites_by_name() -> list[AdapterManifest]:
 
 async def show_site_links(listing: Any) -> None:
     for site in await sites_by_name():
-        link = element("a", {"href": _home(site) or "options.html#servers", "target": "_blank"}, site["name"])
-        listing.append(element("li", {}, link))
+        homes = await _homes(site)
+        for home in homes:
+            name = f"{site['name']} ({host_of(home)})" if len(homes) > 1 else site["name"]
+            listing.append(element("li", {}, element("a", {"href": home, "target": "_blank"}, name)))
 
 
 async def show_shortcuts() -> None:

@@ -61,5 +61,6 @@ def engine_extras(manifest: AdapterManifest) -> list[str]:
     needed = {
         "ctxport.core.companions": any("companions" in endpoint or "details" in endpoint for endpoint in endpoints),
         "ctxport.core.declared_parts": "parts" in manifest["parsing"],
+        "ctxport.core.stored_token": manifest["auth"]["method"] == "bearer-from-storage",
     }
     return [module for module, is_needed in needed.items() if is_needed]
