@@ -43,9 +43,11 @@ class Example:
     def check(self, outcome):
         assert not outcome["faults"], "\n".join(outcome["faults"])
         assert outcome.get("error") == self.error, outcome.get("message")
+        if self.error:
+            return
         if self.rows is not None:
             assert outcome["rows"] == self.rows
-        elif self.error is None:
+        else:
             self._check_markdown(outcome["markdown"])
             assert (outcome["downloads"], outcome["partial"]) == (self.downloads, self.partial)
 

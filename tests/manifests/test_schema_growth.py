@@ -115,6 +115,11 @@ def test_citation_marks(text, cited):
     ("path", "value", "fault"),
     [
         ("auth", {"method": "bearer-from-storage"}, "auth.token: "),
+        ("auth", {"method": "cookie-session", "app_url": "{origin}/"}, "auth.app_url: applies only to"),
+        ("auth.app_url", "https://other.example/", "auth.app_url: is not on one of the site's hosts"),
+        ("auth.app_url", "{origin}/{conversation_id}", "auth.app_url: nothing fills {conversation_id}"),
+        ("urls.regions", ["https://other.example"], "urls.regions.0: is not one of the site's hosts"),
+        ("urls.regions", ["https://chat.qwen.ai"], "injection.composer.new_chat_url: would lead every user"),
         ("urls.self_hosted", True, "urls.host_permissions: "),
         ("urls.host_permissions", [], "urls.host_permissions: "),
         ("errors", [{"kind": "changed"}], "errors.0: would fit every reply"),
@@ -136,11 +141,12 @@ def test_a_mistake_is_named(path, value, fault):
 
 
 def test_only_the_sites_that_use_a_module_carry_it(built_extension):
-    assert engine_extras(kimi.MANIFEST) == ["ctxport.core.companions", "ctxport.core.declared_parts"]
+    assert engine_extras(kimi.MANIFEST) == ["ctxport.core.companions", "ctxport.core.stored_token"]
     scripts = {"engine.js": []} | {
         f"sites/{entry['manifest']['id']}.js": engine_extras(entry["manifest"]) for entry in load_sites().values()
     }
     for name, extras in scripts.items():
         text = (built_extension / name).read_text(encoding="utf-8")
-        assert ("a part of no known kind" in text) == ("ctxport.core.declared_parts" in extras), name
+        assert ("kind_path" in text) == ("ctxport.core.declared_parts" in extras), name
+        assert ("signed_out_marks" in text) == ("ctxport.core.stored_token" in extras), name
         assert ("its reply is not an object" in text) == ("ctxport.core.companions" in extras), name

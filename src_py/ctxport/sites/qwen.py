@@ -6,7 +6,26 @@ from ctxport.core.themes import theme_of
 
 _CHATS = "https://chat.qwen.ai/api/v2/chats/"
 _PAGE = r"^https://chat\.qwen\.ai"
+_UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"  # `/c/guest` is the signed-out page
+_KEYED_URL = r"https://[\w.-]*qwen(?:lm)?\.ai/[^\s()?:]*\?key=[^\s()]*"
 
+# A tool has one phase for its call and one for its result. An image's address carries an access key.
+_IMAGES: list[PartRule] = [
+    {
+        "each": "extra.image_list|extra.tool_result",
+        "type": "image",
+        "label": "Generated image",
+        "otherwise": [{"unless": {"field": "function_call", "exists": True}, "type": "unknown", "name": "phase"}],
+    }
+]
+_ASIDE: list[PartRule] = [
+    {
+        "when": {"field": "function_call", "exists": True},
+        "type": "tool_call",
+        "name": "phase",
+        "text": "function_call.arguments",
+    }
+]
 _PHASES: dict[str, list[PartRule]] = {
     "answer": [{"type": "text", "text": "content"}],
     "think": [{"type": "thinking", "text": "content"}],
@@ -18,7 +37,23 @@ _PHASES: dict[str, list[PartRule]] = {
             "separator": "\n\n",
         }
     ],
-    "web_search": [{"each": "extra.web_search_info", "type": "source", "name": "title", "url": "url"}],
+    "web_search": [
+        {"each": "extra.web_search_info+extra.tool_result.docs", "type": "source", "name": "title", "url": "url"},
+        {
+            "when": {"field": "extra.tool_result", "exists": True},
+            "unless": {"field": "extra.tool_result.docs|extra.web_search_info", "exists": True},
+            "type": "unknown",
+            "label": "the search results",
+        },
+    ],
+    "web_extractor": _ASIDE,
+    "image_zoom_in_tool": _ASIDE,
+    "image_gen_tool": _IMAGES,
+    "image_edit_tool": _IMAGES,
+    "image_gen": [{"type": "image", "label": "Generated image"}],
+    # The user's memory, which the site does not show.
+    "bio": [],
+    "history_retriever": [],
 }
 
 
@@ -34,20 +69,27 @@ def _rows(endpoint: Endpoint) -> Rows:
 
 MANIFEST: AdapterManifest = {
     "id": "qwen",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "name": "Qwen",
     "provider": "qwen",
     "conversation_url_template": "https://chat.qwen.ai/c/{conversation_id}",
     "urls": {
         "host_permissions": ["https://chat.qwen.ai/*"],
         "host_patterns": [_PAGE + "/"],
-        "conversation_url_patterns": [_PAGE + r"/c/([\w-]+)/?(?:[?#]|$)"],
+        "conversation_url_patterns": [_PAGE + f"/c/({_UUID})/?(?:[?#]|$)"],
     },
-    "auth": {"method": "bearer-from-storage", "token": {"local_storage": "token"}, "token_optional": True},
+    "auth": {
+        "method": "bearer-from-storage",
+        "token": {"local_storage": "qwen_access_token_state", "path": "token"},
+        "token_fallbacks": [{"local_storage": "token"}],  # no longer written, so it may be long dead
+        "token_optional": True,
+        "app_url": "https://chat.qwen.ai/",
+        "signed_out_marks": [{"local_storage": "qwen_token_logged_out_marker"}],
+    },
     "headers": {"source": "web"},
     "endpoint": {"url_template": _CHATS + "{conversation_id}"},
     "errors": [
-        {"when": {"field": "data.code", "equals": "Unauthorized"}, "kind": "signed_out"},
+        {"when": {"field": "data.code", "matches_pattern": "^[Uu]nauthorized$"}, "kind": "signed_out"},
         {"when": {"field": "data.code", "matches_pattern": "[Nn]ot[ _]?[Ff]ound"}, "kind": "not_found"},
         {"status": 200, "when": {"field": "success", "equals": False}, "kind": "changed", "detail_path": "data.code"},
     ],
@@ -81,6 +123,13 @@ MANIFEST: AdapterManifest = {
             {"each": "content_list", "kind_path": "phase", "kinds": _PHASES},
             {"unless": {"field": "content_list.*.phase", "contains": "answer"}, "type": "text", "text": "content"},
         ],
+        "markup": {
+            "spans": [
+                {"pattern": rf"!\[([^\[\]]*)\]\({_KEYED_URL}\)", "parts": [{"type": "image", "name": "1"}]},
+                {"pattern": rf"\[([^\[\]]*)\]\({_KEYED_URL}\)", "parts": [{"type": "text", "text": "1"}]},
+                {"pattern": _KEYED_URL, "parts": [{"type": "attachment", "label": "Generated file"}]},
+            ]
+        },
         "unfinished_when": [{"field": "done", "equals": False}, {"field": "error", "exists": True}],
     },
     "lists": [
@@ -109,7 +158,8 @@ MANIFEST: AdapterManifest = {
         "tested_against": "fact sheet only",
         "known_limitations": [
             "Sidebar rows carry no id, so they have no icon and no batch.",
-            "Uploads are named, but cannot be downloaded.",
+            "Uploads and generated images are named, but cannot be downloaded.",
+            "Once Qwen's 15-minute token has expired, a background tab opens for a moment to renew it.",
         ],
     },
 }

@@ -141,9 +141,9 @@ class Scripted(StandIn):
         """One page, counted from 0."""
         return page_of(items, index * self.page_size, self.page_size)[0] if index >= 0 else []
 
-    def matching(self, query: str | None) -> list[Chat]:
+    def matching(self, query: str | None, workspace: str | None = None) -> list[Chat]:
         """The chats that hold `query`, or all of them."""
-        return [chat for chat, _ in self.search(None, query)] if query else self.listed(None)
+        return [chat for chat, _ in self.search(workspace, query)] if query else self.listed(workspace)
 
 
 def shown(chat: Chat) -> list[Message]:

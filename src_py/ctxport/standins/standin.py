@@ -96,6 +96,9 @@ class StandIn(ABC):
         """What the site's page keeps there. None removes an entry."""
         return {}
 
+    def is_http_only(self, cookie: str) -> bool:
+        return cookie == self.session_cookie
+
     def has_session(self, request: Request) -> bool:
         return self.signed_in and request.cookies.get(self.session_cookie) == self._session
 
@@ -109,6 +112,7 @@ class StandIn(ABC):
         self.projects: dict[str, str] = {}  # names by id
         self.workspace: str | None = None  # the active one; None is the personal one
         self.log: list[Request] = []  # without the page's own traffic
+        self.opened: list[str] = []  # the URL of each page that a tab has loaded
         self.sent: list[str] = []  # through the composer
         self.signed_in = True
         self.layout = self.layouts[0]
@@ -203,7 +207,9 @@ class StandIn(ABC):
         if request.path.startswith(shell.PREFIX) or request.path == "/favicon.ico":
             return shell.answer(self, request)
         opened = request.headers.get("sec-fetch-dest") == "document"
-        if not opened:
+        if opened:
+            self.opened.append(request.url)
+        else:
             self.log.append(request)
         fault = None if opened else self._fault_for(request)
         response = fault(lambda: self._answer(request)) if fault else self._answer(request)
@@ -245,7 +251,7 @@ class StandIn(ABC):
         """Opening any page stands for having signed in, or out."""
         lines = [
             f"{name}={value or ''}; Path=/; Secure; Max-Age={86400 if value else 0}"
-            + ("; HttpOnly" if name == self.session_cookie else "")
+            + ("; HttpOnly" if self.is_http_only(name) else "")
             for name, value in self.cookies().items()
         ]
         return replace(response, cookies=lines)

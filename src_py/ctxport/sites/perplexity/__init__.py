@@ -4,11 +4,12 @@ from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, Rows
 from ctxport.core.themes import theme_of
 from ctxport.sites.perplexity.dom import DOM
-from ctxport.sites.perplexity.entries import PARTS, gather
+from ctxport.sites.perplexity.entries import read_entry
 
 _HOME = "https://www.perplexity.ai"
 _PAGE = r"^https://www\.perplexity\.ai"
 _VERSION = {"version": "2.18", "source": "default"}
+_UUID = r'^"?([0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})"?$'  # bare, or as JSON
 
 
 def _threads(search_term: str) -> Rows:
@@ -30,7 +31,7 @@ def _threads(search_term: str) -> Rows:
 
 MANIFEST: AdapterManifest = {
     "id": "perplexity",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "name": "Perplexity",
     "provider": "perplexity",
     "conversation_url_template": _HOME + "/search/{conversation_id}",
@@ -39,8 +40,26 @@ MANIFEST: AdapterManifest = {
         "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + r"/(?:search|computer/tasks)/(?!new(?:[/?#]|$))([\w.-]+)/?(?:[?#]|$)"],
     },
-    "auth": {"method": "cookie-session"},
-    "headers": {"x-app-apiclient": "default", "x-app-apiversion": "2.18"},
+    "auth": {
+        "method": "cookie-session",
+        "check": {"endpoint": {"url_template": _HOME + "/api/auth/session"}, "user_path": "user"},
+    },
+    # An account from before 2026-08 has none of these, and goes without the header.
+    "variables": {
+        "account": [
+            {"session_storage": "pplx-active-account", "value_pattern": _UUID},
+            {"local_storage": "pplx-last-active-account", "value_pattern": _UUID},
+            {"cookie": "__Host-pplx-last-active-account", "value_pattern": _UUID},
+            {
+                "request": {"url_template": _HOME + "/api/auth/linked-accounts"},
+                "path": "accounts.*.user_id",
+                "value_pattern": _UUID,
+                "optional": True,
+            },
+        ]
+    },
+    "account_template": "{account}",
+    "headers": {"x-app-apiclient": "default", "x-app-apiversion": "2.18", "x-pplx-account": "{account}"},
     "endpoint": {
         "url_template": _HOME + "/rest/thread/{conversation_id}"
         "?supported_block_use_cases=answer_modes&supported_block_use_cases=preserve_latex",
@@ -87,12 +106,6 @@ MANIFEST: AdapterManifest = {
             "message_time_path": "entry_created_datetime",
             "message_model_path": "display_model",
         },
-        "parts": PARTS,
-        "markup": {"citation_pattern": r"\[(\d+)\](?!\()"},
-        "unfinished_when": [
-            {"field": "status", "matches_pattern": "^(?!COMPLETED$|completed$)."},
-            {"field": "locked_reason", "matches_pattern": "."},
-        ],
     },
     "lists": [_threads("")],
     "search": _threads("{query}"),
@@ -104,6 +117,7 @@ MANIFEST: AdapterManifest = {
             "id_pattern": r"/search/([\w.-]+)/?(?:[?#]|$)",
             "container_selector": 'nav[class*="group/sidebar"]',
         },
+        "hydration": {"react_root": "html"},
         "composer": {"new_chat_url": _HOME + "/", "selectors": ['#ask-input[contenteditable="true"]']},
     },
     "theme": theme_of("#1b6f7a", "#3fbfcf")
@@ -112,8 +126,12 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "coverage": "Threads, in and out of Spaces, and agent tasks",
         "tested_against": "fact sheet, and one real entry of 2026-05",
-        "known_limitations": ["Map and shopping widgets are left out.", "Uploads are named, but cannot be downloaded."],
+        "known_limitations": [
+            "Map and shopping widgets are copied as their words only, with a warning.",
+            "Uploads are named, but cannot be downloaded.",
+            "With several accounts signed in, a list has the threads of the one in use.",
+        ],
     },
 }
 
-HOOKS: AdapterHooks = {"prepare_message": gather}
+HOOKS: AdapterHooks = {"extract_message_text": read_entry}

@@ -1,67 +1,63 @@
-"""An entry keeps its answer in one of three layouts. This gathers them into one."""
+"""An entry holds a question and its answer, which it keeps in one of three layouts."""
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, decode_component, parse_json
-from ctxport.core.hooks import HookContext
-from ctxport.core.parts_manifest import PartRule
-from ctxport.core.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.boundary import Regex, decode_component, field, parse_json
+from ctxport.core.hooks import Content, HookContext
+from ctxport.core.markup import with_citations
+from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
+from ctxport.core.paths import as_text, list_at, text_at
 from ctxport.core.text.fences import outside_code
+from ctxport.core.text.links import host_of
+from ctxport.core.text.maths import dollar_maths
+from ctxport.sites.perplexity.media import images_in, is_signed, other_blocks
 
-_ACTION_LINK = Regex(r"\[([^\[\]]*)\]\(pplx://(?:(?!\]\()[^)])*\)")
+_LINK = Regex(r"\[([^\[\]]*)\]\(((?:pplx|https)://(?:(?!\]\()[^)\s])*)\)")
+_CITATION = r"\[(\d+)\](?!\()"
 _ANSWER_BLOCK = Regex(r"^ask_text_\d+_markdown$")
-
-PARTS: list[PartRule] = [
-    {
-        "each": "uploads",
-        "type": "attachment",
-        "name": "",
-        "image_when": {"field": "", "matches_pattern": r"\.(png|jpe?g|gif|webp)$"},
-    },
-    {"type": "thinking", "text": "thoughts", "separator": "\n\n"},
-    {"type": "text", "text": "text"},
-    {"each": "reports", "type": "document", "name": "name", "label": "Report", "text": "text", "language": "language"},
-    {"when": {"field": "lacks_report", "equals": True}, "type": "unknown", "label": "the research report"},
-    {"each": "images", "type": "image", "name": "name", "url": "url"},
-    {"each": "results", "type": "source", "name": "name", "url": "url", "key": "number"},
-]
+_IMAGE_NAME = Regex(r"\.(?:png|jpe?g|gif|webp)$", "i")
 
 
-def gather(entry: Any, ctx: HookContext) -> dict[str, Any]:
-    if entry["role"] == "user":
-        return {"text": entry.get("query_str"), "uploads": [_file_name(url) for url in list_at(entry, "attachments")]}
+def read_entry(entry: Any, ctx: HookContext) -> Content:
+    content = _question(entry) if entry["role"] == "user" else _answer(entry)
+    if not content.get("unfinished") and all(part["type"] == "thinking" for part in content["parts"]):
+        content["parts"].append(unknown_part(NO_TEXT))
+    return content
+
+
+def _question(entry: Any) -> Content:
+    """An upload's address is signed, so only its name is kept."""
+    names = [decode_component(as_text(url).split("?")[0].split("/")[-1]) for url in list_at(entry, "attachments")]
+    parts: list[Part] = [
+        {"type": "image" if _IMAGE_NAME.test(name) else "attachment", "text": "", "name": name} for name in names
+    ]
+    text = text_at(entry, "query_str")
+    return {"parts": parts + [text_part(text)] if text.strip() else parts}
+
+
+def _answer(entry: Any) -> Content:
     blocks = list_at(entry, "blocks")
     items = list_at(blocks, "*.workflow_block.steps.*.items.*")
     text = _from_blocks(blocks) or "\n\n".join(_texts(items, ["answer"]) or _texts(items, ["text_final"]))
     # The steps repeat the blocks at great length, so they are parsed only for what the blocks lack.
     final = None if text else _final_step(entry)
     text = text or text_at(final, "answer")
-    results = (
-        list_at(blocks, "*.web_result_block.web_results.*")
-        or list_at(blocks, "*.sources_mode_block.web_results.*")
-        or list_at(items, "*.payload.sources_payload.sources.*")
-        or list_at(final, "web_results")
-    )
-    reports = [
-        {"name": text_at(report, "name|title"), "text": text_at(report, "source_content"), "language": "markdown"}
-        for report in list_at(blocks, "*.unified_assets_block.assets.*.research_report")
-        if text_at(report, "source_content")
-    ]
-    steps = list_at(blocks, "*.plan_block.steps.*.step_type")
-    return {
-        "status": entry.get("status"),
-        "locked_reason": entry.get("locked_reason"),
-        "thoughts": list_at(blocks, "*.plan_block.goals.*.description") + _texts(items, ["thought"]),
-        "text": _without_actions(text) or None,
-        "reports": reports,
-        "lacks_report": not reports and ("RESEARCH_ANSWER" in steps or '"RESEARCH_ANSWER"' in text_at(entry, "text")),
-        "images": _images(blocks),
-        "results": [_result(result, index + 1) for index, result in enumerate(results)],
-    }
+    numbered, sources = _sources(blocks, items, final)
 
+    def finished(markdown: str) -> str:
+        return dollar_maths(with_citations(_without_private_links(markdown), _CITATION, numbered))
 
-def _file_name(url: Any) -> str:
-    return decode_component(as_text(url).split("?")[0].split("/")[-1])
+    goals = [as_text(goal) for goal in list_at(blocks, "*.plan_block.goals.*.description")]
+    thoughts = "\n\n".join([thought for thought in goals + _texts(items, ["thought", "worker"]) if thought.strip()])
+    parts: list[Part] = [{"type": "thinking", "text": thoughts}] if thoughts else []
+    if text.strip():
+        parts.append(text_part(finished(text)))
+    for report in _reports(entry, blocks):
+        report["text"] = finished(report["text"])
+        parts.append(report)
+    parts += images_in(blocks) + other_blocks(entry, items, text)
+    is_stopped = text_at(entry, "status").upper() not in ("", "COMPLETED") or bool(text_at(entry, "locked_reason"))
+    return {"parts": parts, "sources": sources, "unfinished": is_stopped}
 
 
 def _whole(block: Any, path: str) -> str:
@@ -71,17 +67,13 @@ def _whole(block: Any, path: str) -> str:
 
 def _from_blocks(blocks: list[Any]) -> str:
     """`ask_text` holds the same as the numbered blocks together."""
-    whole = [block for block in blocks if text_at(block, "intended_usage") == "ask_text"]
-    pieces = [block for block in blocks if _ANSWER_BLOCK.test(text_at(block, "intended_usage"))]
-    for path in ["*.markdown_block.answer", ""]:
-        for choice in [whole[:1], pieces]:
-            texts = (
-                list_at(choice, path)
-                if path
-                else [_whole(one, "answer") for one in list_at(choice, "*.markdown_block")]
-            )
-            if any(texts):
-                return "\n\n".join(texts)
+    whole = list_at([block for block in blocks if field(block, "intended_usage") == "ask_text"], "*.markdown_block")[:1]
+    pieces = list_at([one for one in blocks if _ANSWER_BLOCK.test(text_at(one, "intended_usage"))], "*.markdown_block")
+    choices = [choice for choice in [whole, pieces] if any(text_at(one, "answer") for one in choice)] + [whole, pieces]
+    for choice in choices:
+        texts = [_whole(one, "answer") for one in choice]
+        if any(texts):
+            return "\n\n".join(texts)
     return ""
 
 
@@ -99,23 +91,59 @@ def _final_step(entry: Any) -> Any:
     return None
 
 
-def _without_actions(text: str) -> str:
-    if "pplx://" not in text:
-        return text
-    return outside_code(text, lambda prose: _ACTION_LINK.sub(prose, lambda link: link.groups[1]))
+def _reports(entry: Any, blocks: list[Any]) -> list[Part]:
+    reports: list[Part] = [
+        {
+            "type": "document",
+            "name": text_at(report, "name|title") or "Report",
+            "text": text_at(report, "source_content"),
+            "language": "markdown",
+        }
+        for report in list_at(blocks, "*.unified_assets_block.assets.*.research_report")
+        if text_at(report, "source_content")
+    ]
+    is_promised = (
+        list_at(blocks, "*.unified_assets_block.assets.*.research_report")
+        or "RESEARCH_ANSWER" in list_at(blocks, "*.plan_block.steps.*.step_type")
+        or '"RESEARCH_ANSWER"' in text_at(entry, "text")
+    )
+    return [unknown_part("the research report")] if is_promised and not reports else reports
 
 
-def _images(blocks: list[Any]) -> list[dict[str, str]]:
-    found: dict[str, dict[str, str]] = {}
-    for block in blocks:
-        generated = text_at(block, "intended_usage") == "answer_generated_image"
-        images = list_at(block, "*.media_items.*") + list_at(block, "*.*.media_items.*") + list_at(block, "media_items")
-        for image in images or ([{"name": "Generated image"}] if generated else []):
-            url = text_at(image, "image")
-            found[url] = {"name": text_at(image, "name"), "url": "" if generated else url}  # a generated one is signed
-    return list(found.values())
+def _without_private_links(text: str) -> str:
+    """Of an action of the app, or a signed address, only the words are kept."""
+
+    def in_prose(prose: str) -> str:
+        return _LINK.sub(prose, lambda link: link.groups[1 if _is_private(link.groups[2]) else 0])
+
+    return outside_code(text, in_prose) if _is_private(text) else text
 
 
-def _result(result: Any, number: int) -> dict[str, Any]:
-    is_private = get_by_path(result, "is_attachment") or get_by_path(result, "is_memory")
-    return {"name": text_at(result, "name"), "url": "" if is_private else text_at(result, "url"), "number": number}
+def _is_private(text: str) -> bool:
+    return "pplx://" in text or is_signed(text)
+
+
+def _sources(blocks: list[Any], items: list[Any], final: Any) -> tuple[dict[str, Source], list[Source]]:
+    """The results by citation number, and all of them. Where rows state the numbers, order says nothing."""
+    rows = list_at(blocks, "*.sources_mode_block.rows.*")
+    results = (
+        list_at(blocks, "*.web_result_block.web_results.*")
+        or list_at(blocks, "*.sources_mode_block.web_results.*")
+        or list_at(items, "*.payload.sources_payload.sources.*")
+        or list_at(final, "web_results")
+    )
+    stated = [(text_at(row, "citation"), field(row, "web_result")) for row in rows if text_at(row, "citation")]
+    pairs = stated or [(str(index + 1), result) for index, result in enumerate(results)]
+    numbered = {number: _source(result) for number, result in pairs}
+    listed = [_source(result) for result in [pair[1] for pair in pairs] + results + list_at(rows, "*.web_result")]
+    return {key: one for key, one in numbered.items() if _is_named(one)}, [one for one in listed if _is_named(one)]
+
+
+def _source(result: Any) -> Source:
+    url = text_at(result, "url")
+    is_private = field(result, "is_attachment") or field(result, "is_memory") or is_signed(url)
+    return {"title": text_at(result, "name"), "url": url if host_of(url) and not is_private else ""}
+
+
+def _is_named(source: Source) -> bool:
+    return bool(source["title"] or source["url"])

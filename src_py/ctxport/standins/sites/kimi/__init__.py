@@ -1,13 +1,17 @@
-"""A stand-in for www.kimi.com. Its replies leave out empty fields."""
+"""A stand-in for www.kimi.com, and for www.kimi.ai with its own accounts. Its replies leave out empty fields."""
 
+import functools
 from typing import Any
 
 from ctxport.standins.chats import Chat, iso
-from ctxport.standins.scripted import Message, Scripted, children
+from ctxport.standins.expiring import Expiring
+from ctxport.standins.scripted import HIDDEN, Message, children
 from ctxport.standins.standin import route
-from ctxport.standins.wire import Refusal, Request
+from ctxport.standins.wire import Refusal, Request, Response
 
 SERVICE = r"/apiv2/kimi\.(?:gateway\.)?chat\.v1\.ChatService"
+UNAUTHENTICATED = {"code": "unauthenticated", "message": "invalid user token"}
+MARK = "\ue3a0cite\U0001f6e0web_search:1#0\ue3a8"
 NOBODY, ROOT = "00000000-0000-0000-0000-000000000000", "5eed5eed-0000-4000-8000-000000000003"
 
 
@@ -24,7 +28,7 @@ def written(message: Message, below: list[str]) -> Any:
     if file := message.upload:
         meta = {"name": file.name, "contentType": file.media_type, "sizeBytes": str(len(file.content))}
         blocks.append({"file": {"meta": meta, "blob": {"signUrl": "https://uploads.example/a?sig=x"}}})
-    chunks = [{"id": "1", "base": message.source._asdict()}] if message.source else []
+    chunks = [{"id": "1", "base": message.source._asdict(), "refIndex": "web_search:1#0"}] if message.source else []
     return filled(
         id=message.id,
         parentId=message.parent or ROOT,
@@ -32,32 +36,53 @@ def written(message: Message, below: list[str]) -> Any:
         role=message.role,
         status="MESSAGE_STATUS_COMPLETED",
         createTime=iso(message.time),
-        blocks=[*blocks, {"text": filled(content=message.text)}],
+        blocks=[*blocks, {"text": filled(content=message.cited(MARK))}],
         refs=filled(searchChunks=chunks, usedSearchChunks=chunks),
     )
 
 
-class Kimi(Scripted):
+class Kimi(Expiring):
     id = "kimi"
     name = "Kimi"
-    hosts = ("www.kimi.com",)
+    hosts = ("www.kimi.com", "www.kimi.ai")
     chat_path = "/chat/"
     tells_branch = False
     has_header = False
 
-    def local_storage(self) -> dict[str, str | None]:
-        return {"access_token": self.token if self.signed_in else None}
+    @functools.cached_property
+    def abroad(self) -> "Kimi":
+        """The other region, where the user is a guest until a test signs them in."""
+        other: Kimi = type("KimiAbroad", (Kimi,), {"hosts": self.hosts[1:], "__module__": __name__})()
+        other.signed_in = False
+        return other
+
+    def reset(self) -> None:
+        super().reset()
+        if "abroad" in vars(self):
+            vars(self).pop("abroad").heal()
+
+    def handle(self, request: Request) -> Response:
+        return super().handle(request) if request.host == self.hosts[0] else self.abroad.handle(request)
+
+    def keeps(self) -> dict[str, str | None]:
+        return {"access_token": self.issue("user" if self.signed_in else "guest")[0], "refresh_token": HIDDEN}
 
     def asked(self, request: Request) -> Any:
-        if not self.has_bearer(request):
-            raise Refusal(401, {"code": "unauthenticated", "message": "invalid user token"})
+        if self.bearer(request) is None:
+            raise Refusal(401, UNAUTHENTICATED)
         return request.json()
 
     def chat_for(self, request: Request) -> Chat:
         chat = self.chats.get(self.asked(request).get("chatId"))
-        if chat is None:
+        if chat is None or self.bearer(request) != "user":
             raise Refusal(404, {"code": "not_found", "message": "chat not found"})
         return chat
+
+    @route(r"/apiv2/kimi\.gateway\.order\.v1\.SubscriptionService/GetSubscription", "POST")
+    def subscription(self, request: Request) -> Any:
+        if self.asked(request) != {} or self.bearer(request) != "user":
+            raise Refusal(401, UNAUTHENTICATED)
+        return {"subscription": {"goods": {"title": "Free"}}}
 
     @route(f"{SERVICE}/GetChat", "POST")
     def chat(self, request: Request) -> Any:
@@ -77,7 +102,7 @@ class Kimi(Scripted):
     @route(r"/apiv2/kimi\.chat\.v1\.ChatService/ListChats", "POST")
     def rows(self, request: Request) -> Any:
         asked = self.asked(request)
-        chats = self.matching(asked.get("query"))
+        chats = self.matching(asked.get("query")) if self.bearer(request) == "user" else []
         pinned = [summary(chat) for chat in chats if chat.pinned and asked.get("includePinned")]
         page, token = self.paged([c for c in chats if not c.pinned], asked.get("pageToken"), asked.get("pageSize"))
         return filled(chats=list(map(summary, page)), pinnedChats=pinned, nextPageToken=token)

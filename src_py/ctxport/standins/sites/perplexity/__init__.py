@@ -5,12 +5,15 @@ import secrets
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
+from ctxport.standins import shell
 from ctxport.standins.chats import Chat, iso, page_of
 from ctxport.standins.scripted import HIDDEN, Message, Scripted, exchanges
 from ctxport.standins.standin import route
 from ctxport.standins.wire import Refusal, Request
 
 UNPAGED = 99
+PERSONAL, WORK = "4e1d0000-0000-4000-8000-000000000001", "4e1d0000-0000-4000-8000-000000000002"
+ACCOUNT_COOKIE = "__Secure-pplx.session."
 
 
 def results(answer: Message) -> list[Any]:
@@ -67,24 +70,61 @@ class Perplexity(Scripted):
     name = "Perplexity"
     hosts = ("www.perplexity.ai",)
     chat_path = "/search/"
+    session_cookie = "__Secure-next-auth.session-token"
+
+    def reset(self) -> None:
+        """Two accounts are signed in. A chat of the second has the workspace `WORK`."""
+        super().reset()
+        self.migrated = True  # or the one account goes by the older cookie alone
+        self.quotes_account = False  # the app stores it as JSON
 
     def new_chat_id(self) -> str:
         return f"a-question-{secrets.token_urlsafe(14)}._w"
 
-    def authorize(self, request: Request) -> None:
-        if not self.has_session(request):
-            raise Refusal(401, {"detail": "Unauthorized"})
+    def cookies(self) -> dict[str, str | None]:
+        """The older cookie lingers after migration."""
+        session = self._session if self.signed_in and self.migrated else None
+        return super().cookies() | {ACCOUNT_COOKIE + account: session for account in (PERSONAL, WORK)}
+
+    def is_http_only(self, cookie: str) -> bool:
+        return True
+
+    def active_account(self) -> str | None:
+        account = self.workspace or PERSONAL
+        return None if not self.migrated else json.dumps(account) if self.quotes_account else account
+
+    def local_storage(self) -> dict[str, str | None]:
+        return {"pplx-last-active-account": self.active_account()}
+
+    def view_of(self, request: Request) -> shell.View:
+        account = self.active_account()
+        return super().view_of(request)._replace(session_storage={"pplx-active-account": account} if account else None)
+
+    def has_account(self, request: Request, account: str) -> bool:
+        return self.signed_in and self.migrated and request.cookies.get(ACCOUNT_COOKIE + account) == self._session
+
+    def account_of(self, request: Request) -> str | None:
+        if not self.migrated:
+            return PERSONAL if self.has_session(request) else None
+        account = request.headers.get("x-pplx-account", "")
+        return account if self.has_account(request, account) else None
 
     @route("/api/auth/session")
     def session(self, request: Request) -> Any:
-        return {"user": {"id": "4e1d", "name": "Demo account"}} if self.has_session(request) else {}
+        account = self.account_of(request)
+        return {"user": {"id": account, "name": "Demo account"}} if account else {}
+
+    @route("/api/auth/linked-accounts")
+    def linked_accounts(self, request: Request) -> Any:
+        return {"accounts": [{"user_id": one} for one in (PERSONAL, WORK) if self.has_account(request, one)]}
 
     @route("/rest/thread/(?!list_)([^/]+)")
     def thread(self, request: Request, slug: str) -> Any:
-        self.authorize(request)
         if slug not in self.chats:
             raise Refusal(400, {"detail": {"error_code": "ENTRY_DELETED"}, "error_code": "ENTRY_DELETED"})
         chat, query = self.chats[slug], request.query
+        if self.account_of(request) != (chat.workspace or PERSONAL):
+            raise Refusal(403, {"detail": {"error_code": "VIEW_THREAD_NOT_ALLOWED"}})
         cases = parse_qs(urlsplit(request.url).query).get("supported_block_use_cases")
         layouts = ["markdown", "workflow"] if query.get("with_schematized_response") == "true" and cases else ["steps"]
         entries = [entry(chat, *pair, layouts[n % len(layouts)]) for n, pair in enumerate(exchanges(chat))]
@@ -98,12 +138,15 @@ class Perplexity(Scripted):
 
     @route("/rest/thread/list_ask_threads", "POST")
     def threads(self, request: Request) -> Any:
-        self.authorize(request)
+        account = self.account_of(request)
+        if account is None:
+            return []
         asked = request.json()
         offset, limit = asked.get("offset", 0), asked.get("limit", 20)
         if not isinstance(offset, int) or not isinstance(limit, int):
             raise Refusal(422, {"detail": "offset and limit must be integers"})
-        page, following = page_of(self.matching(asked.get("search_term")), offset, min(limit, self.page_size))
+        chats = self.matching(asked.get("search_term"), None if account == PERSONAL else account)
+        page, following = page_of(chats, offset, min(limit, self.page_size))
         same = {"collection": None, "has_next_page": following is not None, "total_threads": UNPAGED}
         return [
             {"uuid": c.raw.messages[0].id, "slug": c.id, "title": c.title, "last_query_datetime": iso(c.updated)[:-1]}

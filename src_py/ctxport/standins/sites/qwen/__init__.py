@@ -1,13 +1,17 @@
 """A stand-in for chat.qwen.ai. Failures are HTTP 200."""
 
+import json
 from typing import Any
 
 from ctxport.standins.chats import Chat, new_id
-from ctxport.standins.scripted import Message, Scripted, children, leaf
+from ctxport.standins.expiring import Expiring, jwt
+from ctxport.standins.scripted import Message, children, leaf
 from ctxport.standins.standin import route
 from ctxport.standins.wire import Refusal, Request
 
 API = "/api/v2/chats"
+STATE, MARKER = "qwen_access_token_state", "qwen_token_logged_out_marker"
+LONG_DEAD = 1_790_000_000
 
 
 def envelope(data: Any, success: bool = True) -> Any:
@@ -36,7 +40,7 @@ def body(message: Message) -> dict[str, Any]:
     return {"content": "", "model": "qwen3-max", "modelName": "Qwen3-Max", "done": True, "content_list": phases}
 
 
-class Qwen(Scripted):
+class Qwen(Expiring):
     id = "qwen"
     name = "Qwen"
     hosts = ("chat.qwen.ai",)
@@ -44,11 +48,23 @@ class Qwen(Scripted):
     remembers_leaf = True
     rows_have_ids = False
 
-    def local_storage(self) -> dict[str, str | None]:
-        return {"token": self.token if self.signed_in else None}
+    def reset(self) -> None:
+        super().reset()
+        self.old_keys = False  # the app of before 2026-09-30
+
+    def keeps(self) -> dict[str, str | None]:
+        """The present app leaves its predecessor's last token where it was."""
+        lingering: dict[str, str | None] = {"token": jwt(LONG_DEAD, "user"), "at_expire_time": f"{LONG_DEAD}000"}
+        if not self.signed_in:
+            return lingering | {STATE: None, MARKER: "1"}
+        token, ends = self.issue("user")
+        if self.old_keys:
+            return {STATE: None, MARKER: None, "token": token, "at_expire_time": str(int(ends * 1000))}
+        times = {"expiresAt": int(ends * 1000), "updatedAt": int((ends - self.token_life) * 1000)}
+        return lingering | {STATE: json.dumps({"version": 1, "stateId": "s1", "token": token} | times), MARKER: None}
 
     def authorize(self, request: Request) -> None:
-        if not self.has_bearer(request) or request.headers.get("source") != "web":
+        if self.bearer(request) != "user" or request.headers.get("source") != "web":
             raise Refusal(200, envelope({"code": "Unauthorized"}, False))
 
     @route(f"{API}/(?!pinned)([^/]+)")

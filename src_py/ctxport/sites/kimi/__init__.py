@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
-from ctxport.core.parts_manifest import PartRule
+from ctxport.core.paths import as_text, list_at, text_at
 from ctxport.core.themes import theme_of
+from ctxport.sites.kimi.blocks import read_message
 
 _PAGE = r"^https://(?:www\.kimi\.com|(?:www\.)?kimi\.ai)"
 _LIST_PAGE = {"includePinned": True, "pageSize": 100, "pageToken": "{cursor}"}
@@ -25,43 +27,26 @@ def _chats(body: dict[str, Any]) -> Rows:
     }
 
 
-_SOURCE: PartRule = {"type": "source", "name": "base.title|title", "url": "base.url|url"}
-_BLOCKS: dict[str, list[PartRule]] = {
-    "text": [{"type": "text", "text": "text.content"}],
-    "think": [{"type": "thinking", "name": "think.summary", "text": "think.content"}],
-    "tool": [
-        {"type": "tool_call", "name": "tool.name", "text": "tool.args"},
-        {"when": {"field": "tool.contents", "exists": True}, "type": "tool_result", "text": "tool.contents"},
-    ],
-    "search": [
-        {"type": "tool_call", "label": "Search", "text": "search.keywords", "separator": "\n"},
-        _SOURCE | {"each": "search.webPages"},
-    ],
-    "file": [
-        {
-            "type": "attachment",
-            "name": "file.meta.name",
-            "image_when": {"field": "file.meta.contentType", "matches_pattern": "^image/"},
-        }
-    ],
-    "artifact": [{"type": "document", "name": "artifact.title|artifact.path", "text": "artifact.content"}],
-    "exception": [{"type": "tool_result", "label": "Error", "text": "exception", "shown": True}],
-    "stage": [],
-    "multiStage": [],
-}
-
 MANIFEST: AdapterManifest = {
     "id": "kimi",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "name": "Kimi",
     "provider": "kimi",
     "conversation_url_template": "{origin}/chat/{conversation_id}",
     "urls": {
         "host_permissions": ["https://www.kimi.com/*", "https://kimi.ai/*", "https://www.kimi.ai/*"],
+        "regions": ["https://www.kimi.com", "https://www.kimi.ai"],
         "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + r"/chat/([\w-]{20,})/?(?:[?#]|$)"],
     },
-    "auth": {"method": "bearer-from-storage", "token": {"local_storage": "access_token"}},
+    "auth": {
+        "method": "bearer-from-storage",
+        "token": {"local_storage": "access_token"},
+        "app_url": "{origin}/",
+        # A guest has a token too, and only this call is known to refuse it.
+        "check": {"endpoint": _call("kimi.gateway.order.v1.SubscriptionService/GetSubscription", {})},
+    },
+    "account_template": "{origin}",
     "headers": {"connect-protocol-version": "1", "x-msh-platform": "web"},
     "endpoint": _call(
         "kimi.gateway.chat.v1.ChatService/ListMessages",
@@ -108,14 +93,6 @@ MANIFEST: AdapterManifest = {
             "children_path": "childrenMessageIds",
             "root_ids": ["00000000-0000-0000-0000-000000000000"],
         },
-        "parts": [
-            {"each": "blocks", "kinds": _BLOCKS},
-            _SOURCE | {"each": "refs.usedSearchChunks+refs.searchChunks"},
-        ],
-        "unfinished_when": [
-            {"field": "status", "matches_pattern": "^MESSAGE_STATUS_(?!COMPLETED|UNSPECIFIED)"},
-            {"field": "blocks.-1.exception", "exists": True},
-        ],
     },
     "lists": [_chats({})],
     "search": _chats({"query": "{query}"}),
@@ -125,6 +102,9 @@ MANIFEST: AdapterManifest = {
             "selector": ".chat-content-item:not(:has(.user-content))",
             "body_selector": ".markdown-container .markdown",
         },
+        "thinking_selector": ".think-stage .markdown",
+        "attachment_selector": ".attachment-list-file",
+        "remove_selector": ".table-actions, .segment-assistant-actions",
         "code": {"block_selector": ".segment-code", "language_selector": ".segment-code-lang"},
     },
     "injection": {
@@ -134,7 +114,7 @@ MANIFEST: AdapterManifest = {
             "id_pattern": r"/chat/([\w-]{20,})",
         },
         "composer": {
-            "new_chat_url": "https://www.kimi.com/",
+            "new_chat_url": "{origin}/",
             "selectors": ['.chat-input-editor[contenteditable="true"]'],
         },
     },
@@ -145,9 +125,26 @@ MANIFEST: AdapterManifest = {
         "tested_against": "fact sheet only",
         "known_limitations": [
             "Kimi does not say which branch is on screen, so the newest is copied.",
-            "Kimi leaves out empty fields, so a reply with nothing in it is taken for an empty chat.",
+            "kimi.com and kimi.ai have separate accounts. CtxPort uses the one on which you last opened a chat.",
+            "Once Kimi's 15-minute token has expired, a background tab opens for a moment to renew it.",
             "Uploads are named, but cannot be downloaded.",
             "The button floats: no place in the header is known.",
         ],
     },
 }
+
+
+def _check_reply(reply: Any, ctx: HookContext) -> Transformed | None:
+    """Empty fields are left out, so a page that has lost its messages looks like the last page of a chat."""
+    messages = list_at(reply, "messages")
+    created = text_at(reply, "about.chat.createTime")
+    if not messages and not (created and text_at(reply, "about.chat.updateTime") in ("", created)):
+        return {"data": {}}  # the chat has been written to, so its messages must be elsewhere
+    ids = {as_text(key) for key in list_at(messages, "*.id")}
+    if any(as_text(child) not in ids for child in list_at(messages, "*.childrenMessageIds.*")):
+        ctx.partial = True
+        ctx.warn("The site's reply names messages that it does not hold, so some may be missing.")
+    return None
+
+
+HOOKS: AdapterHooks = {"transform_response": _check_reply, "extract_message_text": read_message}

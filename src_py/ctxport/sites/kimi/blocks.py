@@ -1,0 +1,118 @@
+"""A Kimi message is a list of blocks. A block's kind is the key that it has."""
+
+from typing import Any
+
+from ctxport.core.boundary import Regex, field, to_json
+from ctxport.core.hooks import Content, HookContext
+from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
+from ctxport.core.paths import as_text, list_at, text_at
+from ctxport.core.text.links import host_of, link_list
+from ctxport.core.text.maths import dollar_maths
+from ctxport.core.text.prose import prose_in, unknown_block
+from ctxport.sites.kimi.marks import with_marks_linked
+
+_KINDS = ["text", "think", "tool", "search", "file", "artifact", "exception", "stage", "multiStage"]
+_UNFINISHED = Regex("^MESSAGE_STATUS_(?!COMPLETED|UNSPECIFIED)")
+_READS_THE_WEB = Regex("search|fetch|open_url|browser")
+_MEMORY = Regex("memory")
+
+
+def read_message(message: Any, ctx: HookContext) -> Content:
+    blocks = field(message, "blocks")
+    if blocks is not None and not isinstance(blocks, list):
+        return {"parts": [unknown_block("`blocks`, which is not a list", blocks)]}
+    parts = [part for block in blocks or [] for part in _parts_of(block)]
+    is_answer = message["role"] == "assistant"
+    cited = _link_citations(message, parts, ctx) if is_answer else []
+    listed = list_at(message, "refs.usedSearchChunks+refs.searchChunks") + list_at(blocks, "*.search.webPages.*")
+    content: Content = {"parts": parts, "sources": cited + _sources(listed)}
+    if is_answer and (_UNFINISHED.test(text_at(message, "status")) or _kind_of((blocks or [{}])[-1]) == "exception"):
+        content["unfinished"] = True
+    elif all(part["type"] in ("thinking", "tool_call", "tool_result") and not part.get("shown") for part in parts):
+        parts.append(unknown_part(NO_TEXT))
+    return content
+
+
+def _link_citations(message: Any, parts: list[Part], ctx: HookContext) -> list[Source]:
+    """A reply may cite what an earlier one found."""
+    results: dict[str, Source] = ctx.state.setdefault("results", {})
+    chunks = list_at(message, "blocks.*.tool.contents.*.searchResult+refs.searchChunks+refs.usedSearchChunks")
+    for chunk in chunks:
+        for source in _sources([chunk]):
+            results[text_at(chunk, "refIndex")] = source
+    cited: list[Source] = []
+    for part in parts:
+        if part["type"] in ("text", "thinking", "document"):
+            part["text"] = with_marks_linked(part["text"], results, cited, ctx)
+        if part["type"] == "text":
+            part["text"] = dollar_maths(part["text"])
+    return cited
+
+
+def _sources(results: list[Any]) -> list[Source]:
+    found: list[Source] = []
+    for result in results:
+        title = text_at(result, "base.title|title")
+        url = text_at(result, "base.url|url")
+        if title or host_of(url):
+            found.append({"title": title, "url": url if host_of(url) else ""})
+    return found
+
+
+def _kind_of(block: Any) -> str:
+    kinds = [kind for kind in _KINDS if field(block, kind) is not None]
+    return kinds[0] if kinds else ""
+
+
+def _parts_of(block: Any) -> list[Part]:
+    kind = _kind_of(block)
+    body = field(block, kind)
+    text = text_at(body, "content")
+    if kind == "text":
+        if text.strip():
+            return [text_part(text)]
+        return [unknown_block("a text block", body)] if prose_in(body) else []
+    if kind == "think":
+        summary = text_at(body, "summary")
+        return [_named({"type": "thinking", "text": text}, summary)] if text.strip() or summary else []
+    if kind == "tool":
+        return _tool_parts(body)
+    if kind == "search":
+        keywords = [as_text(keyword) for keyword in list_at(body, "keywords")]
+        return [{"type": "tool_call", "name": "Search", "text": "\n".join(keywords)}]
+    if kind == "file":
+        is_image = text_at(body, "meta.contentType").startswith("image/")
+        return [_named({"type": "image" if is_image else "attachment", "text": ""}, text_at(body, "meta.name"))]
+    if kind == "artifact":
+        name = text_at(body, "title|path")
+        return [_named({"type": "document", "text": text}, name) if text else unknown_block(name or kind, body)]
+    if kind == "exception":
+        return [{"type": "tool_result", "name": "Error", "text": to_json(body, 2), "shown": True}]
+    if kind:  # a progress marker
+        return []
+    keys = [key for key in block if isinstance(block[key], dict)] or list(block) if isinstance(block, dict) else []
+    return [unknown_block(", ".join(keys) or "a block of no known kind", block)]
+
+
+def _named(part: Part, name: str) -> Part:
+    if name:
+        part["name"] = name
+    return part
+
+
+def _tool_parts(tool: Any) -> list[Part]:
+    """Searching is an aside, and memory is private. Any other tool may have made the answer, so its words show."""
+    name = text_at(tool, "name")
+    if _MEMORY.test(name):
+        return []
+    contents = list_at(tool, "contents")
+    is_aside = _READS_THE_WEB.test(name)
+    call = _named({"type": "tool_call", "text": text_at(tool, "args")}, name)
+    links = link_list(_sources(list_at(contents, "*.searchResult")))
+    words = prose_in([content for content in contents if field(content, "searchResult") is None])
+    result: Part = {"type": "tool_result", "text": "\n\n".join([text for text in (links, words) if text])}
+    if not is_aside:
+        call["text"] = prose_in(call["text"]) or call["text"]
+        call["shown"] = True
+        result["shown"] = True
+    return [call, result] if result["text"] else [call]
