@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from ctxport.sites.chatgpt import prose
 from sites.replies import call, chatgpt_reply, marker, node
 
 ASK = node("user", "Go on.")
@@ -46,8 +47,8 @@ def test_citations_can_be_left_out(answer, options):
         (marker("entity", '["city","Łódź","Poland"]'), None, "Łódź"),
         (marker("entity", "[]"), {"type": "entity", "name": "AT&T"}, "AT&T"),
         (marker("product_entity", '["p1","Kettle"]'), None, "Kettle"),
-        (marker("products", "{}"), {"type": "products", "alt": "[Kettle]() and [Pot]()"}, "Kettle and Pot"),
-        (marker("products", '{"selections":[["p1","Kettle"]]}'), None, "Kettle"),
+        (marker("products", "{}"), {"type": "products", "alt": "[Kettle]() and [Pot]()"}, "\n\nKettle and Pot\n\n"),
+        (marker("products", '{"selections":[["p1","Kettle"]]}'), None, "\n\n- Kettle\n\n"),
         (marker("url", "Docs", "https://d.example/"), None, "[Docs](https://d.example/)"),
         (marker("url", "Click", "javascript:alert(1)"), None, "Click"),
         (marker("filecite", "turn0file0", "L1-L4"), {"type": "file", "name": "plan.pdf"}, " (source: plan.pdf)"),
@@ -56,10 +57,14 @@ def test_citations_can_be_left_out(answer, options):
         (CITE, {"type": "grouped_webpages", "items": [], "fallback_items": [PAGE]}, f" ([sea.example]({URL}))"),
         ("【7†source】", {"type": "webpage_extended"} | PAGE, f" ([sea.example]({URL}))"),
         ("【7†not a citation】", None, "【7†not a citation】"),
-        (marker("image_group", '{"query":["red fox"]}'), None, "[Image: red fox]"),
-        (marker("i", "turn0image2"), {"images": [{"image_result": PAGE}]}, f"[Image: Tides \\[2026\\]]({URL})"),
-        (marker("navlist", "News", "turn0news1"), {"items": [PAGE]}, f"\nNews\n- [Tides \\[2026\\]]({URL})\n\n"),
+        (marker("image_group", '{"query":["red fox"]}'), None, "\n\n[Image: red fox]\n\n"),
+        (marker("i", "turn0image2"), {"images": [{"image_result": PAGE}]}, f"\n\n[Image: Tides \\[2026\\]]({URL})\n\n"),
+        (marker("navlist", "News", "turn0news1"), {"items": [PAGE]}, f"\n\nNews\n- [Tides \\[2026\\]]({URL})\n\n"),
         ("\ue200cite\ue202turn0sea", None, ""),
+        (":contentReference[oaicite:2]{index=2}", {"type": "hidden"}, ""),
+        (marker("url", "Docs", "turn0search1"), {"type": "url", "item": PAGE}, f"[Docs]({URL})"),
+        (marker("video", "A film", "turn0search1"), {"type": "video"} | PAGE, f"[A film]({URL})"),
+        (marker("time", "turn0time0"), {"type": "time", "alt": "It is noon."}, "It is noon."),
     ],
 )
 def test_markers(answer, written, reference, shown):
@@ -80,6 +85,83 @@ def test_older_citations_find_their_pages(answer):
     pages = [{"metadata": {"url": f"https://{n}.example/", "extra": {"cited_message_idx": n}}} for n in (9, 11)]
     copied = answer(node("assistant", "😀 a【11†source】 b【9†source】", citations=pages))
     assert copied.reply.startswith("😀 a ([11.example](https://11.example/)) b ([9.example](https://9.example/))")
+
+
+def test_a_citation_that_the_site_refused_leaves_nothing(answer):
+    copied = answer(node("assistant", "High【1†source】.", citations=[{"invalid_reason": "Not a quote."}]))
+    assert (copied.reply, copied.warnings) == ("High.", [])
+
+
+def test_a_page_that_is_cited_at_several_passages_is_one_source(answer):
+    markers = ["【2†L1-L2】", "【2†L7-L9】", "【2†L20-L21】"]
+    references = [
+        {"type": "webpage_extended", "matched_text": one, "title": "T", "url": f"https://a.example/t#:~:text={one}"}
+        for one in markers
+    ]
+    reply = node("assistant", f"One{markers[0]}{markers[1]}. Two{markers[2]}.", content_references=references)
+    cited = " ([a.example](https://a.example/t))."
+    assert answer(reply).reply == f"One{cited} Two{cited}\n\nSources:\n- [T](https://a.example/t)"
+    assert answer(reply, format="compact").reply == "One. Two."
+
+
+def test_a_picture_in_a_report_links_to_its_page(answer):
+    picture = {"type": "image_inline", "clicked_from_url": "https://a.example/", "clicked_from_title": "Weirs"}
+    copied = answer(
+        node(
+            "assistant",
+            "【3†embed_image】 A weir.",
+            content_references=[picture | {"matched_text": "【3†embed_image】"}],
+        )
+    )
+    assert copied.reply.startswith("[Image: Weirs](https://a.example/)\n\nA weir.")
+    assert copied.warnings == []
+
+
+def test_an_authors_link_never_passes_for_a_citation(answer):
+    text = f"Visit ({marker('url', 'sea.example', PAGE['url'])}).{CITE}"
+    copied = answer(node("assistant", text, content_references=[GROUP]), format="compact")
+    assert copied.links == [URL]
+
+
+def test_an_exports_references_are_paired_by_their_order(answer):
+    text = f"A{marker('filecite', 'turn0file1', 'L1-L2')} B{marker('filecite', 'turn0file0', 'L4-L5')}"
+    files = [{"type": "file", "name": name} for name in ("late.pdf", "early.pdf")]
+    copied = answer(node("assistant", text, content_references=[*files, {"type": "sources_footnote", "sources": []}]))
+    assert (copied.reply, copied.warnings) == ("A (source: late.pdf) B (source: early.pdf)", [])
+    assert "without its source" in answer(node("assistant", text, content_references=files[:1])).warnings[0]
+
+
+def test_an_agents_file_is_named_and_can_be_fetched(answer):
+    text = "Take {{file:file-7}}."
+    made = {"type": "file", "matched_text": "{{file:file-7}}", "file_id": "file-7", "file_name": "bus *1*.csv"}
+    copied = answer(node("assistant", text, x1y2_crefs=[made]))
+    assert copied.reply == "Take bus \\*1\\*.csv.\n\n[File: bus \\*1\\*.csv]"
+    assert copied.files == [{"route": "file", "variables": {"file_id": "file-7"}}]
+    assert "a file without its name" in answer(node("assistant", text)).warnings[0]
+
+
+def test_a_prompt_keeps_the_passage_that_it_quotes(copy):
+    copied = copy(chatgpt_reply(node("user", "Why?", targeted_reply="Two bulges,\ntwo tides")))
+    assert copied.headings == ["User"]
+    assert copied.body.endswith("> Two bulges,\n> two tides\n\nWhy?\n")
+
+
+@pytest.mark.parametrize(
+    ("usual", "metadata", "model"), [("gpt-a", {}, "gpt-a"), ("gpt-a", {"model_slug": "b"}, "b"), ("auto", {}, None)]
+)
+def test_the_chats_usual_model_serves_where_no_message_has_one(copy, usual, metadata, model):
+    reply = chatgpt_reply(ASK, node("assistant", "Hello.", **metadata)) | {"default_model_slug": usual}
+    assert copy(reply).front.get("model") == model
+
+
+@pytest.mark.parametrize("lost", ["n1", "n3", "n4"])
+def test_a_node_without_its_message_leaves_a_placeholder(copy, lost):
+    reply = chatgpt_reply(ASK, node("assistant", "One."), ASK, node("assistant", "Two."))
+    reply["mapping"]["abandoned"] = {"id": "abandoned", "parent": "n1", "message": None}
+    assert copy(reply).warnings == []
+    del reply["mapping"][lost]["message"]
+    copied = copy(reply)
+    assert copied.body.count("[Not copied: a message that the site's reply lacks]") == len(copied.warnings) == 1
 
 
 def test_code_keeps_its_glyphs_and_gets_no_links(answer):
@@ -194,21 +276,25 @@ def test_a_continued_reply_is_one_text(answer):
     assert copied.warnings == []
 
 
+def test_continuations_are_read_twice_however_many_there_are(answer, monkeypatch):
+    read = []
+    monkeypatch.setattr(prose, "dollar_maths", lambda text: read.append(len(text)) or text)
+    copied = answer(*[node("assistant", "word-", finish_details={"type": "max_tokens"})] * 1000)
+    assert copied.reply == "word-" * 1000 + "\n\n[This reply is unfinished]"
+    assert sum(read) == 2 * 5000
+
+
 def test_each_scheduled_run_is_a_turn(answer):
     thought = node("assistant", "hm", is_thinking_preamble_message=True, automation_id="t")
     run = node("assistant", "News.", automation_id="t")
     assert answer(node("assistant", "Set."), thought, run, thought, run, thinking=True).bundle["messages"] == 4
 
 
-def test_writing_blocks_widgets_and_charts(answer):
+def test_writing_blocks_and_the_sites_own_markdown(answer):
     writing = ':::writing{variant="email" id="1" subject="Hello"}\nDear Sam,\n```\n:::\n```\n:::\nAfter\n:::'
     assert answer(node("assistant", writing)).reply == "**Hello**\n\nDear Sam,\n```\n:::\n```\nAfter\n:::"
     fallback = {"fallbackMarkdown": "1 <escape><</escape> 2"}
     assert answer(node("assistant", "<Box/>", model_dil_v2=fallback)).reply == "1 < 2"
-    chart = {"xKey": "year", "series": [{"dataKey": "n", "label": "A|B"}], "data": [{"year": 2026, "n": 1.5}]}
-    widget = {"matched_text": "CHART", "data": {"widget_type": "charts_widget_v2", "content": chart}}
-    table = answer(node("assistant", "See CHART", content_references=[widget])).reply
-    assert table.strip() == "See \n\n| year | A\\|B |\n| --- | --- |\n| 2026 | 1.5 |"
 
 
 @pytest.mark.parametrize("stored", [json.dumps, dict])
@@ -292,6 +378,14 @@ def test_hand_edits_are_warned_of_unless_rewritten(answer):
     assert answer(*created("a"), *updated(".*", "b", version=5)).warnings == []
     later = node("user", "Like so?", canvas={"textdoc_id": "d1", "version": 2})
     assert "edited by hand" in answer(*created("a"), later).warnings[0]
+
+
+def test_the_users_own_canvas_stays_in_the_prompt_and_can_be_edited(copy):
+    pasted = [{"type": "code/sql", "title": title, "content": f"select {title}"} for title in ("one", "two")]
+    prompt = node("user", "Tidy it.", canvas={"user_created_textdocs": pasted})
+    copied = copy(chatgpt_reply(prompt, *updated("select", "SELECT", title="one")))
+    assert copied.code == [("sql", "select one\n"), ("sql", "select two\n"), ("sql", "SELECT one\n")]
+    assert copied.warnings == []
 
 
 def test_canvas_json_with_raw_line_breaks_in_parts(answer):

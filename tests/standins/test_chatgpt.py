@@ -49,6 +49,23 @@ def test_the_paged_route_goes_back_to_the_first_message(chatgpt):
     assert [message["content"]["parts"][0] for message in messages] == ["", *filler(50)]
 
 
+@pytest.mark.parametrize("route", ["conversation", "conversations"])
+def test_a_members_chat_needs_the_project_and_its_owner(chatgpt, route):
+    project = chatgpt.add_project("Choir")
+    chat = chatgpt.add_members_chat("Programme", project)
+    named = {"chatgpt-project-id": project, "chatgpt-conv-owner-id": chatgpt.url_of(chat).split("=")[1]}
+    assert ask(chatgpt, f"{route}/{chat}", **named).json()["title"] == "Programme"
+    for name in named:
+        assert ask(chatgpt, f"{route}/{chat}", **named | {name: named[name] + "-notes"}).status == 404
+    assert ask(chatgpt, f"{route}/{chat}").status == 404
+
+
+def test_the_lists_total_is_one_more_than_it_has_given(chatgpt):
+    for number in range(7):
+        chatgpt.add_chat(f"Chat {number}")
+    assert [ask(chatgpt, f"conversations?limit=2&offset={at}").json()["total"] for at in (0, 2, 6)] == [3, 5, 7]
+
+
 def test_a_share_has_its_own_id(chatgpt):
     chat = chatgpt.add_chat("Tides")
     share = chatgpt.share(chat).rsplit("/", 1)[1]

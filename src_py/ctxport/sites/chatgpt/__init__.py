@@ -1,12 +1,11 @@
 """ChatGPT."""
 
-from typing import Any
-
-from ctxport.core.boundary import field
-from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
+from ctxport.core.conditions import first_capture
+from ctxport.core.hooks import AdapterHooks, HookContext, Variables
 from ctxport.core.manifest import AdapterManifest, Endpoint, Paging, Rows
 from ctxport.sites.chatgpt.content import finish, read_message
 from ctxport.sites.chatgpt.dom import DOM
+from ctxport.sites.chatgpt.tree import ROOT, as_tree
 
 _API = "https://chatgpt.com/backend-api"
 _PAGE = r"^https://(?:chatgpt\.com|chat\.openai\.com)"
@@ -23,6 +22,10 @@ _PAGED_ROUTE: Endpoint = {
         "prepend": True,
     },
 }
+_FULL_ROUTE: Endpoint = {"url_template": _API + "/conversation/{conversation_id}", "fallback": _PAGED_ROUTE}
+# Another member's chat in a shared project is found only with these, which come from its link.
+_MEMBER = {"chatgpt-project-id": "{project_id}", "chatgpt-conv-owner-id": "{owner_id}"}
+_IN_LINK = {"project_id": r"/g/(g-p-[0-9a-f]{32})", "owner_id": r"[?&]owner_user_id=([\w-]+)"}
 _BY_CURSOR: Paging = {"items_path": "items", "cursor_path": "cursor"}
 
 
@@ -67,12 +70,13 @@ MANIFEST: AdapterManifest = {
         "host_permissions": ["https://chatgpt.com/*"],
         "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [
-            _PAGE + r"(?:/g/[^/?#]+)?/c/([\w-]+)/?(?:[?#]|$)",
+            _PAGE + r"(?:/g/[^/?#]+(?:/shared)?)?/c/([\w-]+)/?(?:[?#]|$)",
             _PAGE + r"/share/(?:e/)?([\w-]+)/?(?:[?#]|$)",
         ],
         "unsaved_url_patterns": [
             _PAGE + r"(?:/g/[^/?#]+)?/c/[\w-]+(?::|%3A)",
             _PAGE + r"/[^?#]*\?(?:[^#]*&)?temporary-chat=true",
+            _PAGE + r"/uc/[\w-]",  # a signed-out visitor's chat, which no known route gives
         ],
     },
     "auth": {
@@ -94,14 +98,18 @@ MANIFEST: AdapterManifest = {
     },
     "headers": {"ChatGPT-Account-Id": "{account_id}"},
     "account_template": "{user_id}/{account_id}",
-    "endpoint": {"url_template": _API + "/conversation/{conversation_id}", "fallback": _PAGED_ROUTE},
+    "endpoint": _FULL_ROUTE,
     "routes": [
+        {
+            "url_pattern": _PAGE + "/g/[^/?#]+/shared/c/",
+            "endpoint": _FULL_ROUTE | {"headers": _MEMBER, "fallback": _PAGED_ROUTE | {"headers": _MEMBER}},
+        },
         {
             "url_pattern": _PAGE + "/share/",
             "endpoint": {"url_template": _API + "/share/{conversation_id}", "public": True},
         },
     ],
-    # Too many reads lock the user out of their own chats for minutes, and the budget is not known.
+    # Too many reads lock the user out of their own chats for minutes.
     "pacing": {"interval_ms": 2000, "burst": 3},
     "parsing": {
         "role": {
@@ -121,7 +129,7 @@ MANIFEST: AdapterManifest = {
             "id_path": "id",
             "parent_path": "parent",
             "leaf_path": "current_node",
-            "root_ids": ["client-created-root"],
+            "root_ids": [ROOT],
         },
         "join_replies": True,
     },
@@ -174,6 +182,7 @@ MANIFEST: AdapterManifest = {
             "id_attributes": ["data-sidebar-chatgpt-conversation-key"],
             "container_selector": "[data-app-action-sidebar-scroll], nav, #history",
         },
+        "hydration": {"react_root": "html"},
         "settle_ms": 400,  # a node added during hydration makes React throw the page away and draw it again
         "composer": {
             "new_chat_url": "https://chatgpt.com/",
@@ -201,25 +210,25 @@ MANIFEST: AdapterManifest = {
     },
     "meta": {
         "reliability": "high",
-        "coverage": "Plain, custom-GPT and project chats, and shares",
+        "coverage": "Plain, custom-GPT, project and shared-project chats, and shares",
         "tested_against": "real captures, 2023 to 2026-02",
+        "known_limitations": [
+            "A signed-out visitor's chat is read from the page.",
+            "Another member's chat in a shared project needs its link: its id alone does not find it.",
+            "What an interactive reply computes in the page is copied as its markup, with a warning.",
+        ],
     },
 }
 
 
-def _pages_as_nodes(reply: Any, ctx: HookContext) -> Transformed | None:
-    """The paged route gives the visible messages bare, where the full route gives a tree of nodes."""
-    messages = field(reply, "messages")
-    if field(reply, "mapping") is not None or not isinstance(messages, list):
-        return None
-    nodes = [{"id": str(at + 1), "parent": str(at) if at else None, "message": one} for at, one in enumerate(messages)]
-    return {
-        "data": reply | {"mapping": nodes, "current_node": nodes[-1]["id"] if nodes else field(reply, "current_node")}
-    }
+def _from_link(ctx: HookContext) -> Variables:
+    found = {name: first_capture([pattern], ctx.link) for name, pattern in _IN_LINK.items()}
+    return {name: value for name, value in found.items() if value}
 
 
 HOOKS: AdapterHooks = {
-    "transform_response": _pages_as_nodes,
+    "extract_auth": _from_link,
+    "transform_response": as_tree,
     "extract_message_text": read_message,
     "after_parse": finish,
 }

@@ -42,6 +42,22 @@ def canvas_call(message: Any, recipient: str, ctx: HookContext) -> Part | None:
     return call["place"]
 
 
+def own_documents(message: Any, ctx: HookContext) -> list[Part]:
+    """What the user pasted into a canvas. It stays in the prompt as it was sent, and edits start from it."""
+    parts: list[Part] = [
+        {
+            "type": "document",
+            "text": text_at(document, "content"),
+            "name": text_at(document, "title"),
+            "language": _language(text_at(document, "type")),
+        }
+        for document in list_at(message, "metadata.canvas.user_created_textdocs")
+    ]
+    for part in parts:
+        ctx.state.setdefault("canvas", []).append({"command": "own", "text": "", "place": part, "reply": None})
+    return parts
+
+
 def canvas_state(state: Any, from_tool: bool, ctx: HookContext) -> None:
     """The tool's reply to the last call, or the version that the user had open."""
     calls: list[Call] = ctx.state.setdefault("canvas", [])
@@ -55,11 +71,16 @@ def replay_canvas(ctx: HookContext) -> None:
     documents = documents_of(ctx)
     versions: dict[str, float] = {}
     stale: list[str] = []
+    own: list[Part] = []
     key = "the canvas"
     calls: list[Call] = ctx.state.get("canvas", [])
     for index, call in enumerate(calls):
         reply = call["reply"]
         place = call["place"]
+        if call["command"] == "own":
+            own.append(place)
+            key = f"canvas {index + 1}"
+            continue
         if field(reply, "is_failure"):
             place["name"] = "A canvas change that failed"
             continue
@@ -75,6 +96,10 @@ def replay_canvas(ctx: HookContext) -> None:
         name = text_at(reply, "title") or text_at(arguments, "name")
         language = _language(text_at(arguments, "type") or text_at(reply, "textdoc_type"))
         updates = list_at(arguments, "updates")
+        if own and not creates and documents.current(key) is None:
+            # The site gives the user's document its id later, on a system message.
+            first = ([part for part in own if part["name"] == name] or own)[-1]
+            documents.write(note(""), key, first["name"], first["language"], first["text"])
         current = documents.current(key)
         if creates and isinstance(field(arguments, "content"), str):
             documents.write(place, key, name, language, arguments["content"])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.core.boundary import Regex, decode_component, field
-from ctxport.core.model import Part
+from ctxport.core.model import Part, PartType
 from ctxport.core.paths import list_at, text_at
 
 _POINTER = Regex(r"^(?:sediment|file-service)://([^?]+)")
@@ -11,11 +11,7 @@ _SANDBOX_LINK = Regex(r"\]\(<?sandbox:(/(?:[^()<>\n]|\([^()\n]*\))+)>?\)")
 
 
 def stored_image(pointer: str, name: str, description: str) -> Part:
-    part: Part = {"type": "image", "text": description, "name": name}
-    file_id = _file_id(pointer)
-    if file_id:
-        part["file"] = {"route": "file", "variables": {"file_id": file_id}}
-    return part
+    return _stored("image", _file_id(pointer), name, description)
 
 
 def image_part(item: Any, message: Any, prompt: str = "") -> Part:
@@ -39,11 +35,8 @@ def uploads(message: Any) -> list[Part]:
     parts: list[Part] = []
     for upload in attachments if isinstance(attachments, list) else [attachments]:
         file_id = text_at(upload, "id")
-        part: Part = {"type": "attachment", "text": "", "name": text_at(upload, "name")}
-        if file_id:
-            part["file"] = {"route": "file", "variables": {"file_id": file_id}}
         if not file_id or file_id not in shown:
-            parts.append(part)
+            parts.append(_stored("attachment", file_id, text_at(upload, "name"), ""))
     return parts
 
 
@@ -58,6 +51,22 @@ def sandbox_files(text: str, message: Any) -> list[Part]:
             part["file"] = {"route": "sandbox", "variables": {"message_id": text_at(message, "id"), "path": path}}
             parts.append(part)
     return parts
+
+
+def handed_over(text: str, references: list[Any]) -> list[Part]:
+    """The files that an agent made."""
+    return [
+        _stored("attachment", text_at(one, "file_id"), text_at(one, "file_name"), "")
+        for one in references
+        if text_at(one, "file_name") and "{{file:" + text_at(one, "file_id") + "}}" in text
+    ]
+
+
+def _stored(kind: PartType, file_id: str, name: str, description: str) -> Part:
+    part: Part = {"type": kind, "text": description, "name": name}
+    if file_id:
+        part["file"] = {"route": "file", "variables": {"file_id": file_id}}
+    return part
 
 
 def _file_id(pointer: str) -> str:

@@ -1,145 +1,86 @@
-"""The markers in a reply: citations, names, links and widgets."""
+"""What a reply's markers refer to. They are matched by text or by order: the unit of the offsets is not known."""
 
 from typing import Any
 
-from ctxport.core.boundary import Match, Regex, field, parse_json
+from ctxport.core.boundary import field
 from ctxport.core.hooks import HookContext
-from ctxport.core.model import Source
-from ctxport.core.paths import list_at, text_at
-from ctxport.core.text.citations import citation
-from ctxport.core.text.fences import outside_blocks
-from ctxport.core.text.links import host_of, link, link_list, literal
+from ctxport.core.paths import get_by_path, list_at, text_at
+from ctxport.sites.chatgpt.sources import by_ref_id, pages_of
 
-# A marker, one cut short by a reply that is still streaming, the older form, and the brackets of a cited passage.
-_MARKER = Regex(
-    r"( ?)(?:\ue200([^\ue200\ue201]*)\ue201|\ue200[a-z_]+(?:\ue202(?:turn\w*)?)+"
-    r"|\u3010(\d+)(?::\d+)?\u2020[^\u3010\u3011\n]*\u3011)"
-    r"|[\ue203\ue204]"
-)
-_ANY_MARKER = Regex(r"[\ue200\ue203\ue204\u2020]")
-_TRACKING = Regex(r"[?&]utm_source=(?:chatgpt\.com|openai)(?=#|$)|(?<=[?&])utm_source=(?:chatgpt\.com|openai)&")
-_EMPTY_LINK = Regex(r"\[([^\[\]]*)\]\(\)")
-_PAGE_PATHS = "url|content_url|image_result.url|image_result.content_url"
+_DRAWN = ("client_defined_widget", "map", "businesses_map")
+_WRITTEN_IN_TEXT = ("code_block", "writing_block")
 
 
-def add_sources(pages: list[Any], sources: list[Source]) -> list[Source]:
-    """Adds those pages that have a web address, and gives them."""
-    added: list[Source] = [
-        {
-            "title": text_at(page, "title|image_result.title|attribution"),
-            "url": _TRACKING.sub(text_at(page, _PAGE_PATHS), ""),
-        }
-        for page in pages
-    ]
-    added = [source for source in added if host_of(source["url"])]
-    sources.extend(added)
-    return added
+def marker(pieces: list[str]) -> str:
+    return "\ue200" + "\ue202".join(pieces) + "\ue201"
 
 
-def resolve_markers(text: str, metadata: Any, sources: list[Source], ctx: HookContext) -> str:
-    marked = _ANY_MARKER.test(text)
-    if not (marked or field(metadata, "content_references") or field(metadata, "citations")):
-        return text
-    references = list_at(metadata, "content_references")
-    citations = list_at(metadata, "citations")
-    if marked:
-        markers = Markers(references, citations, sources, ctx)
-        text = outside_blocks(text, markers.in_prose, markers.in_code).rstrip()
-    for reference in references:
-        add_sources(_pages_of(reference), sources)
-    add_sources([field(entry, "metadata") for entry in citations], sources)
-    return text
+def references_of(metadata: Any) -> list[Any]:
+    """An agent's are under a name that the site scrambles, and changes."""
+    keys = [key for key in metadata if key.endswith("_crefs")] if isinstance(metadata, dict) else []
+    return [one for key in ["content_references"] + keys for one in list_at(field(metadata, key), "")]
 
 
-def _pages_of(reference: Any) -> list[Any]:
-    if text_at(reference, "type") in ("hidden", "products", "product_entity", "entity"):
-        return []
-    pages = [reference] + list_at(reference, "sources")
-    for item in list_at(reference, "items") or list_at(reference, "fallback_items"):
-        pages.extend([item] + list_at(item, "supporting_websites"))
-    return pages
+def results_of(metadata: Any) -> Any:
+    """What the components of an interactive reply were resolved to, by id."""
+    return get_by_path(metadata, "model_dil_v2.appData.opGenui.componentResults|opGenui.componentResults")
 
 
-class Markers:
-    """Markers are matched to their references by text: which unit the references' offsets count is not known."""
+def name_of(reference: Any) -> str:
+    return text_at(reference, "data.widget_type|category|type")
 
-    def __init__(self, references: list[Any], citations: list[Any], sources: list[Source], ctx: HookContext) -> None:
-        self._by_text = {text_at(reference, "matched_text"): reference for reference in references}
-        self._citations = citations
+
+class References:
+    def __init__(self, metadata: Any, ctx: HookContext) -> None:
+        self._all = references_of(metadata)
+        self._older = list_at(metadata, "citations")
         self._older_seen = 0
-        self._sources = sources
+        self._by_id: dict[str, Any] | None = None
         self._ctx = ctx
+        self.by_text = {text_at(one, "matched_text"): one for one in self._all}
+        results = list_at(results_of(metadata), "*")
+        cites = [field(one, "state") for one in results if field(one, "componentName") in ("Cite", "FileCite")]
+        self.pages = [page for one in self._all + cites for page in pages_of(one)]
+        self.pages.extend([field(entry, "metadata") for entry in self._older])
 
-    def in_prose(self, text: str) -> str:
-        return _MARKER.sub(text, lambda found: self._written(found, False))
+    def pair_with(self, markers: list[str]) -> None:
+        """Newer data exports drop `matched_text`, and keep the order."""
+        bare = [one for one in self._all if field(one, "matched_text") is None and name_of(one) != "sources_footnote"]
+        for wanted in (markers, [one for one in markers if len(one) > 1]):
+            if bare and len(wanted) == len(bare):
+                self.by_text.update({text: bare[at] for at, text in enumerate(wanted)})
+                self._all = [one for one in self._all if field(one, "matched_text") is not None]
+                return
 
-    def in_code(self, text: str) -> str:
-        # A lone private-use character in code is an icon font's glyph.
-        return _MARKER.sub(
-            text, lambda found: self._written(found, True) if len(found.groups[0]) > 1 else found.groups[0]
-        )
+    def with_every_widget(self, text: str) -> str:
+        """A widget without a marker gets one, in the place of its span or else at the end."""
+        for at, reference in enumerate(self._all):
+            if text_at(reference, "type") not in _DRAWN and not text_at(reference, "data.widget_type"):
+                continue
+            span = text_at(reference, "matched_text")
+            in_text = span.strip() != "" and span in text
+            if in_text and "\ue200" in span:
+                continue
+            is_written = in_text or text_at(reference, "data.content").strip() in text
+            if is_written and name_of(reference) in _WRITTEN_IN_TEXT:
+                continue
+            own = marker(["genui", f"reference{at}"])
+            self.by_text[own] = reference
+            before, _, after = text.partition(span) if in_text else (text + "\n\n", "", "")
+            text = before + own + after
+        return text
 
-    def _written(self, found: Match, in_code: bool) -> str:
-        space = found.groups[1]
-        reference = self._by_text.get(found.groups[0][len(space) :])
-        arguments = found.groups[2].split("\ue202")
-        kind = arguments[0]
-        if found.groups[3]:
-            kind = "cite"
-            older = self._older_citation(found.groups[3])
-            if reference is None and older is None:
-                return found.groups[0]
-            reference = reference or field(older, "metadata")
-        if not kind or field(reference, "type") == "hidden":
-            return space
-        if kind in ("cite", "filecite"):
-            cited = self._cite(reference)
-            return "" if in_code else cited
-        if kind in ("entity", "product_entity"):
-            named = text_at(reference, "name") or text_at(parse_json("".join(arguments[1:])), "1")
-            if named:
-                return space + (named if in_code else literal(named))
-        return space + self._widget(kind, arguments[1:], reference)
-
-    def _older_citation(self, number: str) -> Any:
+    def older(self, number: str) -> Any:
+        """The entry of `citations` for the next marker of the older form."""
         self._older_seen += 1
-        for entry in self._citations:
+        for entry in self._older:
             if text_at(entry, "metadata.extra.cited_message_idx") == number:
                 return entry
-        entry = self._citations[self._older_seen - 1] if self._older_seen <= len(self._citations) else None
+        entry = self._older[self._older_seen - 1] if self._older_seen <= len(self._older) else None
         return None if text_at(entry, "metadata.extra.cited_message_idx") else entry
 
-    def _cite(self, reference: Any) -> str:
-        cited = citation([source["url"] for source in add_sources(_pages_of(reference), self._sources)])
-        name = text_at(reference, "name|title")
-        if cited or name:
-            return cited or f" (source: {literal(name)})"
-        return " " + self._placeholder("a citation without its source")
-
-    def _widget(self, kind: str, arguments: list[str], reference: Any) -> str:
-        if kind == "url" and len(arguments) > 1:
-            pages = add_sources([{"title": arguments[0], "url": arguments[1]}] + _pages_of(reference), self._sources)
-            return link(arguments[0], pages[0]["url"] if pages else "")
-        listed = add_sources(list_at(reference, "items"), self._sources)
-        if kind == "navlist" and listed:
-            return (
-                "\n"
-                + literal(text_at(reference, "title") or text_at(arguments, "0"))
-                + "\n"
-                + link_list(listed)
-                + "\n\n"
-            )
-        if kind in ("i", "image_group"):
-            images = [
-                link("Image: " + image["title"], image["url"])
-                for image in add_sources(list_at(reference, "images"), [])
-            ]
-            queries = [text_at(query, "") for query in list_at(parse_json("".join(arguments)), "query")]
-            return " ".join(images) or "[Image: " + literal(", ".join(queries) or "from the web") + "]"
-        alt = _EMPTY_LINK.sub(text_at(reference, "alt"), lambda found: found.groups[1])
-        names = [text_at(item, "1") for item in list_at(parse_json("".join(arguments)), "selections")]
-        return alt or literal(", ".join(names)) or self._placeholder(f"a {kind[:40]} widget")
-
-    def _placeholder(self, what: str) -> str:
-        self._ctx.warn(f"Not copied: {what}.")
-        return f"[Not copied: {literal(what)}]"
+    def named(self, ids: list[str]) -> list[Any]:
+        """A marker without a reference still names its pages, among those that the turn's searches found."""
+        if self._by_id is None:
+            self._by_id = by_ref_id(list_at(self._ctx.state.get("found"), "*.*.entries.*") + self.pages)
+        return [self._by_id[one] for one in ids if one in self._by_id]

@@ -4,10 +4,11 @@ from typing import Any
 
 from ctxport.core.boundary import Regex, field, parse_json
 from ctxport.core.hooks import HookContext
-from ctxport.core.model import Part, Source, unknown_part
+from ctxport.core.model import Message, Part, Source
 from ctxport.core.paths import list_at, text_at
+from ctxport.core.text.prose import prose_in, unknown_block
 from ctxport.sites.chatgpt.files import image_part, stored_image
-from ctxport.sites.chatgpt.references import add_sources
+from ctxport.sites.chatgpt.sources import add_sources
 
 _CODE_RUNNERS = ["python", "python_user_visible"]
 _EARLY_REASONING = "a8km123"
@@ -21,18 +22,29 @@ _TRAFFIC = [
     "sonic_webpage",
     "system_error",
     "computer_output",
+    "tether_browsing_code",
+    "citable_code_output",
 ]
+# Tools that only fetch, remember or act. Whatever they answer with, the site shows none of it.
+_PLUMBING = Regex(
+    r"^(?:web|browser|file_search|myfiles_browser|container|computer|bio|personal_context|user_info|user_settings"
+    r"|summary_reader|guardian_tool|gmail|gcal|gcontacts|research_kickoff_tool)(?:\.|$)|__jit_plugin"
+)
+# Tools whose shown work, such as a canvas or an app, is read from elsewhere than their text.
+_MAKERS = Regex(r"^(?:python|python_user_visible|canmore|api_tool|genui)(?:\.|$)")
+_PAINTERS = Regex(r"^(?:dalle|t2uay3k|image_gen)(?:\.|$)")
+_UNSHOWN = ("thinking", "tool_call", "tool_result")
 _TOOL_SYNTAX = Regex(r"^\s*(?:\{|(?:search|mclick|click|open_url|quote|quote_lines|scroll|back|msearch)\()")
 
 
 def body_text(message: Any) -> str:
     strings = [item for item in list_at(message, "content.parts") if isinstance(item, str)]
-    return "\n".join(strings) or text_at(message, "content.text|content.result|content.summary")
+    return "\n".join(strings) or text_at(message, "content.text|content.result|content.summary|content.output_str")
 
 
 def unknown_content(message: Any) -> Part:
     name = text_at(message, "content.content_type") or "a message without content"
-    return {"type": "unknown", "text": body_text(message), "name": name}
+    return {"type": "unknown", "text": body_text(message) or prose_in(field(message, "content")), "name": name}
 
 
 def read_thinking(message: Any) -> list[Part]:
@@ -81,19 +93,43 @@ def read_result(message: Any, sources: list[Source], ctx: HookContext) -> list[P
     if kind == "super_widget":
         add_sources(list_at(message, "content.widgets.navlinks"), sources)
         return []
-    if kind not in _TRAFFIC:
+    if kind not in _TRAFFIC and not _PLUMBING.test(tool):
         return [unknown_content(message)]
     parts: list[Part] = []
     if text.strip():
-        parts.append({"type": "tool_result", "text": text, "name": tool, "shown": tool in _CODE_RUNNERS})
+        # An error is an instruction to the model, which then tells the user in its own words.
+        shown = tool in _CODE_RUNNERS and kind != "system_error"
+        parts.append({"type": "tool_result", "text": text, "name": tool, "shown": shown})
     for item in [] if tool in _FILE_READERS else list_at(message, "content.parts"):
         part_kind = text_at(item, "content_type")
         if part_kind == "image_asset_pointer":
             # A newer image has no prompt of its own, but the call that drew it has.
             parts.append(image_part(item, message, text_at(parse_json(ctx.state.get("call:" + tool, "")), "prompt")))
         elif part_kind:
-            parts.append(unknown_part(part_kind))
+            parts.append(unknown_block(part_kind, item))
     return parts
+
+
+def review_tools(turn: Message) -> None:
+    """An unknown tool may have drawn the answer: its call, if that says more than the reply, or else its result."""
+    shown = [part for part in turn["parts"] if part["type"] not in _UNSHOWN]
+    answer = sum([len(part["text"]) for part in shown])
+    called = ""
+    for part in turn["parts"]:
+        if part["type"] not in ("tool_call", "tool_result"):
+            continue
+        tool = part.get("name", "")
+        is_call = part["type"] == "tool_call"
+        unknown = tool != "" and not (part.get("shown") or _PLUMBING.test(tool) or _MAKERS.test(tool))
+        if _PAINTERS.test(tool):  # a call that nothing follows is an image that is still being drawn
+            unknown = is_call and not shown
+        words = prose_in(part["text"]) if unknown and (is_call or not shown) else ""
+        if unknown and (len(words) > answer or (is_call and not shown)):
+            part.update({"type": "unknown", "text": words, "name": f"what the tool {tool} may have shown"})
+            part.pop("language", None)
+        elif tool and tool == called and not is_call:
+            del part["name"]
+        called = tool if is_call else called
 
 
 def _read_output(message: Any, text: str, shown: bool) -> list[Part]:

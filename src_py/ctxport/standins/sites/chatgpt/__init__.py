@@ -1,6 +1,7 @@
 """A stand-in for chatgpt.com."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Any
 
 from ctxport.standins.chats import UUID, Chat, File, Turn, epoch, is_uuid, new_id, page_of
@@ -26,6 +27,8 @@ class ChatGPT(StandIn):
         self.token = secrets.token_urlsafe()
         self.workspaces: dict[str, str] = {}  # account ids, by the value of the `_account` cookie
         self.textdocs: dict[str, list[Any]] = {}  # by chat id
+        self.owners: dict[str, str] = {}  # of other members' chats in a shared project, by chat id
+        self.visitor_chats: set[str] = set()
         self._signed: dict[str, tuple[File, str]] = {}  # with the host that serves it, by signature
         self._cursors: dict[str, int] = {}
         self._on_file_host: set[str] = set()
@@ -42,6 +45,19 @@ class ChatGPT(StandIn):
         project_id = f"g-p-{secrets.token_hex(16)}"
         self.projects[project_id] = name
         return project_id
+
+    def add_members_chat(self, title: str, project: str, texts: Sequence[str] | None = None) -> str:
+        """Another member's chat in a project that is shared with the user."""
+        chat_id = self.add_chat(title, texts, project=project)
+        self.owners[chat_id] = f"user-{secrets.token_hex(12)}"
+        return chat_id
+
+    def add_visitors_chat(self, title: str, texts: Sequence[str] | None = None) -> str:
+        """Sign out, and chat. No route gives that chat: only its page has it."""
+        self.signed_in = False
+        chat_id = self.add_chat(title, texts, temporary=True)
+        self.visitor_chats.add(chat_id)
+        return chat_id
 
     def add_file(self, file_id: str, file: File, on_file_host: bool = False) -> None:
         """`file_id` is an asset pointer without its scheme, or a sandbox path."""
@@ -63,6 +79,10 @@ class ChatGPT(StandIn):
         return tree.shown_turns(chat)
 
     def path_of(self, chat: Chat) -> str:
+        if chat.id in self.visitor_chats:
+            return f"/uc/{chat.id}"
+        if chat.id in self.owners:
+            return f"/g/{chat.project}-notes/shared/c/{chat.id}?owner_user_id={self.owners[chat.id]}"
         gizmo = chat.project or chat.raw.get("gizmo_id")
         return f"/g/{gizmo}-notes/c/{chat.id}" if gizmo else f"/c/{chat.id}"
 
@@ -72,7 +92,8 @@ class ChatGPT(StandIn):
             return View("share", self.shares.get(last))
         if request.query.get("temporary-chat") == "true":
             return View("chat", next((chat for chat in self.chats.values() if chat.temporary), None))
-        return View("chat", self.chats.get(last)) if "/c/" in request.path else View("home")
+        is_chat = "/c/" in request.path or request.path.startswith("/uc/")
+        return View("chat", self.chats.get(last)) if is_chat else View("home")
 
     def cookies(self) -> dict[str, str | None]:
         key = next((key for key, account in self.workspaces.items() if account == self.workspace), None)
@@ -92,9 +113,15 @@ class ChatGPT(StandIn):
 
     def chat_for(self, request: Request, chat_id: str) -> Chat:
         workspace, chat = self.authorize(request), self.chats.get(chat_id)
-        if chat is None or chat.workspace != workspace:
+        if chat is None or chat.workspace != workspace or not self._may_read(request, chat):
             raise Refusal(404, {"detail": {"message": "Can't load conversation", "code": "conversation_not_found"}})
         return chat
+
+    def _may_read(self, request: Request, chat: Chat) -> bool:
+        if chat.id not in self.owners:
+            return chat.id not in self.visitor_chats
+        named = request.headers.get("chatgpt-project-id"), request.headers.get("chatgpt-conv-owner-id")
+        return named == (chat.project, self.owners[chat.id])
 
     def by_cursor(self, request: Request, items: list[Any], size: int = PAGE_SIZE) -> Any:
         cursor = request.query.get("cursor", "")
@@ -167,7 +194,8 @@ class ChatGPT(StandIn):
         archived = request.query.get("is_archived") == "true"
         chats = [chat for chat in self.listed(workspace, archived) if archived or not chat.project]
         items = [tree.list_item(chat) for chat in chats[offset : offset + limit]]
-        return {"items": items, "total": len(chats), "limit": limit, "offset": offset}
+        total = min(len(chats), offset + limit + 1)  # it only says whether there is another page
+        return {"items": items, "total": total, "limit": limit, "offset": offset}
 
     @route("/backend-api/gizmos/snorlax/sidebar")
     def project_list(self, request: Request) -> Any:
