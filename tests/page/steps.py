@@ -88,3 +88,23 @@ def titles(merged):
 def settle(user):
     """Let the page draw twice, before a test looks for something that must not happen."""
     user.run("return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def named(*numbers):
+    return [f"Chat {number}" for number in numbers]
+
+
+def copy_all(user, chats):
+    select(user, chats[0])
+    user.click("batch-all")
+    expect_count(user, len(chats))
+    user.click("batch-copy")
+
+
+def double_click(user, target):
+    """The second click lands on whatever is under the pointer by then."""
+    x, y = user.hover(target)
+    for count in (1, 2):
+        for kind in ("mousePressed", "mouseReleased"):
+            user.cdp("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=count)
+        settle(user)

@@ -12,10 +12,13 @@ from page.steps import (
     both_sites,
     copied,
     copy,
+    copy_all,
+    double_click,
     every_layout,
     expect_count,
     front_matter,
     is_ticked,
+    named,
     open_chats,
     refusal,
     select,
@@ -23,16 +26,18 @@ from page.steps import (
     titles,
 )
 
-
-def named(*numbers):
-    return [f"Chat {number}" for number in numbers]
-
-
-def copy_all(user, chats):
-    select(user, chats[0])
-    user.click("batch-all")
-    expect_count(user, len(chats))
-    user.click("batch-copy")
+FOCUS_BOX = """
+const [box] = arguments;
+if (box[0] === ".") return [...document.querySelectorAll(box)].find((node) => node.checkVisibility()).focus();
+const node = document.body.appendChild(document.createElement(box.match(/\\w+/)[0]));
+if (box.includes("search")) node.type = "search";
+node.focus();
+"""
+PIN = """
+const [row] = arguments, section = document.createElement("div");
+row.parentElement.before(section);
+return section.appendChild(row.cloneNode(true));
+"""
 
 
 @every_layout
@@ -222,3 +227,100 @@ def test_escape_in_the_site_s_own_dialog_keeps_the_selection(user, claude):
     user.press(Keys.ESCAPE)
     settle(user)
     expect_count(user, 2)
+
+
+@pytest.mark.parametrize("box", ["<textarea></textarea>", "<input>", "<input type=search>", ".s-editor"])
+def test_escape_in_a_text_box_keeps_the_selection(user, claude, box):
+    chats = open_chats(user, claude)
+    select(user, chats[1], chats[2])
+    user.run(FOCUS_BOX, box)
+    user.press(Keys.ESCAPE)
+    settle(user)
+    expect_count(user, 2)
+
+
+def test_retry_follows_the_present_ticks(user, claude):
+    chats = open_chats(user, claude, 5)
+    claude.inject(f"{chats[1]}|{chats[2]}", faults.status(404))
+    select(user, *chats[:4])
+    user.click("batch-copy")
+    assert user.outcome().state == "warning"
+    for number in (0, 1, 4):
+        user.click_in_row(chats[number], "batch-checkbox")
+    claude.heal()
+    claude.log.clear()
+    double_click(user, "toast-retry")
+    user.wait(lambda: user.outcome().state == "success", "the retry to succeed")
+    assert titles(copied(user)) == named(2, 3, 4)
+    assert [len(claude.requests(chat)) for chat in chats] == [0, 0, 1, 0, 1]
+
+
+def test_when_every_chat_fails_each_is_named_and_retry_needs_a_tick(user, claude):
+    chats = open_chats(user, claude)
+    claude.inject(chats[1], faults.status(404))
+    claude.inject(chats[2], faults.status(413))
+    select(user, chats[1], chats[2])
+    user.click("batch-copy")
+    assert re.search(r"Chat 1.*could not find.*\n.*Chat 2.*too large", refusal(user).text)
+    for chat in chats[1:]:
+        user.click_in_row(chat, "batch-checkbox")
+    user.click("toast-retry")
+    user.wait(lambda: "Tick at least one" in user.outcome().text, "the hint")
+
+
+def pin(user, chat):
+    """List a chat a second time, above the others."""
+    pinned = user.run(PIN, user.row(chat))
+    user.run("document.querySelector('.s-list').scrollTop = 0")
+    return pinned
+
+
+def test_a_range_runs_between_the_rows_that_were_clicked_when_a_chat_is_listed_twice(user, claude):
+    chats = open_chats(user, claude, 8)
+    pinned = pin(user, chats[5])
+    user.hover(pinned, 0.35)
+    user.click("list-select")
+    user.click_in_row(chats[1], "batch-checkbox", shift=True)
+    expect_count(user, 3)
+    assert titles(copy(user, "batch-copy")) == named(5, 0, 1)
+
+    user.click(user.control("batch-checkbox", pinned))
+    assert not is_ticked(user, chats[5])
+    user.click("batch-close")
+    select(user, chats[5])
+    user.click_in_row(chats[3], "batch-checkbox", shift=True)
+    expect_count(user, 3)
+    assert titles(copy(user, "batch-copy")) == named(3, 4, 5)
+
+
+def test_a_pinned_row_does_not_hide_the_undrawn_rows_below_it(user, claude):
+    claude.virtual_rows = True
+    chats = open_chats(user, claude, 120)
+    pin(user, chats[110])
+    select(user, chats[10])
+    user.click_in_row(chats[99], "batch-checkbox", shift=True)
+    expect_count(user, 90)
+
+
+def test_double_clicks_start_selecting_and_select_all(user, claude):
+    chats = open_chats(user, claude)
+    for _ in range(2):  # the second time, batch mode is loaded and starts between the clicks
+        double_click(user, user.control("list-select", user.hover_row(chats[1])))
+        expect_count(user, 1)
+        double_click(user, "batch-all")
+        expect_count(user, 3)
+        assert (user.driver.current_url, user.controls("menu"), user.toast()) == (claude.url_of(chats[0]), [], None)
+        user.click("batch-close")
+
+
+def test_a_few_undrawn_rows_are_not_passed_over(user, claude):
+    claude.virtual_rows = True
+    drawn = user.run("return Math.ceil(innerHeight / 36)")
+    chats = open_chats(user, claude, drawn + 4)
+    select(user, chats[0])
+    user.click_in_row(chats[-1], "batch-checkbox", shift=True)
+    expect_count(user, len(chats))
+    user.click("batch-close")
+    select(user, chats[0])
+    user.click("batch-all")
+    expect_count(user, len(chats))

@@ -33,6 +33,8 @@ def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
         (faults.challenge(200), "challenge", "Reload its page"),
         (faults.status(413), "too_large", "data export"),
     ]:
+        if kind == "not_found" and site.id == "claude":
+            continue  # it shows chats that its API does not know, so the open one is read from the page
         site.inject(READ, fault)
         expect_refusal(user, kind, advice)
         site.heal()

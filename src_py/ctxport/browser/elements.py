@@ -35,6 +35,11 @@ def button(attributes: dict[str, Any], on_click: Callable[[Any], object], *child
     return node
 
 
+def single_button(attributes: dict[str, Any], action: Callable[[], object], *children: Any) -> Any:
+    """It ignores the second click of a double click, which was aimed at what stood there before the first."""
+    return button(attributes, lambda event: event.detail < 2 and action(), *children)
+
+
 def icon(name: str, size: int = 18) -> Any:
     drawing = win.document.createElementNS(_SVG, "svg")
     frame = {"viewBox": "0 0 20 20", "width": size, "height": size, "aria-hidden": "true", "class": f"icon {name}"}

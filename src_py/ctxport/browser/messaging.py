@@ -11,7 +11,7 @@ Handler = Callable[[Any, Any], Any]
 """Takes the payload and Chrome's description of the sender. It may be async."""
 
 _SAFE_TO_REPEAT = Regex(
-    r"^(pacing\.|scripts\.load|files\.fetch|app\.token|handover\.destinations|pages\.options"
+    r"^(pacing\.|scripts\.load|files\.fetch|app\.token|handover\.|pages\.options"
     r"|link\.state|tools\.overview|clients\.choices)"
 )
 """Questions that do no harm if a worker acts on them, and is stopped before it answers."""
@@ -27,6 +27,12 @@ def is_orphaned() -> bool:
     return not (chrome.runtime and chrome.runtime.id)
 
 
+def check_extension() -> None:
+    """Stop a script that has lost its extension: its texts are gone, so it could not say what it had done."""
+    if is_orphaned():
+        raise CtxPortError("reload_needed")
+
+
 def failure_of(error: object) -> Failure:
     """For the user. Once the extension is gone, any call to it can throw, and that is no bug."""
     failure = as_failure(CtxPortError("reload_needed") if is_orphaned() else error)
@@ -39,8 +45,7 @@ def failure_of(error: object) -> Failure:
 async def ask(kind: str, payload: Any = None) -> Any:
     """Ask the worker, or an extension page. Chrome may stop the worker at any time, and a new question starts it."""
     for pause in _PAUSES_MS:
-        if is_orphaned():
-            raise CtxPortError("reload_needed")
+        check_extension()
         try:
             return _open(await chrome.runtime.sendMessage({"kind": kind, "payload": payload}), kind)
         except CtxPortError:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.browser.elements import button, element, icon
+from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import t
 from ctxport.browser.window import detach, is_mac, listen, win
 from ctxport.content.errand import Choice, open_page
@@ -20,8 +20,8 @@ def _labelled(name: str, label: str) -> dict[str, Any]:
 
 def menu_button(page: Page, choose: Callable[[], Choice]) -> Any:
     attributes = _labelled("menu-button", t("more_ways")) | {"aria-haspopup": "menu", "aria-expanded": "false"}
-    chevron = button(
-        attributes | {"class": "tool chevron"}, lambda _: _open_menu(page, chevron, choose()), icon("down", 16)
+    chevron = single_button(
+        attributes | {"class": "tool chevron"}, lambda: _open_menu(page, chevron, choose()), icon("down", 16)
     )
     return chevron
 
@@ -44,7 +44,7 @@ def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -
         _open_menu(page, chevron, choose())
 
     attributes = _labelled(name, t("copy_as_markdown")) | {"class": "tool"}
-    main = button(attributes, lambda _: detach(copy_and_tick()), icon("copy", size))
+    main = single_button(attributes, lambda: detach(copy_and_tick()), icon("copy", size))
     chevron = menu_button(page, choose)
     listen(main, "contextmenu", right_click)
     return [main, chevron]
@@ -67,7 +67,8 @@ def add_copy_key(page: Page) -> None:
     def pressed(event: Any) -> None:
         if event.code == "KeyC" and event.altKey and event.shiftKey and not (event.ctrlKey or event.metaKey):
             event.preventDefault()
-            detach(page.copy_chats(open_page()))
+            if not event.repeat:
+                detach(page.copy_chats(open_page()))
 
     if not is_mac():
         listen(win, "keydown", pressed, page.injector.signal, True)
@@ -77,7 +78,7 @@ def add_row_controls(page: Page, sidebar: Sidebar) -> None:
     def render(root: Any, hover: HoverSlot) -> None:
         def start_batch(_: Any) -> None:
             select.checked = False
-            detach(page.use("batch", "start_batch", sidebar.chat_of(hover.link)))
+            detach(page.use("batch", "start_batch", sidebar.chat_of(hover.link), hover.link))
 
         select = element("input", _labelled("list-select", t("select_several")) | {"type": "checkbox"})
         listen(select, "click", start_batch)

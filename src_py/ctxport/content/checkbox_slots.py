@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import listen, new, win
+from ctxport.content.hydration import is_hydrated
 from ctxport.content.sidebar import Sidebar
 from ctxport.content.surfaces import HOST_TAG, Surfaces
 
@@ -45,7 +46,10 @@ class CheckboxSlots:
         self._frame = None
         if self._links is None or self._rows_changed(self._changes.takeRecords()):
             self._links = self._sidebar.links()
-        wanted = [link for link in _near_view(self._links) if self._sidebar.is_row(link)]
+        rows = [link for link in _near_view(self._links) if self._sidebar.is_row(link)]
+        wanted = [link for link in rows if self._roots.has(link) or is_hydrated(self._sidebar.injection, link)]
+        if len(wanted) < len(rows):
+            self._schedule(False)
         kept = set(wanted)
         spare = []
         for link, root in self._roots.items():

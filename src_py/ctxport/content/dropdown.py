@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.browser.elements import button, element
+from ctxport.browser.elements import element, single_button
 from ctxport.browser.window import listen, new, win
 from ctxport.content.injector import ManifestInjector
 
@@ -30,7 +30,7 @@ class Dropdown:
         win.navigation.addEventListener("currententrychange", self.close, {"signal": signal})
 
     def item(self, name: str, action: Callable[[], object], *content: Any) -> Any:
-        return button({"role": "menuitem", "data-item": name, "tabindex": -1}, lambda _: action(), *content)
+        return single_button({"role": "menuitem", "data-item": name, "tabindex": -1}, action, *content)
 
     def show(self, groups: list[list[Any]], focus: int = 0) -> None:
         self._menu.replaceChildren(*[element("div", {"role": "group"}, *group) for group in groups if group])

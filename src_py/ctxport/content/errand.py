@@ -1,23 +1,24 @@
 """Fetch the chats that the user chose, hand them to an action, and report truthfully how it went."""
 
 from collections.abc import Awaitable, Callable
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
 from ctxport.browser.i18n import counted, explain, t
-from ctxport.browser.messaging import is_orphaned
-from ctxport.browser.window import detach, win
+from ctxport.browser.messaging import check_extension, failure_of
+from ctxport.browser.window import deferred, win
 from ctxport.bundle.options import Bundle, Missing
-from ctxport.content.open_chat import read_url
+from ctxport.content.open_chat import is_whole_when_open, read_chat
 from ctxport.content.sidebar import Chat
-from ctxport.content.toast import Actions, Toast
+from ctxport.content.toast import Actions, State, Toast
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.errors import CtxPortError, Failure, as_error, as_failure, stops_the_rest
+from ctxport.core.errors import CtxPortError, Failure, stops_the_rest
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation
 
 _BATCH_PATIENCE_MS = 300_000
+_LONGEST_TITLE = 60
 
 
 class Choice(TypedDict):
@@ -52,24 +53,32 @@ def size_of(bundle: Bundle) -> str:
     return f"{counted('messages', bundle['messages'])} · {t('tokens', bundle['tokens'])}"
 
 
-class Errand:
-    """Running it again fetches only what it does not have yet."""
+def _short(title: str) -> str:
+    return (title or t("untitled")) if len(title) <= _LONGEST_TITLE else "".join(list(title)[:_LONGEST_TITLE]) + "…"
 
-    def __init__(self, adapter: ManifestAdapter, toast: Toast, choice: Choice, action: Action) -> None:
+
+class Errand:
+    """One run. `again` starts another, which takes over what this one has fetched."""
+
+    def __init__(
+        self, adapter: ManifestAdapter, toast: Toast, choice: Choice, action: Action, again: Callable[[Any], object]
+    ) -> None:
         self.choice = choice
+        self.action = action
+        self.running = True
+        self.fetched: dict[str, Conversation] = {}
+        self.dropped: Errand | None = None
+        """A batch that was stopped to make way for this."""
         self._adapter = adapter
         self._toast = toast
-        self.action = action
-        self._fetched: dict[str, Conversation] = {}
-        self._job: Job | None = None
+        self._again = again
+        self._job = Job(True, _BATCH_PATIENCE_MS) if choice["batch"] else Job()
+        self._job.on_wait = self._show_progress
+        self._failures: dict[str, Failure] = {}
         self._superseded = False
 
-    def is_running(self) -> bool:
-        return self._job is not None
-
     def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
+        self._job.cancel()
 
     def supersede(self) -> None:
         """Give way to a newer errand, which now owns the toast and the clipboard."""
@@ -78,88 +87,122 @@ class Errand:
 
     async def run(self) -> bool:
         """Whether the action was done."""
-        batch = self.choice["batch"]
-        self._job = Job(True, _BATCH_PATIENCE_MS) if batch else Job()
-        self._job.on_wait = self._show_progress
-        retry: Actions = {"retry": lambda: detach(self.run())}
+        cancelled = deferred()
+        self._job.interrupts.append(lambda: cancelled.resolve())
         try:
-            if is_orphaned():
-                raise CtxPortError("reload_needed")
+            self._check()
+            batch = self.choice["batch"]
             self._toast.show_busy(t("reading_many" if batch else "reading"), self.cancel, batch)
-            failures = await self._fetch_all(self._job)
-            if is_orphaned():  # its texts are gone, so it could not say what it had copied
-                raise CtxPortError("reload_needed")
-            outcome = await self.action(self._haul(failures, self._job))
-            if not self._superseded:
-                self._report(outcome, failures, retry)
+            await win.Promise.race([self._fetch_all(), cancelled.promise])  # it may be waiting on another job's token
+            self._check()
+            if not self._conversations():
+                self._report_nothing()
+                return False
+            outcome = await self.action(self._haul())
+            check_extension()
+            self._report(outcome)
             return True
         except Exception as error:
-            if not self._superseded:
-                self._toast.show_failure(as_failure(error), retry if batch else None)
+            self._report_failure(failure_of(error))
             return False
         finally:
-            self._job = None
+            self.running = False
 
-    async def _fetch_all(self, job: Job) -> dict[str, Failure]:
-        failures: dict[str, Failure] = {}
+    def _check(self) -> None:
+        check_extension()
+        if self._job.cancelled:
+            raise CtxPortError("cancelled")
+
+    async def _fetch_all(self) -> None:
         fatal = None
         for chat in self.choice["chats"]:
-            if chat["id"] in self._fetched:
+            if chat["id"] in self.fetched or self._job.cancelled:
                 continue
             if fatal:
-                failures[chat["id"]] = fatal
+                self._failures[chat["id"]] = fatal
                 continue
             self._show_progress(0)
             try:
-                self._fetched[chat["id"]] = await self._fetch(chat, job)
+                self.fetched[chat["id"]] = await read_chat(self._adapter, chat, self._job)
             except Exception as error:
-                failures[chat["id"]] = as_failure(error)
-                fatal = as_failure(error) if stops_the_rest(as_failure(error)["kind"]) else None
-        if job.cancelled:
-            raise CtxPortError("cancelled")
-        if not self._fetched:
-            first = fatal or list(failures.values())[0]
-            raise as_error(first)
-        return failures
+                failure = failure_of(error)
+                self._failures[chat["id"]] = failure
+                fatal = failure if stops_the_rest(failure["kind"]) else None
 
-    def _fetch(self, chat: Chat, job: Job) -> Awaitable[Conversation]:
-        if chat["id"]:
-            return self._adapter.fetch_by_id(chat["id"], job, chat["url"])
-        return read_url(self._adapter, chat["url"], job)
+    def _conversations(self) -> list[Conversation]:
+        return [self.fetched[chat["id"]] for chat in self.choice["chats"] if chat["id"] in self.fetched]
+
+    def progress(self) -> str:
+        return t("progress", len(self._conversations()), len(self.choice["chats"]))
 
     def _show_progress(self, held_ms: float) -> None:
-        words = [t("progress", len(self._fetched), len(self.choice["chats"]))] if self.choice["batch"] else []
+        words = [self.progress()] if self.choice["batch"] else []
         if held_ms > 0:
             words.append(t("waiting_out_limit", self._adapter.name, win.Math.ceil(held_ms / 1000)))
-        if not self._superseded:
+        if not self._job.cancelled:
             self._toast.set_progress(" · ".join(words))
 
-    def _failed(self, failures: dict[str, Failure]) -> list[Chat]:
-        return [chat for chat in self.choice["chats"] if chat["id"] in failures]
+    def _failed(self) -> list[Chat]:
+        return [chat for chat in self.choice["chats"] if chat["id"] in self._failures]
 
-    def _haul(self, failures: dict[str, Failure], job: Job) -> Haul:
+    def _missing_notes(self) -> list[str]:
+        return [
+            t("missing_chat", _short(chat["title"]), explain(self._failures[chat["id"]])) for chat in self._failed()
+        ]
+
+    def _haul(self) -> Haul:
         return {
-            "conversations": [
-                self._fetched[chat["id"]] for chat in self.choice["chats"] if chat["id"] in self._fetched
-            ],
+            "conversations": self._conversations(),
             "missing": [
-                {"title": chat["title"], "url": chat["url"], "reason": failures[chat["id"]]["message"]}
-                for chat in self._failed(failures)
+                {"title": chat["title"], "url": chat["url"], "reason": self._failures[chat["id"]]["message"]}
+                for chat in self._failed()
             ],
             "batch": self.choice["batch"],
-            "job": job,
+            "job": self._job,
         }
 
-    def _report(self, outcome: Outcome | None, failures: dict[str, Failure], retry: Actions) -> None:
+    def _report(self, outcome: Outcome | None) -> None:
         if outcome is None:
-            self._toast.hide()
+            self._show("success", "", "", [], False)
+        else:
+            bundle = outcome["bundle"]
+            notes = [outcome["note"]] if "note" in outcome else []
+            if any(is_whole_when_open(self._adapter, each) for each in self._conversations()):
+                notes.append(t("open_for_all", self._adapter.name))
+            # A bundle's first warnings name the missing chats again.
+            notes += self._missing_notes() + bundle["warnings"][len(self._failures) :]
+            chat = self.choice["chats"][0]
+            left = not chat["id"] and chat["url"] != win.location.href
+            detail = f"{_short(self._conversations()[0]['title'])} · {size_of(bundle)}" if left else size_of(bundle)
+            self._show("success", outcome["title"], detail, notes, len(self._failures) > 0)
+        if not self._failures:
+            self.fetched = {}
+
+    def _report_nothing(self) -> None:
+        failures = list(self._failures.values())
+        if len(failures) == 1 or stops_the_rest(failures[-1]["kind"]):
+            self._report_failure(failures[-1])
+        else:
+            self._show("error", t("none_read"), "", self._missing_notes(), True)
+
+    def _report_failure(self, failure: Failure) -> None:
+        if not self._superseded:
+            self._toast.show_failure(failure, self._offers(self.choice["batch"]), self._dropped_notes())
+
+    def _show(self, state: State, title: str, detail: str, notes: list[str], retry: bool) -> None:
+        notes = self._dropped_notes() + notes
+        if self._superseded:
             return
-        bundle = outcome["bundle"]
-        notes = [outcome["note"]] if "note" in outcome else []
-        notes += [t("missing_chat", chat["title"], explain(failures[chat["id"]])) for chat in self._failed(failures)]
-        notes += bundle["warnings"][len(failures) :]  # a bundle's first warnings name the missing chats again
-        self._toast.show(
-            "warning" if notes else "success", outcome["title"], size_of(bundle), notes, retry if failures else None
-        )
-        if not failures:
-            self._fetched = {}
+        if title or notes:
+            state = "warning" if notes and state == "success" else state
+            self._toast.show(state, title or notes.pop(), detail, notes, self._offers(retry))
+        else:
+            self._toast.hide()
+
+    def _dropped_notes(self) -> list[str]:
+        return [t("batch_dropped", self.dropped.progress())] if self.dropped else []
+
+    def _offers(self, retry: bool) -> Actions:
+        if self.dropped:
+            return {"resume": lambda: self._again(self.dropped)}
+        return {"retry": lambda: self._again(self)} if retry else {}

@@ -1,8 +1,12 @@
 """CtxPort in one page, while the site is switched on: what every control shares."""
 
+from collections.abc import Callable
 from typing import Any
 
+from ctxport.browser.i18n import t
+from ctxport.browser.messaging import check_extension, failure_of, is_orphaned
 from ctxport.browser.settings import Settings, bundle_options
+from ctxport.browser.window import detach, listen, new, win
 from ctxport.bundle.options import Options
 from ctxport.content.copying import copy_haul
 from ctxport.content.errand import Action, Choice, Errand
@@ -10,7 +14,9 @@ from ctxport.content.injector import ManifestInjector
 from ctxport.content.parts import load_part
 from ctxport.content.toast import Toast
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.errors import as_failure
+
+_HAS_OWN_ESCAPE = "ctxport-ui[data-place=over], dialog, [role=dialog], [role=menu]"
+_ARRIVED = "ctxport-arrived"
 
 
 class Page:
@@ -20,38 +26,99 @@ class Page:
         self.injector = ManifestInjector(adapter.manifest)
         self.toast = Toast(self.injector.surfaces)
         self._usual_copy: Action = lambda haul: copy_haul(haul, self.options())
-        self.errand: Errand | None = None
+        self._errand: Errand | None = None
         self.batch: Any = None
         """`on_demand.batch.Batch`, while batch mode is on."""
+        self.preview: Any = None
+        """`on_demand.preview.Preview`, while it is open."""
+        listen(win, "keydown", self._escape, self.injector.signal, True)
+        if not win.document.dispatchEvent(new(win.Event, _ARRIVED, {"cancelable": True})):  # see `close`
+            self.toast.show("warning", t("cut_short_by_update"))
 
     def options(self) -> Options:
         return bundle_options(self.settings)
 
-    async def run(self, choice: Choice, action: Action) -> bool:
-        """Start an errand in place of the one that is running."""
-        if self.errand:
-            self.errand.supersede()
-        self.errand = Errand(self.adapter, self.toast, choice, action)
-        return await self.errand.run()
+    def _running(self) -> Errand | None:
+        return self._errand if self._errand and self._errand.running else None
+
+    async def run(self, choice: Choice, action: Action, earlier: Errand | None = None) -> bool:
+        """Start an errand in place of the one that is running. It goes on from what an `earlier` one fetched."""
+        errand = Errand(self.adapter, self.toast, choice, action, self._again)
+        running = self._running()
+        if running:
+            running.supersede()
+            unfinished = running if running.choice["batch"] else running.dropped
+            if choice["batch"]:
+                earlier = earlier or unfinished
+            else:
+                errand.dropped = unfinished
+        if earlier:
+            errand.fetched = earlier.fetched
+        self._errand = errand
+        return await errand.run()
+
+    def _again(self, earlier: Errand) -> None:
+        def start(choice: Choice) -> None:
+            detach(self.run(choice, earlier.action, earlier))
+
+        if self.batch:
+            self.batch.with_ticked(start)
+        else:
+            start(earlier.choice)
 
     async def copy_chats(self, choice: Choice) -> bool:
-        """Copy as the settings say. A second click on the same thing does not start it over."""
-        errand = self.errand
-        if errand and errand.is_running() and errand.choice == choice and errand.action is self._usual_copy:
+        """Copy as the settings say, or what an open Preview shows. A second click does not start it over."""
+        if self.preview:
+            self.preview.copy_shown()
+            return False
+        running = self._running()
+        if running and running.choice == choice and running.action is self._usual_copy:
             return False
         return await self.run(choice, self._usual_copy)
 
     async def use(self, part: str, entry: str, *arguments: Any) -> Any:
         """Call a function of `content/on_demand/<part>.py` with this page, loading the part if need be."""
-        try:
+
+        async def call() -> Any:
             module = await load_part(part)
-            return await module[entry](self, *arguments)
+            return None if self.injector.signal.aborted else await module[entry](self, *arguments)
+
+        return await self.reporting(call)
+
+    async def reporting(self, work: Callable[[], Any]) -> Any:
+        """What the work gives, or None once the toast says why it failed."""
+        try:
+            check_extension()
+            return await work()
         except Exception as error:
-            self.toast.show_failure(as_failure(error))
+            self.toast.show_failure(failure_of(error))
             return None
 
+    def _escape(self, event: Any) -> None:
+        """Each press ends one thing. In a text box it is the site's key, but for a single copy that is under way."""
+        if event.key != "Escape" or event.isComposing or event.repeat or self.preview:
+            return
+        if event.target.closest(_HAS_OWN_ESCAPE):
+            return
+        typing = event.composedPath()[0].matches(":read-write")
+        running = self._running()
+        if running and not (typing and running.choice["batch"]):
+            event.preventDefault()
+            event.stopImmediatePropagation()  # or the site would stop the reply that it is writing
+            running.cancel()
+        elif typing:
+            return
+        elif self.batch:
+            self.batch.close()
+        else:
+            self.toast.hide()
+
     def close(self) -> None:
-        if self.errand:
-            self.errand.supersede()
+        running = self._running()
+        if is_orphaned() and (running or self.batch or self.toast.asks_for_reload()):
+            # The script that replaces this one has texts, and says so. Only an event reaches it.
+            win.document.addEventListener(_ARRIVED, lambda event: event.preventDefault(), {"once": True})
+        if running:
+            running.supersede()
         self.toast.hide()
         self.injector.cleanup()

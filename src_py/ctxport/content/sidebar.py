@@ -23,6 +23,7 @@ class Chat(TypedDict):
 
 class Sidebar:
     def __init__(self, injection: Injection) -> None:
+        self.injection = injection
         item = injection["list_item"]
         self._link = item["link_selector"]
         self._row = item.get("row_selector")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from ctxport.browser.elements import button, element, icon
+from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import explain, t
 from ctxport.browser.window import win
 from ctxport.content.surfaces import Surfaces
@@ -11,12 +11,14 @@ from ctxport.core.errors import Failure
 
 State = Literal["busy", "success", "warning", "error"]
 Actions = dict[str, Callable[[], object]]
-"""By name: `cancel`, `retry` or `reload`."""
+"""By name: `cancel`, `retry`, `resume` or `reload`."""
 
 _ICONS = {"busy": "busy", "success": "check", "warning": "alert", "error": "alert"}
 _QUICK_MS = 400
 _SUCCESS_MS = 5000
 _MOST_NOTES = 6
+_KEPT_TEXTS = ["cancel", "retry", "resume", "reload", "close", "error_reload_needed"]
+"""A script that has lost its extension still needs these, and can no longer read them."""
 
 
 class Toast:
@@ -26,7 +28,7 @@ class Toast:
         self._detail: Any = None
         self._progress = ""
         self._timer: Any = None
-        self._labels = {name: t(name) for name in ("cancel", "retry", "reload", "close")}  # unreadable after an update
+        self._kept = {name: t(name) for name in _KEPT_TEXTS}
         surfaces.stack().append(self._region)  # a live region is announced only if it was there before its text
 
     def show(
@@ -35,7 +37,9 @@ class Toast:
         """Only a plain success goes away by itself."""
         notes = notes or []
         if len(notes) > _MOST_NOTES:
-            notes = notes[: _MOST_NOTES - 1] + [t("and_more", len(notes) - _MOST_NOTES + 1)]
+            notes = notes[: _MOST_NOTES - 1] + [
+                t("and_more" if state == "error" else "and_more_in_copy", len(notes) - _MOST_NOTES + 1)
+            ]
         self._detail = element("div", {"class": "detail", "aria-live": "off" if state == "busy" else None}, detail)
         listed = element("ul", {}, *[element("li", {}, note) for note in notes]) if notes else None
         toast = element(
@@ -46,19 +50,28 @@ class Toast:
             *[self._action(name, action) for name, action in (actions or {}).items()],
         )
         if state != "busy":
-            closer = {"class": "tool", "data-ctxport": "toast-close", "aria-label": self._labels["close"]}
-            toast.append(button(closer, lambda _: self.hide(), icon("close", 16)))
+            closer = {"class": "tool", "data-ctxport": "toast-close", "aria-label": self._kept["close"]}
+            toast.append(single_button(closer, self.hide, icon("close", 16)))
         self._surfaces.stack()
+        had_focus = self._region.matches(":focus-within")
         self._region.replaceChildren(toast)
+        if had_focus:
+            toast.querySelector("button").focus()
         win.clearTimeout(self._timer)
         if state == "success" and not win.document.hidden:
             self._timer = win.setTimeout(self.hide, _SUCCESS_MS)
 
-    def show_failure(self, failure: Failure, actions: Actions | None = None) -> None:
+    def show_failure(self, failure: Failure, actions: Actions | None = None, notes: list[str] | None = None) -> None:
         if failure["kind"] == "reload_needed":
-            actions = {"reload": lambda: win.location.reload()}
-        self.show("warning" if failure["kind"] == "cancelled" else "error", explain(failure), "", [], actions)
+            self.show("error", self._kept["error_reload_needed"], "", [], {"reload": lambda: win.location.reload()})
+        elif failure["kind"] == "cancelled":
+            self.show("warning", explain(failure), t("clipboard_unchanged"), notes, actions)
+        else:
+            self.show("error", explain(failure), "", notes, actions)
         self._region.firstChild.dataset.kind = failure["kind"]
+
+    def asks_for_reload(self) -> bool:
+        return self._region.querySelector("[data-kind=reload_needed]") is not None
 
     def show_busy(self, title: str, cancel: Callable[[], None], at_once: bool) -> None:
         """Most copies are over before their progress is worth drawing or announcing."""
@@ -66,11 +79,11 @@ class Toast:
         def appear() -> None:
             self.show("busy", title, self._progress, [], {"cancel": cancel})
 
-        self.hide()
         self._progress = ""
         if at_once:
             appear()
         else:
+            self.hide()
             self._timer = win.setTimeout(appear, _QUICK_MS)
 
     def set_progress(self, progress: str) -> None:
@@ -83,4 +96,4 @@ class Toast:
         self._region.replaceChildren()
 
     def _action(self, name: str, action: Callable[[], object]) -> Any:
-        return button({"class": "plain", "data-ctxport": f"toast-{name}"}, lambda _: action(), self._labels[name])
+        return single_button({"class": "plain", "data-ctxport": f"toast-{name}"}, action, self._kept[name])

@@ -1,31 +1,35 @@
 """Batch mode: a checkbox on each row, and a bar that copies the ticked chats as one bundle."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ctxport.browser.elements import button, element, icon
+from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import t
+from ctxport.browser.messaging import failure_of, is_orphaned
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.content.buttons import menu_button
 from ctxport.content.errand import Choice
 from ctxport.content.page import Page
-from ctxport.content.selection import Selection
+from ctxport.content.selection import Row, Selection
 from ctxport.content.sidebar import Chat, Sidebar
-from ctxport.core.errors import as_failure
+from ctxport.core.errors import CtxPortError
 
 _ROWS_TO_TRY = 100
-_HAS_OWN_ESCAPE = "ctxport-ui[data-place=over], dialog, [role=dialog], [role=menu], input[type=text]"
 
 
-def start_batch(page: Page, first: Chat | None = None) -> None:
+def start_batch(page: Page, first: Chat | None = None, link: Any = None) -> None:
+    """`first` is ticked. It was read from `link`, which may have been recycled since."""
     sidebar = page.injector.sidebar
-    if sidebar is None or not (first or any(sidebar.is_row(link) for link in sidebar.links()[:_ROWS_TO_TRY])):
+    if sidebar is None or not (first or any(sidebar.is_row(each) for each in sidebar.links()[:_ROWS_TO_TRY])):
         page.toast.show("warning", t("no_rows"))
         return
     page.batch = page.batch or Batch(page, sidebar)
-    page.batch.begin_at(first)
+    page.batch.begin_at(first, link if first and link.isConnected and sidebar.id_of(link) == first["id"] else None)
 
 
 def toggle_batch(page: Page) -> None:
+    if page.preview:
+        return
     if page.batch:
         page.batch.close()
     else:
@@ -37,16 +41,15 @@ class Batch:
         self._page = page
         self._sidebar = sidebar
         self._selection = Selection(sidebar)
-        self._last = ""
+        self._anchor: Row | None = None
+        self._first_link: Any = None
         self._wants_focus: str | None = None
         self._work: Any = win.Promise.resolve()
         self._steps = 0
         self._open = new(win.AbortController)
         self._count = element("span", {"class": "count", "data-ctxport": "batch-count", "role": "status"})
-        self._all = button({"class": "plain", "data-ctxport": "batch-all"}, lambda _: self._then(self._toggle_all))
-        self._copy = button(
-            {"class": "main", "data-ctxport": "batch-copy"}, lambda _: self._then(self._copy_ticked), t("copy")
-        )
+        self._all = single_button({"class": "plain", "data-ctxport": "batch-all"}, lambda: self._then(self._toggle_all))
+        self._copy = single_button({"class": "main", "data-ctxport": "batch-copy"}, self._copy_ticked, t("copy"))
         self._menu = menu_button(page, self._choice)
         closer = {
             "class": "tool",
@@ -61,17 +64,17 @@ class Batch:
             self._all,
             self._copy,
             self._menu,
-            button(closer, lambda _: self.close(), icon("close", 16)),
+            single_button(closer, self.close, icon("close", 16)),
         )
         page.injector.surfaces.stack().prepend(self._bar)
         listen(win, "keydown", self._key, win.AbortSignal.any([self._open.signal, page.injector.signal]), True)
         self._set_selecting(True)
 
-    def begin_at(self, first: Chat | None) -> None:
+    def begin_at(self, first: Chat | None, link: Any) -> None:
         if first:
             self._selection.add(first)
-            self._last = first["id"]
-        self._wants_focus = self._last
+        self._wants_focus = first["id"] if first else ""
+        self._first_link = link
         self._refresh()
         self._page.injector.inject_batch_checkboxes(self._paint)
 
@@ -91,17 +94,11 @@ class Batch:
             self._page.injector.hover.host.toggleAttribute("data-selecting", selecting)
 
     def _key(self, event: Any) -> None:
-        errand = self._page.errand
         in_row = event.target.dataset and event.target.dataset.place == "checkbox"
         if event.key == "Enter" and in_row:  # the bar is many rows away by Tab
             event.preventDefault()
-            self._then(self._copy_ticked)
-        elif event.key != "Escape" or event.isComposing or event.target.closest(_HAS_OWN_ESCAPE):
-            return
-        elif errand and errand.is_running():
-            errand.cancel()
-        else:
-            self.close()
+            if not event.repeat:
+                self._copy_ticked()
 
     def _paint(self, root: Any, link: Any) -> None:
         if root.firstChild is None:
@@ -113,28 +110,30 @@ class Batch:
         if box.value != chat["id"] + chat["title"]:
             box.value = chat["id"] + chat["title"]
             box.ariaLabel = t("select_chat", chat["title"])
-        if self._wants_focus in (chat["id"], ""):
+        if self._wants_focus in (chat["id"], "") and (self._first_link or link) is link:
+            anchored = self._wants_focus != ""
             self._wants_focus = None
-            win.requestAnimationFrame(lambda: self._focus(box, link))  # not now: it would force a layout
+            win.requestAnimationFrame(lambda: self._focus(box, link, anchored))  # not now: it would force a layout
 
-    def _focus(self, box: Any, link: Any) -> None:
-        self._selection.note(link)
+    def _focus(self, box: Any, link: Any, anchored: bool) -> None:
+        if anchored:
+            self._anchor = self._selection.place(link)
         box.focus({"preventScroll": True})
 
     def _clicked(self, event: Any) -> None:
-        for link in self._page.injector.checkboxes.links() if self._page.injector.checkboxes else []:
-            self._selection.note(link)  # rows that were ticked earlier may have moved since
-        key = self._selection.note(event.target.getRootNode().host.parentElement)
+        if self._page.injector.checkboxes:
+            self._selection.follow(self._page.injector.checkboxes.links())  # ticked rows may have moved since
+        row = self._selection.place(event.target.getRootNode().host.parentElement)
         ticked = event.target.checked
-        first = self._last
-        self._last = key
+        anchor = self._anchor
+        self._anchor = row
         if ticked:
-            self._selection.ticked.add(key)
+            self._selection.ticked.add(row["id"])
         else:
-            self._selection.ticked.discard(key)
-        if event.shiftKey and first:
-            self._then(lambda: self._selection.tick_between(first, key, ticked))
-        self._show_count()
+            self._selection.ticked.discard(row["id"])
+        if event.shiftKey and anchor:
+            self._then(lambda: self._selection.tick_between(anchor, row, ticked))
+        self._refresh()  # the chat may have a second row
 
     def _then(self, step: Any) -> None:
         """Steps run in order, so that Copy waits for a range that is still being read. The menu waits too."""
@@ -145,8 +144,7 @@ class Batch:
 
         self._steps += 1
         self._menu.disabled = True
-        self._work = self._work.then(step).catch(lambda error: self._page.toast.show_failure(as_failure(error)))
-        self._work = self._work.then(finish)
+        self._work = self._work.then(lambda: self._open.signal.aborted or self._page.reporting(step)).then(finish)
 
     async def _toggle_all(self) -> None:
         if self._selection.has_all():
@@ -157,16 +155,27 @@ class Batch:
     def _choice(self) -> Choice:
         return {"chats": self._selection.chats(), "batch": True}
 
+    def with_ticked(self, use: Callable[[Choice], None]) -> None:
+        def step() -> None:
+            if self._selection.ticked:
+                use(self._choice())
+            else:
+                self._page.toast.show("warning", t("nothing_ticked"))
+
+        self._then(step)
+
     def _copy_ticked(self) -> None:
-        if self._selection.ticked:
-            detach(self._page.copy_chats(self._choice()))
+        self.with_ticked(lambda choice: detach(self._page.copy_chats(choice)))
 
     def _refresh(self) -> None:
+        if self._open.signal.aborted:
+            return
+        if is_orphaned():  # the bar would lose its words
+            self.close()
+            self._page.toast.show_failure(failure_of(CtxPortError("reload_needed")))
+            return
         if self._page.injector.checkboxes:
             self._page.injector.checkboxes.refresh()
-        self._show_count()
-
-    def _show_count(self) -> None:
         count = len(self._selection.ticked)
         self._count.textContent = t("selected", count)
         self._all.textContent = t("select_none" if self._selection.has_all() else "select_all")

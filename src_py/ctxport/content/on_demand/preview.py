@@ -5,6 +5,7 @@ from typing import Any
 from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.elements import button, element, icon
 from ctxport.browser.i18n import explain, t
+from ctxport.browser.messaging import check_extension, failure_of, is_orphaned
 from ctxport.browser.window import deferred, listen, now, win
 from ctxport.bundle.markdown import render
 from ctxport.bundle.options import FORMATS, Bundle, Options
@@ -13,7 +14,7 @@ from ctxport.content.errand import Haul, Outcome, size_of
 from ctxport.content.page import Page
 from ctxport.content.sending import save_bundle
 from ctxport.core.boundary import iso_time
-from ctxport.core.errors import as_failure
+from ctxport.core.errors import CtxPortError
 
 _SNIPPET = 160
 _LINES_PER_BLOCK = 200
@@ -21,9 +22,15 @@ _TURNS_PER_BLOCK = 50
 
 
 async def show_preview(page: Page, haul: Haul) -> Outcome | None:
+    check_extension()
+    if haul["job"].cancelled:  # while this part was loading
+        raise CtxPortError("cancelled")
     page.toast.hide()
-    preview = _Preview(page, haul)
+    preview = Preview(page, haul)
+    page.preview = preview
     wish = await preview.closed.promise
+    page.preview = None
+    check_extension()
     if preview.bundle is None or not wish:
         return None
     if wish == "save":
@@ -37,7 +44,7 @@ def _in_blocks(items: list[Any], size: int) -> list[list[Any]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-class _Preview:
+class Preview:
     def __init__(self, page: Page, haul: Haul) -> None:
         self._conversation = haul["conversations"][0]
         self._options: Options = page.options()
@@ -63,6 +70,10 @@ class _Preview:
         listen(self._turns, "change", self._tick)
         self._list_turns()
         self._open(page.injector.surfaces.make("over", "preview"))
+
+    def copy_shown(self) -> None:
+        if self.bundle:
+            self._dialog.close("copy")
 
     def _open(self, root: Any) -> None:
         def finish(_: Any) -> None:
@@ -113,6 +124,8 @@ class _Preview:
         self._render()
 
     def _render(self) -> None:
+        if is_orphaned():  # the dialog would lose its words
+            self._dialog.close()
         try:
             self.bundle = render(self._conversation, self._options | {"omit": list(self._unticked)}, self._date)
             lines = self.bundle["text"].split("\n")[:-1]
@@ -122,7 +135,7 @@ class _Preview:
             self.bundle = None
             blocks = []
             nothing_ticked = self._turns.firstChild and not self._turns.querySelector(":checked")
-            self._size.textContent = t("preview_nothing") if nothing_ticked else explain(as_failure(error))
+            self._size.textContent = t("preview_nothing") if nothing_ticked else explain(failure_of(error))
         self._text.replaceChildren(*blocks)
         self._save.disabled = self.bundle is None
         self._copy.disabled = self.bundle is None

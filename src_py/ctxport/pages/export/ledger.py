@@ -20,8 +20,10 @@ def _key(site_id: str, account: str) -> str:
 
 
 async def read_ledger(site_id: str, account: str) -> Ledger:
-    stored = await chrome.storage.local.get(_key(site_id, account))
-    ledger: Ledger = stored.get(_key(site_id, account), {"version": _VERSION, "chats": {}, "without_files": {}})
+    """An account starts from what was exported before the site's accounts could be told apart."""
+    own, shared = _key(site_id, account), _key(site_id, "")
+    stored = await chrome.storage.local.get([own, shared])
+    ledger: Ledger = stored.get(own, stored.get(shared, {"version": _VERSION, "chats": {}, "without_files": {}}))
     return ledger
 
 

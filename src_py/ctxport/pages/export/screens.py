@@ -190,7 +190,8 @@ class _Export:
 
         self._show_count(left, per_chat_ms(self._site))
         try:
-            if left and await self._tab.ask("site.account", {}, self._job) != self._run.plan["account"]:
+            account = self._run.plan["account"]  # empty if the site's accounts could not be told apart then
+            if left and account and await self._tab.ask("site.account", {}, self._job) != account:
                 self._show_paused(t("export_paused"), t("export_other_account"))
                 return
             await self._run.go_on(self._job, advance)

@@ -1,0 +1,21 @@
+"""Runs in Chromium: `ask`, with a worker that cannot be stopped at a chosen moment for real."""
+
+from ctxport.browser.messaging import ask
+from ctxport.browser.window import chrome, new, win
+from ctxport.core.errors import CtxPortError
+
+
+async def ask_through(kind, refusals):
+    asked = []
+
+    async def send(message):
+        asked.append(message)
+        if len(asked) <= len(refusals):
+            raise new(win.Error, refusals[len(asked) - 1])
+        return {"value": "answered"}
+
+    chrome.runtime = {"id": "test", "sendMessage": send}
+    try:
+        return [await ask(kind), len(asked)]
+    except CtxPortError as error:
+        return [error.kind, len(asked)]
