@@ -113,7 +113,9 @@ def test_perplexity_takes_the_doubled_answer_once(copy, read):
     ]
     for layout in (entry, entry | {"blocks": []}):
         reply = {"entries": [layout], "has_next_page": False}
-        text = copy("perplexity", "https://www.perplexity.ai/search/a", [on("thread", reply)])
+        text = copy(
+            "perplexity", "https://www.perplexity.ai/search/a", [on("linked-accounts", {}), on("thread", reply)]
+        )
         assert text.count(answer) == 1
         assert "Sources:\n- [Example Domain](https://example.com)" in text
         assert entry["read_write_token"] not in text
