@@ -115,6 +115,44 @@ def test_a_tag_without_its_state_is_named(answer):
     assert len(copied.warnings) == 1
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        ':::writing{id="7" subject="Keys"}\nFirst try\n```\n:::\n```\n:::',
+        '<WritingBlock id="7" subject="Keys">First try</WritingBlock>',
+        "<WritingBlock id='7' subject='Keys'/>",
+    ],
+)
+def test_a_draft_is_copied_as_the_user_edited_it(answer, written):
+    references = [drawn(written, "writing_block", "First try")]
+    saved = {"7": {"content": "Under the mat."}}
+    copied = answer(
+        node("assistant", f"Here:\n\n{written}\n\nSend it.", writing_blocks=saved, content_references=references)
+    )
+    assert (copied.reply, copied.warnings) == ("Here:\n\n**Keys**\n\nUnder the mat.\n\nSend it.", [])
+
+
+def test_a_draft_without_its_text_is_named(answer):
+    assert "WritingBlock" in answer(node("assistant", "<WritingBlock id='7'/>")).warnings[0]
+
+
+def test_a_list_of_cards_with_pictures(answer):
+    cards = ':::contextList\n【{"image_fetch": "grey seal"}】\n**Seal**\nLarge.\n:::\n\nMore?'
+    assert answer(node("assistant", cards)).reply == "[Image: grey seal]\n\n**Seal**\nLarge.\n\nMore?"
+
+
+def test_a_chart_with_a_tag_and_a_reference_appears_once(answer):
+    references = [drawn(marker("genui", "x"), "charts_widget_v2", CHART)]
+    assert (
+        answer(interactive(f"<Chart content={{{json.dumps(CHART)}}}/>", content_references=references)).reply == TABLE
+    )
+
+
+def test_a_link_to_a_file_that_code_wrote_can_be_fetched(answer):
+    copied = answer(interactive('Done.<Link url="sandbox:/mnt/data/a b.csv" title="Table"/>', "Done."))
+    assert [file["variables"]["path"] for file in copied.files] == ["/mnt/data/a b.csv"]
+
+
 def test_layout_gives_way_to_its_text(answer):
     source = (
         '<box padding={{y: 1}} onClick={() => go("}>")}>\n    <title size="lg">Neaps</title>\n\n'
@@ -199,6 +237,15 @@ def test_research_is_its_plan_until_it_has_a_report(answer):
     for nodes in ([running, done], [done, running]):
         copied = answer(*nodes)
         assert (copied.reply, copied.warnings) == ("Eels migrate.", [])
+
+
+def test_a_plan_that_the_user_changed_is_gone(answer):
+    changed = app(
+        "{}", {"status": "waiting", "plan": {"title": "Eels"}, "tombstoned": True}, "internal://deep-research"
+    )
+    done = app("{}", {"status": "completed", "report_message": node("assistant", "Cod spawn.")})
+    copied = answer(changed, node("user", "Cod instead."), done)
+    assert ("Eels" in copied.text, copied.reply, copied.warnings) == (False, "Cod spawn.", [])
 
 
 def test_an_unknown_tool_that_may_be_the_answer_keeps_its_words(answer):

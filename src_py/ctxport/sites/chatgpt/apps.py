@@ -30,6 +30,8 @@ def read_app(message: Any, content: Content, ctx: HookContext) -> bool:
         if has_frame:
             content["parts"] = [unknown_block(f"what the app {name} shows", [body_text(message), state])]
         return has_frame
+    if report is None and field(state, "tombstoned"):  # a plan that the user changed, which the site takes away
+        return True
     if "plan" in ctx.state:  # an earlier state of the same research
         ctx.state.pop("plan").update(text_part(""))
     finished = field(state, "status") == "completed"

@@ -6,11 +6,10 @@ from ctxport.core.boundary import Match, Regex, field, parse_json, to_json
 from ctxport.core.model import Part
 from ctxport.core.paths import as_text, get_by_path, list_at, text_at
 from ctxport.core.text.fences import fenced, without_blocks, without_code
-from ctxport.core.text.links import link_target, literal
+from ctxport.core.text.links import link_target, literal, one_line
 from ctxport.core.text.prose import prose_in
 from ctxport.sites.chatgpt.markers import block
 from ctxport.sites.chatgpt.references import marker, results_of
-from ctxport.sites.chatgpt.widgets import labels_of
 
 
 def _braces(depth: int) -> str:
@@ -40,10 +39,11 @@ _SURELY_MARKUP = Regex(
     r"<(?:WritingBlock|WeatherWidget\w*|StockChart|\w+WithSource)[\s/>]|<Cite refs?=| __state="
     r"|</(?:box|badge)>|<row\b[^<>]*>\s*<t(?:ext|itle)\b|data-assistant-map-payload"
 )
-_CHUNK_END = Regex(r"(?<![^\n])(`{3,}|~{3,})[\s\S]*?(?:\n\1|$)|\n[ \t\r]*\n(?=\S)")
+_CHUNK_END = Regex(r"(?<![^\n]) *(`{3,}|~{3,})[\s\S]*?(?:\n *\1|$)|\n[ \t\r]*\n(?=\S)")
 _STATEMENT = Regex(r"(?:^|[\n>]) *\{(?:#each|#if|@body)\s")
 _EXPRESSION = Regex(r">[^<>{}\\$`]*\{[^{}<>]+\}[^<>]*</")
 _NOT_WORDS = Regex(r"\ue200(?!genui)[^\ue200\ue201]*\ue201|\[[^\[\]]*\]\([^()]*\)|[\x00-/:-@\[-`{-\x7f]")
+_END_OF_DRAFT = "\n:::\n"
 _MAP = "data-assistant-map-payload"
 _COMPONENT = Regex("^(?:[A-Z]|(?:pie-)?chart$|youtube$)")
 _CONTROLS = Regex("^(?:MemoryCite|FollowUp|ConversationFollowUp)")
@@ -51,7 +51,7 @@ _IN_FALLBACK = Regex("^(?:Cite|FileCite|Entity|AsyncImage|Chart$|CodeBlock|Writi
 _MARKS = {"bold": "**", "italic": "*", "code": "`", "strikethrough": "~~", "badge": " ", "underline": "", "math": "$"}
 _LAYOUT = Regex(
     "^(?:box|row|col|card|grid|flow|title|text|caption|label|list|table|carousel|divider|spacer|icon|button|pressable"
-    "|checkbox|radio|blockquote|markdown|form|div|WritingBlock)(?:-[a-z]+)?$"
+    "|checkbox|radio|blockquote|markdown|form|div)(?:-[a-z]+)?$"
 )
 
 
@@ -104,6 +104,7 @@ class Tags:
         self.widgets: list[str] = []
         self._results = results_of(metadata)
         self._components = list_at(metadata, "genui_components").copy()
+        self._saved_drafts = field(metadata, "writing_blocks")
         self._open: list[str] = []
 
     def written(self, found: Match) -> str:
@@ -113,13 +114,16 @@ class Tags:
         if island:  # an app comes with its reference
             return block(fenced(token, "svg")) if island == "svg" else ""
         if not name:  # the indent of nested tags would make code of their text
-            return "\n" if self._open and not token.strip() else token.replace("\n" + "  " * len(self._open), "\n")
+            depth = len([one for one in self._open if one != "WritingBlock"])
+            return "\n" if depth and not token.strip() else token.replace("\n" + "  " * depth, "\n")
         if closes:
             if name not in self._open:
                 return token
             while self._open.pop() != name:
                 pass
             return self._edge(name, False)
+        if name == "WritingBlock":
+            return self._draft(attributes, bool(alone))
         is_component = _COMPONENT.test(name) and (attributes or alone)  # unlike the `<T>` of a type
         if not (is_component or name in _MARKS or _LAYOUT.test(name) or _MAP in attributes):
             return token
@@ -129,7 +133,20 @@ class Tags:
         self._open.append(name)
         return opening
 
+    def _draft(self, attributes: str, alone: bool) -> str:
+        """In its other form, a container between two lines of colons."""
+        given = attributes_of(attributes)
+        if alone and field(self._saved_drafts, text_at(given, "id")) is None:
+            return self._widget("WritingBlock", given)
+        opening = block("") + "\n:::writing{" + one_line(attributes) + "}\n"
+        if alone:
+            return opening + _END_OF_DRAFT + block("")
+        self._open.append("WritingBlock")
+        return opening
+
     def _edge(self, name: str, opens: bool) -> str:
+        if name == "WritingBlock":
+            return _END_OF_DRAFT + block("")
         if name in _MARKS:
             return _MARKS[name]
         if name == "text" and "text" in self._open:
@@ -142,8 +159,6 @@ class Tags:
         places = text_at(attributes, _MAP)
         if places:
             return self._widget("map", {"places": _json_in(places)})
-        if name == "WritingBlock":
-            return labels_of(attributes)
         if not _COMPONENT.test(name):
             return text_at(attributes, "value") if name == "math" else literal(text_at(attributes, "label"))
         if _CONTROLS.test(name):

@@ -8,8 +8,8 @@ from ctxport.core.model import Source
 from ctxport.core.paths import list_at, text_at
 from ctxport.core.text.citations import citation
 from ctxport.core.text.fences import outside_blocks
-from ctxport.core.text.links import link, link_list, literal, one_line
-from ctxport.sites.chatgpt.references import References, name_of
+from ctxport.core.text.links import link, link_list, link_target, literal, one_line
+from ctxport.sites.chatgpt.references import LEFT_OVER, References, name_of
 from ctxport.sites.chatgpt.sources import add_sources, pages_of, web_pages
 from ctxport.sites.chatgpt.widgets import not_copied, widget
 
@@ -53,6 +53,7 @@ class Markers:
         self._references = references
         self._sources = sources
         self._ctx = ctx
+        self._drawn: set[str] = set()
         self._last_citation = ""
         self._last_end = -1
 
@@ -96,6 +97,9 @@ class Markers:
         if kind in ("url", "video") and arguments:
             return space + self._link(arguments, reference, prose[found.end : found.end + 1] == ")")
         shown = self._shown(kind, arguments, reference)
+        if LEFT_OVER in arguments and shown in self._drawn:  # its tag has drawn it
+            return ""
+        self._drawn.add(shown)
         line = prose[max(found.start - _LONGEST_ROW, 0) : found.start].rpartition("\n")[2]
         if not prose or _TABLE_ROW.test(line):
             return space + one_line(shown)
@@ -111,6 +115,8 @@ class Markers:
         return " " + not_copied("a citation without its source", self._ctx)
 
     def _link(self, arguments: list[str], reference: Any, in_brackets: bool) -> str:
+        if text_at(arguments, "1").startswith("sandbox:/"):
+            return f"[{literal(arguments[0])}]({link_target(arguments[1])})"
         given = [{"url": text_at(arguments, "1")}, field(reference, "item"), reference] + list_at(reference, "items")
         url = text_at(web_pages(given) or web_pages(self._references.named(arguments)), "0.url")
         written = link(arguments[0], url)

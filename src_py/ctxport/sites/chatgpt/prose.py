@@ -5,15 +5,18 @@ from typing import Any
 from ctxport.core.boundary import Match, Regex, field
 from ctxport.core.hooks import HookContext
 from ctxport.core.model import Part, Source, text_part
-from ctxport.core.text.fences import outside_blocks
+from ctxport.core.paths import text_at
+from ctxport.core.text.fences import outside_blocks, with_line_end
 from ctxport.core.text.maths import dollar_maths
 from ctxport.sites.chatgpt.files import handed_over, sandbox_files
 from ctxport.sites.chatgpt.interactive import attributes_of, computed_parts, is_interactive, static_text
 from ctxport.sites.chatgpt.markers import resolve_markers
-from ctxport.sites.chatgpt.references import references_of
+from ctxport.sites.chatgpt.references import marker, references_of
 from ctxport.sites.chatgpt.widgets import labels_of
 
-_WRITING_LINE = Regex(r"(?<![^\n]):::(writing(?:\{[^\n]*\})?)?[ \t\r]*(?:\n|$)")
+_CONTAINER_LINE = Regex(r"(?<![^\n]):::((?:writing|contextList)(?:\{[^\n]*\})?)?[ \t\r]*(?:\n|$)")
+_PICTURE = Regex(r"\u3010(\{\x22image_fetch\x22:[^\u3010\u3011\n]*\})\u3011")
+_REPLACED = Regex(marker(["replaced"]) + r"[\s\S]*?(?:" + marker(["kept"]) + "|$)")
 
 
 def reply_parts(source: str, message: Any, sources: list[Source], ctx: HookContext) -> list[Part]:
@@ -21,8 +24,8 @@ def reply_parts(source: str, message: Any, sources: list[Source], ctx: HookConte
     metadata = field(message, "metadata")
     interactive = is_interactive(source, metadata)
     text = static_text(source, metadata) if interactive else source
-    if ":::writing" in text:
-        text = _without_writing_lines(text)
+    if ":::" in text:
+        text = _without_containers(text, metadata)
     text = resolve_markers(dollar_maths(text), metadata, sources, ctx)
     parts = [text_part(text)] if text.strip() else []
     if interactive:
@@ -34,16 +37,23 @@ def reply_parts(source: str, message: Any, sources: list[Source], ctx: HookConte
     return parts
 
 
-def _without_writing_lines(text: str) -> str:
-    opened: list[bool] = []
+def _without_containers(text: str, metadata: Any) -> str:
+    """A draft that the user has edited is saved apart from the text, which keeps the first version."""
+    edited: list[bool] = []
 
     def replace(found: Match) -> str:
         if found.groups[1]:
-            opened.append(True)
-            return labels_of(attributes_of(found.groups[1]))
-        if not opened:
+            draft = attributes_of(found.groups[1])
+            saved = field(field(metadata, "writing_blocks"), text_at(draft, "id"))
+            edited.append(isinstance(field(saved, "content"), str))
+            if edited[-1]:
+                return labels_of(draft | saved) + with_line_end(saved["content"]) + marker(["replaced"])
+            return labels_of(draft)
+        if not edited:
             return found.groups[0]
-        opened.pop()
-        return ""
+        return marker(["kept"]) if edited.pop() else ""
 
-    return outside_blocks(text, lambda prose: _WRITING_LINE.sub(prose, replace))
+    def in_prose(prose: str) -> str:
+        return _CONTAINER_LINE.sub(_PICTURE.sub(prose, lambda found: marker(["i", found.groups[1]])), replace)
+
+    return _REPLACED.sub(outside_blocks(text, in_prose), "")

@@ -7,6 +7,7 @@ from ctxport.core.hooks import HookContext
 from ctxport.core.paths import get_by_path, list_at, text_at
 from ctxport.sites.chatgpt.sources import by_ref_id, pages_of
 
+LEFT_OVER = "left-over"
 _DRAWN = ("client_defined_widget", "map", "businesses_map")
 _WRITTEN_IN_TEXT = ("code_block", "writing_block")
 
@@ -61,10 +62,10 @@ class References:
             in_text = span.strip() != "" and span in text
             if in_text and "\ue200" in span:
                 continue
-            is_written = in_text or text_at(reference, "data.content").strip() in text
+            is_written = (span.strip() and "\ue200" not in span) or text_at(reference, "data.content").strip() in text
             if is_written and name_of(reference) in _WRITTEN_IN_TEXT:
                 continue
-            own = marker(["genui", f"reference{at}"])
+            own = marker(["genui", f"reference{at}"] + ([] if in_text else [LEFT_OVER]))
             self.by_text[own] = reference
             before, _, after = text.partition(span) if in_text else (text + "\n\n", "", "")
             text = before + own + after

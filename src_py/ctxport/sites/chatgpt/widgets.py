@@ -64,7 +64,7 @@ def labels_of(draft: Any) -> str:
 
 def _pictures(state: Any) -> str:
     images = web_pages(list_at(state, "images") or [state])
-    queries = [as_text(query) for query in list_at(state, "query")] or [text_at(state, "query")]
+    queries = [as_text(query) for query in list_at(state, "query")] or [text_at(state, "query|image_fetch")]
     links = [link("Image: " + (image["title"] or "from the web"), image["url"]) for image in images]
     return "\n".join(links) or f"[Image: {literal(', '.join(queries)) or 'from the web'}]"
 
