@@ -2,12 +2,23 @@
 
 from ctxport.browser.window import win
 from ctxport.content.html.messages import MessageReader
+from ctxport.content.html.tour import Tour
+from ctxport.core.host import Job
 
 
-def read(dom, html):
+def read(dom, html, chat_id=""):
     if html is not None:
         win.document.body.innerHTML = html
     warnings = []
     reader = MessageReader(dom, win.document, lambda warning: warnings.append(warning))
     messages = [reader.read(element) for element in reader.elements()]
-    return {"title": reader.heading(), "messages": messages, "warnings": warnings}
+    messages = reader.completed(messages)
+    return {"title": reader.heading(chat_id), "messages": messages, "warnings": warnings}
+
+
+async def read_by_scrolling(dom):
+    warnings = []
+    reader = MessageReader(dom, win.document, lambda warning: warnings.append(warning))
+    tour = Tour(reader, win.location.href, Job())
+    await tour.run()
+    return {"messages": reader.completed(tour.transcript.messages()), "warnings": warnings}

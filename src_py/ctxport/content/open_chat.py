@@ -3,6 +3,7 @@
 from typing import Any
 
 from ctxport.browser.window import win
+from ctxport.content.departures import departures_of
 from ctxport.content.parts import load_part
 from ctxport.content.sidebar import Chat
 from ctxport.core.adapter import ManifestAdapter
@@ -60,9 +61,11 @@ async def _from_page(adapter: ManifestAdapter, url: str, reason: str, job: Job) 
 
 
 def allow_html(adapter: ManifestAdapter) -> None:
-    """Let the adapter read endpoints that answer with a web page."""
+    """Let the adapter read endpoints that answer with a web page, and get ready to read this one."""
 
     async def read_html(*arguments: Any) -> Any:
         return await (await load_part("from_html")).read_fetched_page(adapter, *arguments)
 
     adapter.read_html = read_html
+    if "dom" in adapter.manifest:
+        departures_of(adapter)

@@ -1,17 +1,31 @@
-"""Code blocks and formulas, back from how a page draws them."""
+"""Code, back from how a page draws it."""
 
 from typing import Any
 
-from ctxport.browser.window import win
-from ctxport.content.html.nodes import ELEMENT_NODE, TEXT_NODE, find_all, fits, is_left_out
+from ctxport.content.html.editors import EDITOR, editor_code, in_drawn_order
+from ctxport.content.html.nodes import (
+    CONTROL,
+    ELEMENT_NODE,
+    TEXT_NODE,
+    find_all,
+    fits,
+    follows,
+    is_left_out,
+    own_text,
+    style_of,
+    texts_in,
+)
 from ctxport.core.boundary import Regex
 from ctxport.core.conditions import first_capture
 from ctxport.core.dom_manifest import DomCode, DomSource
 from ctxport.core.text.links import one_line
 
+_HOLDERS = "pre, code, .cm-content"
 _LANGUAGE_CLASS = r"(?:^|\s)lang(?:uage)?-([\w+#.-]+)"
+_LANGUAGE_NAME = Regex(r"^(?!(?:copy|code|run)$)[a-z][a-z\d+#_.-]{0,23}$")
 _BACKTICKS = Regex("`+")
-_DISPLAYED = '.katex-display, .math-block, .math-display, [display="block"], [display="true"]'
+_GUTTER_CLASS = Regex(r"line-?n[ou]|ln-n|gutter", "i")
+_NUMBERS = Regex(r"^\s*\d[\d\s]*$")
 
 
 def code_span(text: str) -> str:
@@ -22,24 +36,41 @@ def code_span(text: str) -> str:
     return f"{fence} {text} {fence}" if padded and text.strip() else fence + text + fence
 
 
-def code_of(block: Any, dom: DomSource) -> str:
+def is_code_block(node: Any, dom: DomSource) -> bool:
+    if node.localName == "code" and "\n" in node.textContent.strip() and node.closest("p") is None:
+        style = style_of(node)
+        return bool(style and style.whiteSpaceCollapse == "preserve")
+    return node.localName == "pre" or fits(node, EDITOR) or fits(node, dom.get("code", {}).get("block_selector"))
+
+
+def is_gutter(node: Any) -> bool:
+    """Line numbers. Only digits pass, so that no code is ever taken for them."""
+    if not _GUTTER_CLASS.test(node.getAttribute("class") or ""):
+        return False
+    return _NUMBERS.test(node.textContent) and not fits(node, _HOLDERS)
+
+
+def code_of(block: Any, dom: DomSource, unrolled: Any) -> tuple[str, bool]:
+    """The code, and whether it is whole."""
+    in_editor = editor_code(block, unrolled)
+    if in_editor:
+        return in_editor
     spec = dom.get("code", {})
     lines = find_all(block, spec.get("line_selector"))
     if lines:
-        return _joined_lines(lines, spec)
+        return _joined_lines(lines, spec), True
     pieces: list[str] = []
     for inner in _code_elements(block):
         _end_line(pieces)
         _add_code(inner, dom, pieces)
-    return "".join(pieces)
+    return "".join(pieces), block.querySelector(".cm-gap") is None
 
 
 def _code_elements(block: Any) -> list[Any]:
     """A block's banner can be inside its `<pre>`, so the innermost holders of code are wanted."""
-    holders = "pre, code, .cm-content"
-    has_own_text = any(child.nodeType == TEXT_NODE and child.data.strip() for child in block.childNodes)
-    inner = [node for node in find_all(block, holders) if node.querySelector(holders) is None]
-    return [block] if has_own_text or not inner else inner
+    inner = [node for node in find_all(block, _HOLDERS) if node.querySelector(_HOLDERS) is None]
+    inner = [node for node in inner if node.checkVisibility()] or inner  # there may be one for each theme
+    return [block] if own_text(block).strip() or not inner else inner
 
 
 def _end_line(pieces: list[str]) -> None:
@@ -55,15 +86,34 @@ def _add_code(parent: Any, dom: DomSource, pieces: list[str]) -> None:
             continue
         elif node.localName == "br":
             pieces.append("\n")
-        elif not is_left_out(node, dom.get("remove_selector")):
+        elif not (is_left_out(node, dom.get("remove_selector")) or is_gutter(node) or _is_unselectable_number(node)):
             _add_code(node, dom, pieces)
-            if node.localName == "div":
-                _end_line(pieces)
+            if node.localName in ("div", "tr") or _is_line(node):
+                _end_row(node, pieces)
+
+
+def _is_unselectable_number(node: Any) -> bool:
+    style = style_of(node) if _NUMBERS.test(node.textContent) else None
+    return bool(style and style.userSelect == "none" and style_of(node.parentElement).userSelect != "none")
+
+
+def _is_line(node: Any) -> bool:
+    """A highlighter may end its lines by style alone."""
+    style = style_of(node) if node.parentElement.localName == "code" else None
+    return bool(style and style.display in ("block", "flex", "table-row"))
+
+
+def _end_row(row: Any, pieces: list[str]) -> None:
+    after = row.nextSibling
+    if after and after.nodeType == TEXT_NODE and after.data.startswith("\n"):
+        return
+    if fits(row, '[class*="line"]') and row.textContent == "" and row.querySelector("br, div") is None:
+        pieces.append("\n")
+    _end_line(pieces)
 
 
 def _joined_lines(lines: list[Any], spec: DomCode) -> str:
-    # An editor places its lines by `top`, in any order, and draws spaces as no-break spaces.
-    lines = sorted(lines, key=lambda line: win.parseFloat(line.style.top) or 0)
+    lines = in_drawn_order(lines)
     marks = [_mark(line, spec) for line in lines]
     is_diff = any(mark != " " for mark in marks)
     texts = [line.textContent.replace("\xa0", " ").strip("\n") for line in lines]
@@ -79,27 +129,22 @@ def language_of(block: Any, dom: DomSource) -> str:
     if find_all(block, spec.get("added_selector")) or find_all(block, spec.get("removed_selector")):
         return "diff"
     patterns = [spec.get("language_pattern", _LANGUAGE_CLASS), _LANGUAGE_CLASS]
-    for node in find_all(block, "code, pre") + [block, block.parentElement or block]:
+    for node in find_all(block, _HOLDERS) + [block, block.parentElement or block]:
         found = first_capture(patterns, node.getAttribute("class") or "") or node.getAttribute("data-language")
         if found:
             return found
     labels = find_all(block, spec.get("language_selector"))
-    label: str = labels[0].textContent if labels else block.getAttribute("lang") or ""
-    return one_line(label).lower()
+    label = one_line(_first_text(labels[0]) if labels else block.getAttribute("lang") or _banner(block, spec)).lower()
+    return "text" if label == "plain text" else label if _LANGUAGE_NAME.test(label) else ""
 
 
-def is_formula(node: Any, dom: DomSource) -> bool:
-    marked = "math_attribute" in dom and node.hasAttribute(dom["math_attribute"])
-    return marked or fits(node, ".katex-display, .katex, math, mjx-container")
+def _first_text(node: Any) -> str:
+    return "".join([text.data for text in texts_in(node, CONTROL)[:1]])
 
 
-def is_displayed(formula: Any) -> bool:
-    return fits(formula, _DISPLAYED) or formula.querySelector(_DISPLAYED) is not None
-
-
-def tex_of(formula: Any, dom: DomSource) -> str:
-    """`""` if the page has only the drawing."""
-    annotation = formula.querySelector('annotation[encoding="application/x-tex"]')
-    declared = formula.getAttribute(dom["math_attribute"]) if "math_attribute" in dom else None
-    tex: str = declared or (annotation and annotation.textContent) or formula.getAttribute("alttext") or ""
-    return tex.strip()
+def _banner(block: Any, spec: DomCode) -> str:
+    """The first words of a block, if they come before its code."""
+    drawn = find_all(block, f"{EDITOR}, .view-line") + find_all(block, spec.get("line_selector"))
+    code = (drawn or _code_elements(block))[0]
+    words = texts_in(block, CONTROL)[:1]
+    return _first_text(block) if words and follows(code, words[0]) else ""

@@ -1,6 +1,7 @@
 """Markdown as it is being written: finished blocks, and the paragraph that is still open."""
 
 from ctxport.core.boundary import Match, Regex
+from ctxport.core.text.citations import citation
 from ctxport.core.text.links import literal
 
 _SPACE_BEFORE = Regex(r"^\s")
@@ -21,8 +22,11 @@ class Flow:
         self.open = ""
         self._keeps_indent = False
         self._closer = ""
+        self._cited: list[str] = []
 
     def add_text(self, text: str, preformatted: bool) -> None:
+        if text == "\u200b":  # only there to let the line break
+            return
         if self.typed:
             self._keeps_indent = self._keeps_indent or preformatted
             self.add_markup(text)
@@ -40,6 +44,15 @@ class Flow:
         if markup:
             self.open += markup
             self._closer = ""
+
+    def add_citation(self, url: str) -> None:
+        """Those in a row become one."""
+        text = self.open.rstrip(" ")
+        last = citation(self._cited)
+        joins = bool(last) and text.endswith(last)
+        self._cited = self._cited + [url] if joins else [url]
+        self.open = (text[: -len(last)] if joins else text) + citation(self._cited)
+        self._closer = ""
 
     def add_wrapped(self, inner: str, opener: str, closer: str) -> None:
         """Emphasis cannot start or end with a space, nor follow itself."""

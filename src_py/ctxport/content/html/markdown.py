@@ -3,25 +3,28 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.browser.window import win
-from ctxport.content.html.code import code_of, code_span, is_displayed, is_formula, language_of, tex_of
+from ctxport.content.html.code import code_of, code_span, is_code_block, is_gutter, language_of
 from ctxport.content.html.flow import Flow
+from ctxport.content.html.formulas import is_displayed, is_formula, tex_of
+from ctxport.content.html.links import add_link, is_counter, written_url
 from ctxport.content.html.nodes import (
     ELEMENT_NODE,
     TEXT_NODE,
-    address,
     find_all,
     fits,
-    is_icon,
     is_left_out,
+    is_tucked_away,
+    outermost,
     parse_html,
     style_of,
 )
+from ctxport.content.html.pictures import image_markdown
 from ctxport.content.html.tables import TABLE, holds_data, table_markdown
 from ctxport.core.boundary import Regex
 from ctxport.core.dom_manifest import DomSource
+from ctxport.core.model import Source
 from ctxport.core.text.fences import fenced
-from ctxport.core.text.links import host_of, link_target, literal, one_line
+from ctxport.core.text.links import one_line
 
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _STRUCTURE = f"p, pre, ul, ol, blockquote, hr, {TABLE}, {_HEADINGS}, .katex-display"
@@ -30,28 +33,55 @@ _PROSE = f"p, li, td, th, {_HEADINGS}"
 _MARKS = {"strong": "**", "b": "**", "em": "*", "i": "*", "del": "~~", "s": "~~"}
 _MEDIA = {"svg": "drawing", "canvas": "drawing", "iframe": "embedded page", "video": "video", "audio": "audio"}
 _NESTED_LIST = Regex(r"^(?:-|1\.) ")
+_NUMBER = Regex(r"^[1-9]\d{0,5}$")
 _LATER_LINE = Regex(r"\n(?=[^\n])")
 
 
 class Converter:
-    def __init__(self, dom: DomSource, typed: bool, warn: Callable[[str], None]) -> None:
-        self._dom = dom
-        self._typed = typed
+    """`unrolled` is as in `editors.py`. Numbered citations count in `sources`."""
+
+    def __init__(self, dom: DomSource, typed: bool, warn: Callable[[str], None], unrolled: Any) -> None:
+        self.dom = dom
+        self.unrolled = unrolled
+        self.sources: list[Source] = []
+        self.typed = typed
         self._warn = warn
+        self._in_link = False
+        self._on_card: Callable[[Any, Flow], None] | None = None
 
     def convert(self, root: Any) -> str:
         """What is inside the element. The element itself may be a cell of a layout table."""
-        if not self._is_code(root):
-            return "\n\n".join(self._blocks(root))
-        return fenced(code_of(root, self._dom), language_of(root, self._dom))
+        return self._fence(root) if is_code_block(root, self.dom) else "\n\n".join(self._blocks(root))
+
+    def split_at_cards(self, root: Any) -> list[Any]:
+        """Texts, and between them the elements of cards. A card in a list or a table comes after it."""
+        if is_code_block(root, self.dom):
+            return [self._fence(root)]
+        whole = Flow(self.typed)
+        cuts: list[tuple[int, Any]] = []
+
+        def cut(card: Any, flow: Flow) -> None:
+            flow.end_paragraph()
+            cuts.append((len(whole.blocks) + (0 if flow is whole else 1), card))
+
+        self._on_card = cut
+        self._add_children(root, whole)
+        self._on_card = None
+        blocks = whole.finish()
+        pieces: list[Any] = []
+        start = 0
+        for end, card in cuts:
+            pieces.extend(["\n\n".join(blocks[start:end]), card])
+            start = max(start, end)
+        return pieces + ["\n\n".join(blocks[start:])]
 
     def _blocks(self, parent: Any) -> list[str]:
-        flow = Flow(self._typed)
+        flow = Flow(self.typed)
         self._add_children(parent, flow)
         return flow.finish()
 
     def _inline(self, parent: Any) -> str:
-        flow = Flow(self._typed)
+        flow = Flow(self.typed)
         self._add_children(parent, flow)
         return " ".join(flow.finish()) if flow.blocks else flow.open
 
@@ -65,13 +95,14 @@ class Converter:
                 self._add(node, flow)
 
     def _is_skipped(self, node: Any) -> bool:
-        """Thinking and attachments are parts of their own."""
-        dom = self._dom
-        apart = fits(node, dom.get("thinking_selector")) or fits(node, dom.get("attachment_selector"))
-        return apart or is_left_out(node, dom.get("remove_selector"))
-
-    def _is_code(self, node: Any) -> bool:
-        return node.localName == "pre" or fits(node, self._dom.get("code", {}).get("block_selector"))
+        """Thinking and sources are kept apart from the text."""
+        dom = self.dom
+        apart = fits(node, dom.get("thinking_selector")) or (
+            "sources" in dom and fits(node, dom["sources"]["link_selector"])
+        )
+        is_chrome = is_tucked_away(node) or is_gutter(node) or (self._in_link and is_counter(node))
+        is_chrome = is_chrome or (node.localName == "time" and node.closest(_PROSE) is None)
+        return apart or is_chrome or is_left_out(node, dom.get("remove_selector"))
 
     def _attribute(self, node: Any, name: str | None) -> str:
         value: str = (name and node.getAttribute(name)) or ""
@@ -79,24 +110,32 @@ class Converter:
 
     def _add(self, node: Any, flow: Flow) -> None:
         tag = node.localName
-        plain_html = self._attribute(node, self._dom.get("html_attribute"))
-        if plain_html:
+        plain_html = self._attribute(node, self.dom.get("html_attribute"))
+        if fits(node, card_selector(self.dom)):
+            if self._on_card:
+                self._on_card(node, flow)
+        elif plain_html:
             flow.add_block(
                 self.convert(parse_html(f"<table>{plain_html}" if _is_rows(plain_html) else plain_html).body)
             )
-        elif fits(node, self._dom.get("verbatim_selector")):
+        elif fits(node, self.dom.get("verbatim_selector")):
             flow.add_markup(node.textContent.strip())
-        elif is_formula(node, self._dom):
+        elif is_formula(node, self.dom):
             self._add_formula(node, flow)
-        elif self._is_code(node):
+        elif is_code_block(node, self.dom):
             self._add_code(node, flow)
         elif tag == "img":
-            flow.add_markup(_image(node))
+            flow.add_markup(image_markdown(node))
         elif tag in _MEDIA:
             self._add_media(node, flow)
-        elif tag == "button" and node.closest(_PROSE) is None:  # a control, though it may frame a picture
-            for image in find_all(node, "img"):
-                flow.add_block(_image(image))
+        elif fits(node, "input[type=checkbox], [role=checkbox]"):
+            flow.add_markup("[x] " if node.checked or fits(node, "[aria-checked=true]") else "[ ] ")
+        elif tag == "button" and node.closest(_PROSE) is None and not self._in_link:
+            # A control, though it may frame a picture or a card.
+            for inner in outermost(find_all(node, card_selector(self.dom)) or find_all(node, "img")):
+                flow.end_paragraph()
+                self._add(inner, flow)
+                flow.end_paragraph()
         elif not self._add_structure(node, flow) and not self._add_phrase(node, flow):
             self._add_container(node, flow)
 
@@ -122,17 +161,21 @@ class Converter:
 
     def _add_phrase(self, node: Any, flow: Flow) -> bool:
         tag = node.localName
-        url = self._attribute(node, self._dom.get("link_attribute")) or self._attribute(node, "href")
+        url = "" if self._in_link else written_url(node, self.dom)
+        number = self._attribute(node, self.dom["sources"].get("number_attribute") if "sources" in self.dom else None)
         if tag == "br":
             flow.add_markup("\n")
-        elif tag == "input":
-            flow.add_markup(("[x] " if node.checked else "[ ] ") if node.type == "checkbox" else "")
+        elif _NUMBER.test(number) and int(number) <= len(self.sources):
+            flow.add_citation(self.sources[int(number) - 1]["url"])
         elif url and node.querySelector("pre, table") is None:
-            self._add_link(node, url, flow)
+            self._in_link = True
+            label = self._inline(node)
+            self._in_link = False
+            add_link(node, url, label, flow)
         elif node.querySelector(_STRUCTURE):
             return False
-        elif tag in ("code", "kbd", "samp", "tt"):
-            flow.add_markup(code_span(node.textContent.replace("\n", " ")))
+        elif tag in ("code", "kbd", "samp", "tt") or fits(node, self.dom.get("code", {}).get("inline_selector")):
+            flow.add_markup(code_span(node.textContent if self.typed else node.textContent.replace("\n", " ")))
         elif tag in _MARKS:
             flow.add_wrapped(self._inline(node), _MARKS[tag], _MARKS[tag])
         elif tag in ("sub", "sup"):
@@ -153,27 +196,23 @@ class Converter:
         else:
             self._add_children(node, flow)
 
-    def _add_link(self, node: Any, written: str, flow: Flow) -> None:
-        label = self._inline(node)
-        url = address(written)
-        picture = node.querySelector("img")
-        frames_picture = picture and not node.textContent.strip() and not is_icon(picture)
-        if self._typed or frames_picture or written.startswith("#") or not (host_of(url) or url.startswith("mailto:")):
-            flow.add_wrapped(label, "", "")
-        elif node.textContent.strip() in (url, written) and host_of(written):
-            flow.add_markup(f"<{link_target(written)}>")
-        else:
-            flow.add_wrapped(label if label.strip() else literal(host_of(url)), "[", f"]({link_target(url)})")
-
     def _add_code(self, node: Any, flow: Flow) -> None:
-        language = language_of(node, self._dom)
+        language = language_of(node, self.dom)
         flow.end_paragraph()
         if flow.blocks and language and flow.blocks[-1].lower() == language.lower():  # the block's banner
             flow.blocks.pop()
-        flow.add_block(fenced(code_of(node, self._dom), language))
+        flow.add_block(self._fence(node))
+
+    def _fence(self, block: Any) -> str:
+        code, is_whole = code_of(block, self.dom, self.unrolled)
+        if not is_whole:
+            self._warn(
+                "Part of a code block is missing, because the page draws only some of it. Use its own copy button."
+            )
+        return fenced(code, language_of(block, self.dom)) + ("" if is_whole else "\n\n[Not copied: part of this code]")
 
     def _add_formula(self, node: Any, flow: Flow) -> None:
-        tex = tex_of(node, self._dom)
+        tex = tex_of(node, self.dom)
         if not tex:
             self._warn("A formula is copied as it is drawn, because the page does not hold its source.")
             flow.add_text((node.querySelector(".katex-html") or node).textContent, False)
@@ -201,7 +240,9 @@ class Converter:
                 continue
             text = ""
             for block in self._blocks(child):
-                text += block if not text else ("\n" if _NESTED_LIST.test(block) else "\n\n") + block
+                text += _spacing(text, block) + block
+            if not text and find_all(child, card_selector(self.dom)):
+                continue
             items.append(marker + _LATER_LINE.sub(text, indent))
             number = None if number is None else number + 1
         return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(items)
@@ -211,14 +252,14 @@ def _is_rows(html: str) -> bool:
     return html.lstrip().startswith(("<thead", "<tbody", "<tr"))
 
 
-def _image(node: Any) -> str:
-    description = literal(node.getAttribute("alt") or "")
-    if fits(node, ".emoji"):
-        return description
-    if is_icon(node):
-        return ""
-    label = f"[Image: {description}]" if description else "[Image]"
-    url = address(node.getAttribute("data-canonical-src") or node.getAttribute("src"))
-    # A chat's pictures are private, and a query is how a link is signed.
-    is_public = node.ownerDocument is not win.document and host_of(url) and "?" not in url
-    return f"!{label}({link_target(url)})" if is_public else label
+def _spacing(item: str, block: str) -> str:
+    """Between what a list item has so far and its next block."""
+    if item in ("", "[x]", "[ ]"):
+        return item and " "
+    return "\n" if _NESTED_LIST.test(block) else "\n\n"
+
+
+def card_selector(dom: DomSource) -> str:
+    """Files and documents, which are parts of their own."""
+    selectors = [dom.get("attachment_selector"), dom["documents"]["card_selector"] if "documents" in dom else None]
+    return ", ".join([selector for selector in selectors if selector])

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.browser.window import win
+from ctxport.browser.window import new, win
 from ctxport.content.header_slot import is_shown
-from ctxport.content.html.markdown import Converter
-from ctxport.content.html.nodes import find_all, fits, is_icon, is_left_out, outermost, words_of
+from ctxport.content.html.documents import LONGEST_NAME, attachment_of, document_of, sources_in, with_document
+from ctxport.content.html.markdown import Converter, card_selector
+from ctxport.content.html.nodes import find_all, first_words, fits, follows, is_left_out, outermost, words_of
+from ctxport.content.html.pictures import is_icon, is_layer
 from ctxport.core.conditions import first_capture, pattern
 from ctxport.core.dom_manifest import DomRole, DomSource
-from ctxport.core.model import Message, Part, Role, text_part, unknown_part
+from ctxport.core.model import Message, Part, Role, Source, text_part, unknown_part
 from ctxport.core.paths import time_at
 from ctxport.core.text.links import literal, one_line
-
-_LONGEST_NAME = 120
 
 
 class MessageReader:
@@ -22,32 +22,54 @@ class MessageReader:
         self._document = document
         self._warn = warn
         self._selector = ", ".join([role["selector"] for role in [dom["user"], dom.get("assistant")] if role])
+        self._panel_selector = dom["documents"].get("panel_selector") if "documents" in dom else None
+        self.unrolled: Any = new(win.WeakMap)
 
     def elements(self) -> list[Any]:
         """Those that hold something: a list that unmounts messages may keep their empty shells."""
         found = [node for node in find_all(self._document, self._selector) if self._is_message(node)]
         found = [node for node in found if node.textContent.strip() or node.querySelector("img, canvas, iframe, video")]
-        return found if "thread" in self.dom else outermost(found)
+        return found if "thread" in self.dom else outermost(_outside(found, self.panels()))
 
     def role_of(self, element: Any) -> Role:
         return "user" if fits(element, self.dom["user"]["selector"]) else "assistant"
 
-    def heading(self) -> str:
+    def heading(self, chat_id: str = "") -> str:
         headings = [node for node in find_all(self._document, self.dom.get("title_selector")) if self._is_there(node)]
         if headings:
             return one_line(headings[0].textContent)
         patterns = [self.dom["title_pattern"]] if "title_pattern" in self.dom else []
-        return first_capture(patterns, self._document.title) or ""
+        return first_capture(patterns, self._document.title) or self._title_in_sidebar(chat_id)
+
+    def _title_in_sidebar(self, chat_id: str) -> str:
+        links = [link for link in find_all(self._document, 'a[href]:not([href*="#"])') if chat_id and link.pathname]
+        rows = [link for link in links if link.pathname.endswith("/" + chat_id) and not link.closest(self._selector)]
+        return ([first_words(row) for row in rows if first_words(row)] + [""])[0]
+
+    def panels(self) -> list[Any]:
+        return outermost([node for node in find_all(self._document, self._panel_selector) if self._is_there(node)])
+
+    def completed(self, messages: list[Message]) -> list[Message]:
+        """The whole conversation, with the document that is open beside it."""
+        messages = messages if "id_attributes" in self.dom else _with_replies_joined(messages)
+        for panel in self.panels():
+            converter = self._converter(False, panel)
+            with_document(messages, document_of(panel, converter), _listed(converter.sources))
+        return messages
 
     def gaps(self) -> list[str]:
         """The text of each place where messages are not loaded."""
         selector = ", ".join([gap["selector"] for gap in self.dom.get("gaps", [])])
-        return [words_of(node)[:_LONGEST_NAME] for node in outermost(find_all(self._document, selector))]
+        return [words_of(node)[:LONGEST_NAME] for node in outermost(find_all(self._document, selector))]
 
     def read(self, element: Any) -> Message:
         role = self.role_of(element)
         spec = self.dom["user"] if role == "user" else self.dom["assistant"]
-        message: Message = {"role": role, "parts": self._parts(element, spec, role), "sources": []}
+        converter = self._converter(not spec.get("rendered", role == "assistant"), element)
+        parts = (
+            self._comment(element, spec, converter) if "thread" in self.dom else self._parts(element, spec, converter)
+        )
+        message: Message = {"role": role, "parts": parts, "sources": _listed(converter.sources)}
         names = [one_line(node.textContent) for node in self._details(element, spec, self.dom.get("author_selector"))]
         for name in [name for name in names if name][:1]:
             message["author"] = name
@@ -101,35 +123,49 @@ class MessageReader:
         if "thread" not in self.dom:
             return found
         bodies = self._own(element, spec.get("body_selector"))
-        before = [node for node in found if not bodies or not _follows(node, bodies[0]) or self._is_removed(node)]
+        before = [node for node in found if not bodies or not follows(node, bodies[0]) or self._is_removed(node)]
         return [node for node in before if self._owner(node) is element]
 
     def _is_removed(self, node: Any) -> bool:
         return "remove_selector" in self.dom and node.closest(self.dom["remove_selector"]) is not None
 
-    def _parts(self, element: Any, spec: DomRole, role: Role) -> list[Part]:
-        typed = not spec.get("rendered", role == "assistant")
-        converter = Converter(self.dom, typed, self._warn)
-        thoughts = outermost(self._own(element, self.dom.get("thinking_selector")))
-        cards = outermost(self._own(element, self.dom.get("attachment_selector")))
-        bodies = outermost(_outside(self._own(element, spec.get("body_selector")), thoughts + cards))
-        if "thread" in self.dom:
-            texts = [converter.convert(body) for body in bodies]
-            found = [text_part(text) for text in texts if text] if bodies else [unknown_part("hidden comment")]
-            return found and self._preface(element, converter) + found
-        bodies = bodies or [element]
-        pictures = [
-            node for node in _outside(self._own(element, "img"), thoughts + cards + bodies) if not is_icon(node)
-        ]
-        files: list[Part] = [{"type": "attachment", "text": "", "name": _name_of(card)} for card in cards]
-        files += [{"type": "image", "text": picture.getAttribute("alt") or ""} for picture in pictures]
-        parts: list[Part] = []
-        for thought in thoughts:
-            parts.append({"type": "thinking", "text": Converter(self.dom, False, self._warn).convert(thought)})
+    def _converter(self, typed: bool, root: Any) -> Converter:
+        converter = Converter(self.dom, typed, self._warn, self.unrolled)
+        converter.sources = sources_in(root, self.dom)
+        return converter
+
+    def _comment(self, element: Any, spec: DomRole, converter: Converter) -> list[Part]:
+        bodies = outermost(self._own(element, spec.get("body_selector")))
         texts = [converter.convert(body) for body in bodies]
-        parts.append(text_part("\n".join(texts) if typed else "\n\n".join([text for text in texts if text])))
-        parts = [part for part in parts if part["text"].strip()]
-        return files + parts if role == "user" else parts + files
+        found = [text_part(text) for text in texts if text] if bodies else [unknown_part("hidden comment")]
+        return found and self._preface(element, converter) + found
+
+    def _parts(self, element: Any, spec: DomRole, converter: Converter) -> list[Part]:
+        """Thinking first, a prompt's files before its text, and the rest in the page's order."""
+        thoughts = outermost(self._own(element, self.dom.get("thinking_selector")))
+        cards = outermost(self._own(element, card_selector(self.dom)))
+        bodies = outermost(_outside(self._own(element, spec.get("body_selector")), thoughts + cards)) or [element]
+        pictures = _outside(self._own(element, "img"), thoughts + cards + bodies)
+        pictures = [picture for picture in pictures if not (is_icon(picture) or is_layer(picture))]
+        parts: list[Part] = []
+        for node in _in_order(element, bodies + _outside(cards, bodies) + pictures):
+            for piece in converter.split_at_cards(node) if any(node is body for body in bodies) else [node]:
+                _append(parts, self._part_of(piece, converter), "\n" if converter.typed else "\n\n")
+        texts = [self._converter(False, element).convert(thought) for thought in thoughts]
+        thinking: list[Part] = [{"type": "thinking", "text": text} for text in texts if text.strip()]
+        parts = [part for part in parts if part["type"] != "text" or part["text"].strip()]
+        if self.role_of(element) == "user":
+            parts = sorted(parts, key=lambda part: 1 if part["type"] == "text" else 0)
+        return thinking + parts
+
+    def _part_of(self, piece: Any, converter: Converter) -> Part:
+        if isinstance(piece, str):
+            return text_part(piece)
+        if fits(piece, self.dom.get("attachment_selector")):
+            return attachment_of(piece)
+        if fits(piece, card_selector(self.dom)):
+            return document_of(piece, self._converter(False, piece))
+        return {"type": "image", "text": piece.getAttribute("alt") or ""}
 
     def _preface(self, element: Any, converter: Converter) -> list[Part]:
         thread = self.dom["thread"]
@@ -154,14 +190,41 @@ class MessageReader:
         return leads
 
 
-def _follows(node: Any, start: Any) -> bool:
-    return bool(start.compareDocumentPosition(node) & win.Node.DOCUMENT_POSITION_FOLLOWING)
-
-
 def _outside(nodes: list[Any], others: list[Any]) -> list[Any]:
     return [node for node in nodes if not any(other.contains(node) for other in others)]
 
 
-def _name_of(card: Any) -> str:
-    picture = card.querySelector("img[alt]")
-    return one_line(f"{picture.alt if picture else ''} {words_of(card)}")[:_LONGEST_NAME]
+def _in_order(element: Any, nodes: list[Any]) -> list[Any]:
+    if len(nodes) == 1:
+        return nodes
+    wanted = new(win.Set, nodes)
+    return [node for node in [element] + find_all(element, "*") if wanted.has(node)]
+
+
+def _append(parts: list[Part], part: Part, between: str) -> None:
+    """Texts in a row are one. An empty one is a blank line of a prompt."""
+    if not (part["type"] == "text" and parts and parts[-1]["type"] == "text"):
+        parts.append(part)
+    elif between == "\n" or part["text"]:
+        parts[-1]["text"] = (parts[-1]["text"] and parts[-1]["text"] + between) + part["text"]
+
+
+def _with_replies_joined(messages: list[Message]) -> list[Message]:
+    """Where no ids tell replies apart, those after one prompt are pieces of one, such as a report and its summary."""
+    joined: list[Message] = []
+    for message in messages:
+        last = joined[-1] if len(joined) > 1 else None
+        if last and last["role"] == message["role"] == "assistant" and last.get("author") == message.get("author"):
+            joined.pop()
+            message = (
+                last
+                | message
+                | {"parts": last["parts"] + message["parts"], "sources": last["sources"] + message["sources"]}
+            )
+        joined.append(message)
+    return joined
+
+
+def _listed(sources: list[Source]) -> list[Source]:
+    """Each address once."""
+    return list({source["url"]: source for source in sources if source["url"]}.values())

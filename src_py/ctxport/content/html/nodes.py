@@ -7,8 +7,11 @@ from ctxport.core.text.links import one_line
 
 TEXT_NODE = 3
 ELEMENT_NODE = 1
-_NEVER_CONTENT = "script, style, template, noscript, select, textarea, ctxport-ui, [hidden], .sr-only, [role=tooltip]"
-_ICON_PX = 48
+CONTROL = "button, [role=button]"
+_NEVER_CONTENT = (
+    "script, style, template, noscript, select, textarea, ctxport-ui, [hidden], .sr-only, [role=tooltip],"
+    " [role=toolbar], [data-footnote-backref]"
+)
 
 
 def fits(node: Any, selector: str | None) -> bool:
@@ -29,6 +32,10 @@ def outermost(nodes: list[Any]) -> list[Any]:
     return kept
 
 
+def follows(node: Any, start: Any) -> bool:
+    return bool(start.compareDocumentPosition(node) & win.Node.DOCUMENT_POSITION_FOLLOWING)
+
+
 def style_of(node: Any) -> Any:
     """None outside the open page."""
     return win.getComputedStyle(node) if node.ownerDocument is win.document else None
@@ -39,19 +46,39 @@ def is_left_out(node: Any, remove_selector: str | None) -> bool:
     return fits(node, _NEVER_CONTENT) or fits(node, remove_selector) or bool(style and style.display == "none")
 
 
-def is_icon(image: Any) -> bool:
-    """An avatar or a favicon. A picture that has not loaded is as small as its description, and is neither."""
-    sized = image.naturalWidth > 0 or image.hasAttribute("width")
-    return bool(sized and 0 < image.width <= _ICON_PX and image.height <= _ICON_PX)
+def is_tucked_away(node: Any) -> bool:
+    """In the page, but closed or faded out by a script: a folded step, or a label that waits its turn."""
+    style = node.style
+    if not style:
+        return False
+    is_shut = style.height == "0px" and (style_of(node) or style).overflowY in ("hidden", "clip")
+    return is_shut or style.gridTemplateRows == "0fr" or (style.opacity == "0" and node.closest("a") is not None)
+
+
+def own_text(node: Any) -> str:
+    """The text that is in no child element."""
+    return "".join([child.data for child in node.childNodes if child.nodeType == TEXT_NODE])
+
+
+def texts_in(node: Any, skipped: str = "") -> list[Any]:
+    """The text nodes that hold more than spacing, but for those in an inner element that matches `skipped`."""
+    found: list[Any] = []
+    for child in node.childNodes:
+        if child.nodeType == TEXT_NODE and child.data.strip():
+            found.append(child)
+        elif child.nodeType == ELEMENT_NODE and not fits(child, _NEVER_CONTENT) and not fits(child, skipped):
+            found.extend(texts_in(child, skipped))
+    return found
 
 
 def words_of(node: Any) -> str:
     """Its text on one line, with a space wherever one element ends and another starts."""
-    walker = node.ownerDocument.createTreeWalker(node, win.NodeFilter.SHOW_TEXT)
-    pieces = []
-    while walker.nextNode():
-        pieces.append(walker.currentNode.data)
-    return one_line(" ".join(pieces))
+    return one_line(" ".join([text.data for text in texts_in(node)]))
+
+
+def first_words(node: Any) -> str:
+    """A card's or a row's name, without the type, size or time that follows it."""
+    return one_line("".join([text.data for text in texts_in(node, "svg, pre, code, .cm-editor")[:1]]))
 
 
 def address(written: str | None) -> str:

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from ctxport.browser.window import deferred, win
+from ctxport.browser.window import deferred, delay, now, win
+from ctxport.content.departures import SETTLING_MS, departures_of
+from ctxport.content.html.documents import absent_documents
 from ctxport.content.html.messages import MessageReader
 from ctxport.content.html.tour import Tour, is_at
 from ctxport.core.adapter import ManifestAdapter
@@ -12,6 +14,7 @@ from ctxport.core.host import Job
 from ctxport.core.model import Conversation, Message
 
 _MOST_TOURS = 2
+_POLL_MS = 100
 _REASONS = {
     "changed": "{site} has changed how it answers",
     "no_id_yet": "{site} gives this chat no id",
@@ -36,28 +39,32 @@ async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -
 
 async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
     manifest = adapter.manifest
+    departures = departures_of(adapter)
     for _ in range(_MOST_TOURS):
-        if job.cancelled or not is_at(url):
-            raise CtxPortError("cancelled")
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
         ctx.warn(_FROM_PAGE.replace("{reason}", _REASONS[reason].replace("{site}", adapter.name)))
         reader = MessageReader(manifest["dom"], win.document, ctx.warn)
-        if not reader.elements():
+        await _until_drawn(adapter, reader, url, job)
+        if departures.shows_previous_chat() and reason != "partial":  # there, the API's part is still right
+            raise CtxPortError("previous_chat", adapter.name)
+        if departures.shows_previous_chat() or not reader.elements():
             return None
+        moved_at = departures.moved_at
         tour = Tour(reader, url, job)
         await tour.run()
-        if tour.was_redrawn():
+        if tour.was_redrawn() or departures.moved_at != moved_at:
             continue
         messages = tour.transcript.messages()
         if not any(part["type"] != "unknown" for message in messages for part in message["parts"]):
             return None
+        messages = reader.completed(messages)
         for doubt in _doubts(tour, reader, messages):
             ctx.warn(doubt)
         return {
             "id": ctx.conversation_id,
             "source": manifest["provider"],
             "url": url,
-            "title": reader.heading(),
+            "title": reader.heading(ctx.conversation_id),
             "created": "",
             "updated": "",
             "model": "",
@@ -68,6 +75,17 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
             "adapter_version": manifest["version"],
         }
     return None
+
+
+async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str, job: Job) -> None:
+    """Just after the address has changed, the page may be blank, or still show the previous chat."""
+    departures = departures_of(adapter)
+    while True:
+        if job.cancelled or not is_at(url):
+            raise CtxPortError("cancelled")
+        if now() > departures.moved_at + SETTLING_MS or (reader.elements() and not departures.shows_previous_chat()):
+            return
+        await delay(_POLL_MS)
 
 
 def _doubts(tour: Tour, reader: MessageReader, messages: list[Message]) -> list[str]:
@@ -84,6 +102,10 @@ def _doubts(tour: Tour, reader: MessageReader, messages: list[Message]) -> list[
         doubts.append("No reply was found in the page.")
     if any(message.get("unfinished") for message in messages):
         doubts.append("A reply is unfinished: it was still being written, or was stopped.")
-    if any(part["type"] == "unknown" for message in messages for part in message["parts"]):
+    absent = absent_documents(messages)
+    if absent:
+        titles = ", ".join(list({title: title for title in absent}.values()))
+        doubts.append(f"The page holds only the card of {titles}. To copy a document, open its text beside the chat.")
+    if len([part for message in messages for part in message["parts"] if part["type"] == "unknown"]) > len(absent):
         doubts.append("A placeholder stands for content that could not be read.")
     return doubts

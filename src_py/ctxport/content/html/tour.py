@@ -5,6 +5,7 @@ from typing import Any
 
 from ctxport.browser.window import deferred, now, win
 from ctxport.content.header_slot import is_shown
+from ctxport.content.html.editors import unroll_editors
 from ctxport.content.html.messages import MessageReader
 from ctxport.content.html.nodes import find_all
 from ctxport.content.html.transcript import Transcript
@@ -59,7 +60,7 @@ class Tour:
     async def run(self) -> None:
         fits = self._scroller.scrollHeight <= self._scroller.clientHeight + 1
         if fits or "thread" in self._reader.dom:  # a thread is drawn whole, but for the gaps that it names
-            self._look()
+            await self._look()
             return
         go_back = self._bookmark()
         try:
@@ -128,7 +129,7 @@ class Tour:
         return any(is_shown(node) and _box(node).top <= edge for node in find_all(self._scroller, _LOADING))
 
     async def _walk_down(self) -> None:
-        self._look()
+        await self._look()
         scroller = self._scroller
         while self._may_go_on():
             before = scroller.scrollTop
@@ -136,7 +137,7 @@ class Tour:
             self._scroll_by(max(self._mounted_until() - self._top() - _BETWEEN_PX / 4, scroller.clientHeight / 2))
             at_end = abs(scroller.scrollTop - before) < 1
             await self._until_mounted(0 if at_end else self._between)  # no later look makes up for the last
-            self._look()
+            await self._look()
             if at_end:
                 return
 
@@ -173,7 +174,9 @@ class Tour:
             role = self._reader.role_of(element)
         return end
 
-    def _look(self) -> None:
+    async def _look(self) -> None:
+        for root in self._reader.elements() + self._reader.panels():
+            await unroll_editors(root, self._reader.unrolled, self._until)
         self.transcript.look(self._top() - self._distance_from_start())
 
     def _top(self) -> float:

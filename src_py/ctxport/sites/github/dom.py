@@ -38,7 +38,7 @@ DOM: DomSource = {
     "author_selector": '[data-testid="issue-body-header-author"], [data-testid="avatar-link"], a.author,'
     ' a[data-hovercard-type="user"]',
     "time_selector": "relative-time[datetime]",
-    "remove_selector": f".js-preview-body, .zeroclipboard-container, a.anchor, {_ANSWER_PREVIEW},"
+    "remove_selector": f".js-preview-body, .zeroclipboard-container, .email-hidden-toggle, a.anchor, {_ANSWER_PREVIEW},"
     f" {_VERDICT} > :is(strong, span)",
     "verbatim_selector": "math-renderer",
     "code": {

@@ -1,0 +1,105 @@
+"""Remember what a chat looked like when the address left it, since apps change the address before the messages."""
+
+from typing import Any
+
+from ctxport.browser.window import listen, now, win
+from ctxport.content.header_slot import is_shown
+from ctxport.core.adapter import ManifestAdapter
+
+SETTLING_MS = 5000
+_ENOUGH_TEXT = 200
+
+
+def _start_of(element: Any) -> str:
+    text: str = element.textContent.strip()[:_ENOUGH_TEXT]
+    return text
+
+
+class Departure:
+    """The messages that were shown at an address."""
+
+    def __init__(self, adapter: ManifestAdapter, url: str) -> None:
+        dom = adapter.manifest["dom"]
+        self._selector = ", ".join([role["selector"] for role in [dom["user"], dom.get("assistant")] if role])
+        self.url = url
+        self.time = now()
+        self.elements = self._shown()
+        self._texts = [_start_of(element) for element in self.elements]
+
+    def _shown(self) -> list[Any]:
+        return [node for node in win.document.querySelectorAll(self._selector) if is_shown(node) and _start_of(node)]
+
+    def lingers(self) -> bool:
+        """Whether they are still shown: in the same elements, or drawn anew. The last reply may have grown."""
+        shown = self._shown()
+        texts = [_start_of(element) for element in shown]
+        kept = [index for index, element in enumerate(self.elements) if element.isConnected and is_shown(element)]
+        same = [index for index in kept if _start_of(self.elements[index]).startswith(self._texts[index])]
+        if same and all(index in same or self.elements[index].contains(self.elements[-1]) for index in kept):
+            return True
+        return bool(self._texts) and all(any(text.startswith(old) for text in texts) for old in self._texts)
+
+
+class Departures:
+    def __init__(self, adapter: ManifestAdapter) -> None:
+        self._adapter = adapter
+        self._last: Departure | None = None
+        self._before_click: Departure | None = None
+        self.moved_at: float = 0
+        """When the address last went to another chat."""
+        win.navigation.addEventListener("currententrychange", self._moved)
+        listen(win, "click", self._clicked, None, True)
+
+    def shows_previous_chat(self) -> bool:
+        last = self._last
+        if last is None or self._chat_at(last.url) == self._chat_at(win.location.href):
+            return False
+        # Between two addresses without an id, the app may only have noted a setting.
+        only_query = last.url.partition("?")[0] == win.location.href.partition("?")[0]
+        has_id = self._adapter.conversation_id(last.url) or self._adapter.conversation_id(win.location.href)
+        return (bool(has_id) or not only_query or now() < self.moved_at + SETTLING_MS) and last.lingers()
+
+    def _chat_at(self, url: str) -> str:
+        return self._adapter.conversation_id(url) or url.partition("#")[0]
+
+    def _clicked(self, event: Any) -> None:
+        """Some routers draw first, and by the time that the address changes the new chat is on the screen."""
+        if event.target.closest("a[href]"):
+            self._before_click = Departure(self._adapter, win.location.href)
+
+    def _moved(self, event: Any) -> None:
+        url = event["from"].url
+        if self._chat_at(url) == self._chat_at(win.location.href):
+            return
+        self.moved_at = now()
+        clicked, self._before_click = self._before_click, None
+        if self._last and self._chat_at(self._last.url) != self._chat_at(url) and self._last.lingers():
+            return  # the chat at the address that is being left was never drawn
+        is_traversal = event.navigationType == "traverse"
+        by_click = clicked and not is_traversal and clicked.url == url and now() < clicked.time + SETTLING_MS
+        self._last = clicked if by_click else Departure(self._adapter, url)
+        if self._last and not is_traversal and self._was_given_an_id(self._last):
+            self._last = None
+
+    def _was_given_an_id(self, left: Departure) -> bool:
+        """A new chat gets its address after the first prompt, and keeps its messages."""
+        chat_id = self._adapter.conversation_id(win.location.href)
+        if not chat_id or self._adapter.conversation_id(left.url):
+            return False
+        selector = self._adapter.manifest["dom"]["user"]["selector"]
+        prompts = [
+            node for node in left.elements if node.matches(selector) and not node.parentElement.closest(selector)
+        ]
+        is_answered = any(not node.closest(selector) for node in left.elements)
+        is_listed = any(chat_id in link.href for link in win.document.links)
+        return len(prompts) <= 1 and not (is_answered and is_listed)
+
+
+_watched: dict[str, Departures] = {}
+
+
+def departures_of(adapter: ManifestAdapter) -> Departures:
+    """The first call starts to watch."""
+    if adapter.id not in _watched:
+        _watched[adapter.id] = Departures(adapter)
+    return _watched[adapter.id]

@@ -1,0 +1,79 @@
+"""What a message holds besides its text: files, documents and sources."""
+
+from typing import Any
+
+from ctxport.content.html.code import code_of, is_code_block, language_of
+from ctxport.content.html.editors import EDITOR
+from ctxport.content.html.markdown import Converter
+from ctxport.content.html.nodes import address, find_all, first_words, fits, outermost, words_of
+from ctxport.core.boundary import Regex
+from ctxport.core.dom_manifest import DomSource
+from ctxport.core.model import Message, Part, Source
+from ctxport.core.text.links import host_of, one_line
+
+LONGEST_NAME = 120
+_FILE_NAME = Regex(r"^[^\n]{1,200}\.[a-z][a-z\d]{0,7}$", "i")
+_ABSENT = "document "
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME] + "…"
+
+
+def attachment_of(card: Any) -> Part:
+    """A file's name stands alone. Any other card, such as a paste's, is known by all its words."""
+    described = [node.getAttribute("title") or node.alt or "" for node in find_all(card, "[title], img[alt]")]
+    names = [name for name in described + [first_words(card)] if _FILE_NAME.test(name)]
+    name = names[0] if names else words_of(card) or " ".join(described)
+    return {"type": "attachment", "text": "", "name": _shortened(one_line(name))}
+
+
+def document_of(holder: Any, converter: Converter) -> Part:
+    """From a card or a panel. Without its text, it is a placeholder."""
+    spec = converter.dom["documents"]
+    titles = find_all(holder, spec.get("title_selector"))
+    title = _shortened(first_words(titles[0] if titles else holder))
+    bodies = [holder] if fits(holder, spec.get("text_selector")) else find_all(holder, spec.get("text_selector"))
+    if not bodies or not bodies[0].textContent.strip():
+        return {"type": "unknown", "text": "", "name": f"{_ABSENT}“{title}”"}
+    body = bodies[0]
+    blocks = [node for node in [body] + find_all(body, f"pre, code, {EDITOR}") if is_code_block(node, converter.dom)]
+    if blocks and blocks[0].textContent.strip() == body.textContent.strip():
+        code, is_whole = code_of(blocks[0], converter.dom, converter.unrolled)
+        if is_whole:
+            return {"type": "document", "name": title, "text": code, "language": language_of(blocks[0], converter.dom)}
+    text = "\n\n".join([converter.convert(body) for body in outermost(bodies)])
+    return {"type": "document", "name": title, "text": text, "language": "markdown"}
+
+
+def with_document(messages: list[Message], document: Part, sources: list[Source]) -> None:
+    """Put the panel's document in the place of its card."""
+    replies = [message for message in messages if message["role"] == "assistant"]
+    if document["type"] != "document" or not replies:
+        return
+    wanted = f"{_ABSENT}“{document['name']}”".lower()
+    owner, place = replies[-1], len(replies[-1]["parts"])
+    for reply in replies:
+        for index, part in enumerate(reply["parts"]):
+            if part["type"] == "unknown" and part["name"].lower() == wanted:
+                owner, place = reply, index
+    owner["parts"] = owner["parts"][:place] + [document] + owner["parts"][place + 1 :]
+    owner["sources"] = owner["sources"] + sources
+
+
+def absent_documents(messages: list[Message]) -> list[str]:
+    """The titles, in quotes, of those that have only a placeholder."""
+    names = [part["name"] for message in messages for part in message["parts"] if part["type"] == "unknown"]
+    return [name[len(_ABSENT) :] for name in names if name.startswith(_ABSENT)]
+
+
+def sources_in(root: Any, dom: DomSource) -> list[Source]:
+    """In the page's order and with its repeats, since citations count them."""
+    if "sources" not in dom:
+        return []
+    sources: list[Source] = []
+    for link in find_all(root, dom["sources"]["link_selector"]):
+        titles = find_all(link, dom["sources"].get("title_selector"))
+        url = address(link.getAttribute("href"))
+        sources.append({"title": words_of(titles[0] if titles else link), "url": url if host_of(url) else ""})
+    return sources
