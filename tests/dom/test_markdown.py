@@ -1,28 +1,12 @@
 """Rendered HTML, back to Markdown."""
 
 import html
-import re
 
-import pytest
 from markdown_it import MarkdownIt
 
 from ctxport.toolchain.sites import load_sites
-from parity import InChromium
+from dom.reading import reply_text, text_of
 
-DOM = {
-    "user": {"selector": ".prompt", "body_selector": ".typed"},
-    "assistant": {"selector": ".reply"},
-    "author_selector": ".name",
-    "thinking_selector": ".thought",
-    "attachment_selector": ".card",
-    "remove_selector": ".toolbar, .name",
-    "unfinished_selector": ".streaming",
-    "cut_selector": ".expand",
-    "code": {"block_selector": ".editor", "language_selector": ".label", "line_selector": ".row"},
-    "math_attribute": "data-math",
-    "link_attribute": "data-cite",
-    "html_attribute": "data-table",
-}
 RENDER = MarkdownIt("js-default").render
 
 
@@ -30,28 +14,6 @@ def katex(tex):
     source = f'<annotation encoding="application/x-tex">{tex}</annotation>'
     drawn = '<span class="katex-html">x</span>'
     return f'<span class="katex"><math><semantics><mi>x</mi>{source}</semantics></math>{drawn}</span>'
-
-
-@pytest.fixture(scope="module")
-def chromium(shared_user):
-    return InChromium(shared_user.driver, "dom.in_page")
-
-
-@pytest.fixture
-def read(chromium, shared_user):
-    if shared_user.driver.current_url != "about:blank":
-        shared_user.open("about:blank")
-    yield lambda markup, dom=DOM: chromium.call("dom.in_page", "read", dom, markup)
-    shared_user.errors()
-
-
-def text_of(message):
-    return "\n\n".join(part["text"] for part in message["parts"] if part["type"] == "text")
-
-
-def reply_text(read, markup):
-    [message] = read(f'<div class="reply">{markup}</div>')["messages"]
-    return text_of(message)
 
 
 ROUND_TRIPS = [
@@ -105,6 +67,36 @@ CASES = {
     ),
     '<p><img alt="A cat" src="data:,"> <img width="16" height="16" alt="icon"></p>': "[Image: A cat]",
     '<p style="white-space:pre-wrap">a\nb</p><p>c\nd</p>': "a  \nb\n\nc d",
+    '<p><span class="katex"><math><mrow><mi>y</mi></mrow>y_1</math><span class="katex-html">y1</span></span>': "$y_1$",
+    "<pre><div><svg></svg>C++<button>Run</button></div><div><code>f();</code></div></pre>": "```c++\nf();\n```",
+    '<pre><div role="button">Share</div><code>a</code><div>python</div></pre>': "```\na\n```",
+    '<div class="editor"><b class="label">Code snippet</b><pre>a</pre></div>': "```\na\n```",
+    '<div class="editor"><b>Plain text</b><code>a</code><div hidden><code>dark</code></div></div>': "```text\na\n```",
+    '<pre><code><i class="linenumber">1</i>7\n<i style="user-select:none">2</i><i class="number">8</i></code></pre>': (
+        "```\n7\n8\n```"
+    ),
+    '<pre class="line-numbers">1\n2</pre>': "```\n1\n2\n```",
+    '<table><tr><td class="linenos"><pre>1\n2</pre><td><pre>a\nb</pre></table>': "```\na\nb\n```",
+    '<style>.line{display:block}</style><pre><code><i class="line">a</i><i class="line"></i><i class="line">b</i>\n'
+    '<i class="line">c</i></code></pre>': "```\na\n\nb\nc\n```",
+    '<div><code class="language-c" style="white-space:pre">a\n b</code></div>': "```c\na\n b\n```",
+    '<p>Call <span class="mono">a_*</span></p>': "Call `a_*`",
+    '<ul><li><button role="checkbox" aria-checked="true"></button> done<li><div><input type="checkbox"></div><p>open': (
+        "- [x] done\n- [ ] open"
+    ),
+    '<p>So<a href="https://a.example/"><img alt=""><i style="opacity:0">Last</i><span>Atlas</span><span>+2</span></a>'
+    " is <span>+2</span>": "So[Atlas](https://a.example/) is +2",
+    '<p><span data-cite="https://a.example/"><a href="https://a.example/">a</a></span><i>\u200b</i>': (
+        "[a](https://a.example/)"
+    ),
+    '<div><a href="https://a.example/"><button><p>Found</p></button></a></div>': "[Found](https://a.example/)",
+    '<p>At <time>noon</time> <a data-footnote-backref>↩</a></p><time>9:50</time><div role="toolbar">1 / 2</div>': (
+        "At noon"
+    ),
+    '<div style="height:0px;overflow:hidden">Step</div><div style="grid-template-rows:0fr">Done</div><p>Yes': "Yes",
+    '<div><div><img alt="" src="data:,1"></div><img alt="" src="data:,1"><img alt="" src="data:,2"></div>': (
+        "[Image]\n\n[Image]"
+    ),
     "<details><summary>More</summary><p>Folded</p></details>": "More\n\nFolded",
 }
 
@@ -123,6 +115,20 @@ def test_a_prompt_stays_as_typed(read):
     assert [text_of(message) for message in messages] == [typed, "one *\n\ntwo", "Fix `a*`:\n\n```\n b\n```"]
 
 
+def test_a_prompt_keeps_the_address_of_a_link_and_the_lines_of_its_code(read):
+    [message] = read(
+        '<div class="prompt"><p class="typed">See <span role="button" title="https://a.example/x">this</span>, '
+        '<a href="http://b.example/">b.example</a> and <code>a\nb</code></p></div>'
+    )["messages"]
+    assert text_of(message) == "See [this](https://a.example/x), b.example and `a\nb`"
+
+
+def test_the_title_is_in_the_sidebar_when_nowhere_else(read):
+    rows = '<a href="https://a.example/c/7#main">Skip</a><a href="https://a.example/c/77">Other</a>'
+    rows += '<a href="https://a.example/c/7"><b>Kelp</b> <i>2h</i></a>'
+    assert [read(rows, chat_id=chat_id)["title"] for chat_id in ("7", "8", "")] == ["Kelp", "", ""]
+
+
 def test_parts_and_what_cannot_be_read(read):
     found = read(
         '<div class="prompt"><div class="card"><b>notes.pdf</b><i>PDF</i></div><button><img alt="Sketch"></button>'
@@ -133,7 +139,7 @@ def test_parts_and_what_cannot_be_read(read):
     )
     prompt, reply = found["messages"]
     assert prompt["parts"] == [
-        {"type": "attachment", "text": "", "name": "notes.pdf PDF"},
+        {"type": "attachment", "text": "", "name": "notes.pdf"},
         {"type": "image", "text": "Sketch"},
         {"type": "text", "text": "Look"},
     ]
@@ -160,24 +166,3 @@ def test_every_selector_of_every_site_is_valid(read, shared_user):
     invalid = "return arguments[0].filter((s) => { try { document.querySelector(s) } catch { return true } })"
     assert len(found) > 10
     assert shared_user.run(invalid, found) == []
-
-
-@pytest.mark.parametrize(
-    ("site", "capture", "turns", "expected"),
-    [
-        ("chatgpt", "dom/classic-page-dark-2025-12.html", 6, []),
-        ("claude", "dom/page-2025-12.html", 1, []),
-        ("gemini", "dom-2026-07-tables.html", 1, ["| --- | --- |", "```python\nmarkdown_content ="]),
-        ("gemini", "dom-2026-07-sidebar-math.html", 3, ["$p = mv$", "$KE$"]),
-        ("grok", "dom-2026-03-five-turns.html", 5, ["```text\nthis is raw text\n  indented\n```", "| --- |"]),
-    ],
-)
-def test_real_pages(read, corpus, site, capture, turns, expected):
-    dom = load_sites()[site]["manifest"]["dom"]
-    page = (corpus / site / capture).read_text(encoding="utf-8")
-    messages = read(re.sub(r"<link\b[^>]*>| src(set)?=\"[^\"]*\"", "", page), dom)["messages"]  # so that nothing loads
-    assert [message["role"] for message in messages] == ["user", "assistant"] * turns
-    texts = [text_of(message) for message in messages]
-    assert all(texts)
-    assert [piece for piece in expected if piece not in "\n".join(texts)] == []
-    assert not any("You said" in text or "\nCopy\n" in text for text in texts)
