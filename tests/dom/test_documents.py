@@ -54,6 +54,12 @@ def test_a_panel_without_a_card_is_kept_and_a_preview_is_no_text(read):
     assert reply["parts"] == [ABSENT]
 
 
+def test_a_paste_gives_what_its_card_shows_and_a_warning(read):
+    found = read(f'<div class="prompt"><div class="card"><p>{"ebb " * 40}</p><p>pasted</p></div></div>')
+    assert found["messages"][0]["parts"] == [{"type": "attachment", "name": "pasted", "text": "ebb " * 39 + "ebb…"}]
+    assert "only the start" in found["warnings"][0]
+
+
 def test_a_report_keeps_its_sources_and_citations(read):
     cite = '<sup data-source="{}"></sup>'.format
     links = "".join(f'<a href="https://{name}.example/">{name}.example <b>On {name}</b></a>' for name in "aab")

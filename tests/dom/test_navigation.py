@@ -28,12 +28,9 @@ def start(user, chatgpt):
     return start
 
 
-def copy_while_waiting(user, then):
+def copy_while_waiting(user, chatgpt, then):
     user.click("copy-button")
-    user.wait(
-        lambda: user.run("return performance.getEntriesByType('resource').some(r => /convers/.test(r.name))"),
-        "the request",
-    )
+    user.wait(lambda: chatgpt.requests(READ), "the request")
     user.run("return new Promise((resolve) => setTimeout(resolve, 600))")  # time enough to copy the wrong chat
     assert user.clipboard() == UNTOUCHED
     user.run(then, NEW)
@@ -52,20 +49,20 @@ def copy_while_waiting(user, then):
     ],
     ids=["replaced", "reused", "old one remounted", "blank", "old one streaming"],
 )
-def test_the_read_waits_for_the_new_chat(user, start, meanwhile, then):
+def test_the_read_waits_for_the_new_chat(user, chatgpt, start, meanwhile, then):
     url = start()
     user.control("copy-button")
     user.run("list(arguments[0], 'Moss'); go(arguments[0]);" + meanwhile, url, OLD)
-    bundle = copy_while_waiting(user, then + "(arguments[0])")
+    bundle = copy_while_waiting(user, chatgpt, then + "(arguments[0])")
     assert body(bundle) == transcript(NEW)
     assert (front_matter(bundle)["url"], front_matter(bundle)["title"]) == (url, "Moss")
 
 
-def test_a_temporary_chat_is_not_taken_for_the_saved_one_that_follows(user, start):
+def test_a_temporary_chat_is_not_taken_for_the_saved_one_that_follows(user, chatgpt, start):
     url = start(OLD[:2], "/?temporary-chat=true")
     user.control("copy-button")
     user.click(user.run("return list(arguments[0], 'Moss')", url))
-    assert body(copy_while_waiting(user, "draw(arguments[0])")) == transcript(NEW)
+    assert body(copy_while_waiting(user, chatgpt, "draw(arguments[0])")) == transcript(NEW)
 
 
 def test_going_back_to_a_chat_that_never_comes_is_an_error(user, start):

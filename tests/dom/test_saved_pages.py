@@ -55,7 +55,8 @@ def test_what_a_saved_page_gives(read, corpus, name):
     found = read_saved(read, corpus / name)
     blank = dict.fromkeys(["source", "url", "model", "created", "updated"], "")
     copy = render(blank | found, {"front_matter": False}, "")["text"]
-    assert (len(found["messages"]), found["warnings"]) == (count, [])
+    assert len(found["messages"]) == count
+    assert {"only the start" in warning for warning in found["warnings"]} == ({True} if "attachment" in name else set())
     assert found["title"].startswith(title or "")
     assert [piece for piece in present if piece not in copy] == []
     assert [piece for piece in [*absent, "You said", "\nCopy\n"] if piece in copy] == []

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ctxport.browser.window import listen, now, win
+from ctxport.browser.window import listen, new, now, win
 from ctxport.content.header_slot import is_shown
 from ctxport.core.adapter import ManifestAdapter
 
@@ -23,20 +23,24 @@ class Departure:
         self._selector = ", ".join([role["selector"] for role in [dom["user"], dom.get("assistant")] if role])
         self.url = url
         self.time = now()
-        self.elements = self._shown()
-        self._texts = [_start_of(element) for element in self.elements]
+        shown = self._shown()
+        self._elements = [new(win.WeakRef, element) for element in shown]  # the app must be able to free them
+        self._texts = [_start_of(element) for element in shown]
+        prompt = dom["user"]["selector"]
+        self.prompts = len([node for node in shown if node.matches(prompt) and not node.parentElement.closest(prompt)])
+        self.is_answered = any(not node.closest(prompt) for node in shown)
 
     def _shown(self) -> list[Any]:
         return [node for node in win.document.querySelectorAll(self._selector) if is_shown(node) and _start_of(node)]
 
     def lingers(self) -> bool:
         """Whether they are still shown: in the same elements, or drawn anew. The last reply may have grown."""
-        shown = self._shown()
-        texts = [_start_of(element) for element in shown]
-        kept = [index for index, element in enumerate(self.elements) if element.isConnected and is_shown(element)]
-        same = [index for index in kept if _start_of(self.elements[index]).startswith(self._texts[index])]
-        if same and all(index in same or self.elements[index].contains(self.elements[-1]) for index in kept):
+        elements = [element.deref() for element in self._elements]
+        kept = [index for index, element in enumerate(elements) if element and is_shown(element)]
+        same = [index for index in kept if _start_of(elements[index]).startswith(self._texts[index])]
+        if same and all(index in same or elements[index].contains(elements[-1]) for index in kept):
             return True
+        texts = [_start_of(element) for element in self._shown()]
         return bool(self._texts) and all(any(text.startswith(old) for text in texts) for old in self._texts)
 
 
@@ -86,13 +90,8 @@ class Departures:
         chat_id = self._adapter.conversation_id(win.location.href)
         if not chat_id or self._adapter.conversation_id(left.url):
             return False
-        selector = self._adapter.manifest["dom"]["user"]["selector"]
-        prompts = [
-            node for node in left.elements if node.matches(selector) and not node.parentElement.closest(selector)
-        ]
-        is_answered = any(not node.closest(selector) for node in left.elements)
         is_listed = any(chat_id in link.href for link in win.document.links)
-        return len(prompts) <= 1 and not (is_answered and is_listed)
+        return left.prompts <= 1 and not (left.is_answered and is_listed)
 
 
 _watched: dict[str, Departures] = {}

@@ -1,11 +1,12 @@
 """What a message holds besides its text: files, documents and sources."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ctxport.content.html.code import code_of, is_code_block, language_of
 from ctxport.content.html.editors import EDITOR
 from ctxport.content.html.markdown import Converter
-from ctxport.content.html.nodes import address, find_all, first_words, fits, outermost, words_of
+from ctxport.content.html.nodes import address, find_all, first_words, fits, outermost, texts_in, words_of
 from ctxport.core.boundary import Regex
 from ctxport.core.dom_manifest import DomSource
 from ctxport.core.model import Message, Part, Source
@@ -20,12 +21,17 @@ def _shortened(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME] + "…"
 
 
-def attachment_of(card: Any) -> Part:
-    """A file's name stands alone. Any other card, such as a paste's, is known by all its words."""
+def attachment_of(card: Any, warn: Callable[[str], None]) -> Part:
+    """A file is known by its name, without its type and size. A paste's card has the start of its text instead."""
+    texts = [text.data.strip() for text in texts_in(card)]
     described = [node.getAttribute("title") or node.alt or "" for node in find_all(card, "[title], img[alt]")]
-    names = [name for name in described + [first_words(card)] if _FILE_NAME.test(name)]
-    name = names[0] if names else words_of(card) or " ".join(described)
-    return {"type": "attachment", "text": "", "name": _shortened(one_line(name))}
+    names = [name for name in described + texts[:1] if _FILE_NAME.test(name)]
+    labels = [text for text in texts if len(text) <= LONGEST_NAME]
+    preview = "\n".join([text for text in texts if len(text) > LONGEST_NAME])
+    if preview:
+        warn("The page shows only the start of a pasted text or a file, so the rest is missing.")
+    name = names[0] if names else " ".join(labels or described)
+    return {"type": "attachment", "text": preview and preview + "…", "name": _shortened(one_line(name))}
 
 
 def document_of(holder: Any, converter: Converter) -> Part:

@@ -7,7 +7,7 @@ from ctxport.browser.window import win
 from ctxport.content.html.nodes import find_all, fits
 
 EDITOR = ".cm-editor, .monaco-editor"
-_OMITS = ".cm-gap, .cm-foldPlaceholder"
+_OMITS = ".cm-gap, .cm-foldPlaceholder, .cm-line div[style]:empty"  # the last stands for part of a very long line
 _DRAW_MS = 1000
 
 Wait = Callable[[Callable[[], bool], float], Awaitable[bool]]
@@ -57,11 +57,10 @@ def _monaco_code(holder: Any) -> tuple[str, bool]:
     height = _pixels(rows[0].style.height)
     end = _pixels(rows[-1].style.top) + height
     # Past the last line there may be empty room to scroll into, so the lines must stop short of the view's end.
-    view_end = _pixels(editor.style.height) - _pixels(holder.parentElement.style.top)
+    scrolled = -_pixels(holder.parentElement.style.top)
+    view_end = scrolled + _pixels(editor.style.height)
     goes_on = end >= view_end and _pixels(holder.style.height) >= end + height
-    starts_late = _pixels(rows[0].style.top) >= height
-    if numbers:  # surer, where there is padding above the first line
-        starts_late = all(number.textContent != "1" for number in numbers)
+    starts_late = scrolled > 0 and _pixels(rows[0].style.top) >= height
     return "\n".join(lines), not (goes_on or starts_late or editor.querySelector(".mtkoverflow, .inline-folded"))
 
 
@@ -76,6 +75,7 @@ async def unroll_editors(root: Any, unrolled: Any, until: Wait) -> None:
         finally:
             for node, top, left in places:
                 node.scrollTo({"top": top, "left": left, "behavior": "instant"})
+        await until(lambda: True, 0)  # for the list to draw its old place again
 
 
 def _around(node: Any) -> list[Any]:

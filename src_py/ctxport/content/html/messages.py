@@ -162,7 +162,7 @@ class MessageReader:
         if isinstance(piece, str):
             return text_part(piece)
         if fits(piece, self.dom.get("attachment_selector")):
-            return attachment_of(piece)
+            return attachment_of(piece, self._warn)
         if fits(piece, card_selector(self.dom)):
             return document_of(piece, self._converter(False, piece))
         return {"type": "image", "text": piece.getAttribute("alt") or ""}

@@ -80,10 +80,13 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
 async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str, job: Job) -> None:
     """Just after the address has changed, the page may be blank, or still show the previous chat."""
     departures = departures_of(adapter)
+    deadline = now() + SETTLING_MS
+    may_be_loading = now() < departures.moved_at + 2 * SETTLING_MS
     while True:
         if job.cancelled or not is_at(url):
             raise CtxPortError("cancelled")
-        if now() > departures.moved_at + SETTLING_MS or (reader.elements() and not departures.shows_previous_chat()):
+        is_pending = departures.shows_previous_chat() or (may_be_loading and not reader.elements())
+        if not is_pending or now() > deadline:
             return
         await delay(_POLL_MS)
 

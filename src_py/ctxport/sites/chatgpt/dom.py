@@ -5,7 +5,7 @@ from ctxport.core.dom_manifest import DomSource
 _REPLY = '[data-message-author-role="assistant"]'
 _UPLOAD = '[class~="group/file-tile"], [data-message-author-role="user"] a:has(.truncate.font-semibold)'
 _CODE = '[data-markdown-copy="code-block"]'
-_GALLERY_COUNT = '[class~="group/search-image"] ~ :not(:has(img))'
+_GALLERY_COUNT = '[class~="group/search-image"] > button ~ :not(:has(img))'
 _PREVIEW_LAYERS = '[class~="group/imagegen-image"] :has(> img) ~ :has(> img)'
 
 DOM: DomSource = {
