@@ -202,6 +202,13 @@ def test_what_is_unknown_and_may_be_the_answer_keeps_its_text(answer, blocks):
         assert ("a b" in copied.reply, len(copied.warnings)) == (False, 1)
 
 
+def test_an_unknown_tool_without_words_keeps_its_input_unless_one_line_says_it_all(answer):
+    copied = answer(use("dice", rolls=[3]) | {"message": "Rolling the dice now"}, result("ok"))
+    assert (json.loads(copied.code[0][1]), len(copied.warnings)) == ({"rolls": [3]}, 1)
+    copied = answer(use("ponder", query="spring tides"), result("ok"))
+    assert (copied.reply, copied.warnings) == ("[Tool: ponder - spring tides]", [])
+
+
 def test_an_unknown_tool_keeps_the_table_that_it_displayed(answer):
     copied = answer(use("tally"), result(display_content={"type": "table", "table": [["n"], ["12"]]}))
     assert copied.reply == "[Not copied: the tool tally]\n\n| n |\n| --- |\n| 12 |"
@@ -218,6 +225,7 @@ def test_an_unknown_tool_keeps_the_table_that_it_displayed(answer):
         (use("mcp__widgets__places_search", queries=["tea rooms"]), "places_search"),
         (use("Notes:add_page", body="Green tea") | {"message": "add_page"}, "Notes:add_page"),
         (use("add_page", body="Green tea") | {"integration_name": "Notes", "message": "Add page"}, "add_page"),
+        (use("Notes:rename", title="Plan"), "Notes:rename - Plan"),
         (use("user_time_v0") | {"message": "Generating user_time_v0..."}, "user_time_v0"),
     ],
 )
@@ -235,6 +243,7 @@ def test_plumbing_is_one_line_that_names_the_tool_once(answer, call, line):
         use("mcp__visualize__read_me", modules=["a chart"]),
         use("oracle", about="the deep sea") | {"hidden_in_chat": True},
         use("Bash", command="ls") | {"hidden_in_chat": True},
+        {"type": "text", "text": "A note to self.", "hidden_in_chat": True},
     ],
 )
 def test_what_the_page_hides_stays_out(answer, call):

@@ -167,6 +167,7 @@ def test_a_search_is_a_note_with_sources_and_its_traffic_comes_on_request(answer
             f"[Tool: image_search - fox]\n\n- [Image: Fox]({URL})",
         ),
         ([{"type": "connector_text", "connector_text": "Hi"}, {"type": "voice_note", "text": "Ho"}], "Hi\n\nHo"),
+        ([{"type": "voice_note", "transcript": "Ho"}], "Ho"),
     ],
 )
 def test_other_blocks(answer, blocks, shown):

@@ -63,3 +63,11 @@ def test_a_share_marks_the_uploads_that_it_hides(user, merged):
     visit(user, merged.share(chat), "floating-button")
     user.click("floating-button")
     assert body(warned(user)) == transcript([f"[Not copied: a file that the share hides]\n\n{TEXTS[0]}", TEXTS[1]])
+
+
+def test_a_task_that_the_api_does_not_know_is_read_from_the_page(user, merged):
+    visit(user, merged.url_of(merged.add_task("Tidy up", TEXTS + LATER)))
+    user.click("copy-button")
+    text = warned(user)
+    assert body(text) == transcript(TEXTS + LATER)
+    assert front_matter(text)["warnings"][0].startswith("Read from the page")

@@ -151,7 +151,10 @@ MANIFEST: AdapterManifest = {
         "reliability": "high",
         "coverage": "Chats in and out of projects, incognito chats and shares",
         "tested_against": "real captures, 2024",
-        "known_limitations": ["Cowork and Code tasks are not covered."],
+        "known_limitations": [
+            "A Cowork task is read from the page, and only if it opens under /chat/. Code tasks are not covered.",
+            "Tool calls, cards and merged accounts are tested against constructed replies only.",
+        ],
     },
 }
 

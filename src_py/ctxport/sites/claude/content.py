@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.core.boundary import Regex, field
 from ctxport.core.hooks import Content, HookContext
 from ctxport.core.model import Message, Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, list_at, text_at
+from ctxport.core.paths import as_text, get_by_path, list_at, text_at
 from ctxport.core.text.maths import dollar_maths
 from ctxport.core.text.prose import unknown_block
 from ctxport.sites.claude.artifacts import cite_reports, split_inline
@@ -35,7 +35,7 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     for index, block in enumerate(blocks):
         parts.extend(_read_block(block, partners[index], typed, sources, ctx))
     # An export's `text` repeats the blocks, hidden ones too.
-    if not parts and all(field(block, "type") in _TEXT + UPLOAD_BLOCKS for block in blocks):
+    if not parts and all(field(one, "type") in _TEXT + UPLOAD_BLOCKS and not field(one, "text") for one in blocks):
         parts = _read_text(as_text(field(raw, "text")), typed, ctx)
     if field(raw, "truncated") is True:
         parts.append(unknown_part("the rest of a message that the site cut short"))
@@ -58,8 +58,14 @@ def finish(messages: list[Message], ctx: HookContext) -> list[Message]:
 
 def _read_block(block: Any, partner: Any, typed: bool, sources: list[Source], ctx: HookContext) -> list[Part]:
     kind = as_text(field(block, "type"))
+    if kind in CALLS:
+        return read_call(block, partner, sources, ctx)
+    if kind.endswith("tool_result"):
+        return read_result(block, partner, sources)
+    if kind in _NEVER_SHOWN or kind in UPLOAD_BLOCKS or field(block, "hidden_in_chat"):
+        return []
     if kind in _TEXT:
-        text = field(block, "text") or field(block, "connector_text") or field(block, "text")
+        text = get_by_path(block, "text|connector_text|transcript")
         if not isinstance(text, str):
             return [unknown_block(f"a {kind} block without text", block)]
         return _read_text(cited(text, field(block, "citations"), sources), typed, ctx)
@@ -67,12 +73,6 @@ def _read_block(block: Any, partner: Any, typed: bool, sources: list[Source], ct
         thought: Part = {"type": "thinking", "text": text_at(block, "thinking")}
         thought["name"] = text_at(block, "summaries.-1.summary")
         return [thought] if thought["text"] or thought["name"] else []
-    if kind in CALLS:
-        return read_call(block, partner, sources, ctx)
-    if kind.endswith("tool_result"):
-        return read_result(block, partner, sources)
-    if kind in _NEVER_SHOWN or kind in UPLOAD_BLOCKS:
-        return []
     return [unknown_block(kind or "a block without a type", block)]
 
 

@@ -78,7 +78,7 @@ def read_call(block: Any, result: Any, sources: list[Source], ctx: HookContext) 
 
 def _subject(name: str, given: Any, block: Any) -> str:
     """What the call is about. The site's own label often only repeats the tool's name."""
-    subject = text_at(given, "query|url|path|file_path|location_name|team|league|skill")
+    subject = text_at(given, "query|url|path|file_path|location_name|team|league|skill|title")
     label = text_at(block, "message|display_content.text|display_content.link.title")
     words = [_FILLER.sub(text.lower(), "") for text in [name, label]]
     return subject or ("" if words[1] in words[0] or name in label else label)
@@ -133,8 +133,13 @@ def _unknown(name: str, subject: str, block: Any, result: Any) -> list[Part]:
     draws = field(block, "is_mcp_app") or server == "Dynamic Widget" or "__widgets__" in text_at(block, "name")
     if name in ("places_search", "image_search") or (not draws and (is_connector or PLUMBING.test(name))):
         return []
+    given = field(block, "input")
     displayed = [field(one, "display_content") for one in [block, result]]
-    data = {"input": field(block, "input"), "result": result_text(result), "displayed": displayed}
-    part = unknown_block("the tool " + name, data)
+    part = unknown_block("the tool " + name, {"input": given, "result": result_text(result), "displayed": displayed})
     tables = [card for one in displayed for card in read_card("", {"table": field(one, "table")})]
-    return [part] + tables if draws or tables or part["text"] not in ("", subject) else []
+    if part["text"] in ("", subject):  # no words, but figures or single terms can be an answer too
+        beyond_subject = isinstance(given, dict) and any(value and value != subject for value in given.values())
+        if not (beyond_subject or draws or tables):
+            return []
+        part["text"] = to_json(given, 2) if given else ""
+    return [part] + tables
