@@ -36,7 +36,9 @@ node.focus();
 PIN = """
 const [row] = arguments, section = document.createElement("div");
 row.parentElement.before(section);
-return section.appendChild(row.cloneNode(true));
+const twin = section.appendChild(row.cloneNode(true));
+Object.assign(twin.querySelector("a"), row.querySelector("a")); // React's marks
+return twin;
 """
 
 

@@ -71,6 +71,13 @@ def test_the_shortcut_in_an_emptied_preview_copies_nothing(user, claude):
     assert (len(user.controls("preview")), user.toast(), user.clipboard()) == (1, None, UNTOUCHED)
 
 
+def test_a_preview_that_the_site_removed_does_not_take_the_next_copy(user, claude):
+    open_chats(user, claude)
+    preview_without_the_answer(user)
+    user.run("document.querySelector('ctxport-ui[data-place=over]').remove()")
+    assert "Answer about Chat 0" in copy(user)
+
+
 @pytest.mark.parametrize("focus", ["copy-button", "composer"])
 def test_escape_cancels_a_single_copy_and_is_kept_from_the_site(user, claude, focus):
     chats = open_chats(user, claude)
@@ -105,9 +112,9 @@ def test_a_double_click_on_cancel_does_not_retry(user, claude):
     assert (user.outcome().kind, len(claude.requests(chats[1]))) == ("cancelled", 1)
 
 
-def test_a_double_click_on_continue_in_picks_no_site(user, claude):
+def test_double_clicks_open_the_menu_and_pick_no_site(user, claude):
     open_chats(user, claude)
-    user.click("menu-button")
+    double_click(user, "menu-button")
     double_click(user, item(user, "continue"))
     assert item(user, "back")
     assert user.other_tabs() == {}
@@ -173,9 +180,15 @@ def test_a_question_is_repeated_only_if_that_cannot_act_twice(user, chromium, ki
 
 
 def in_extensions_page(user, script):
-    with user.another_tab():
+    """The page is slow to open, so it is kept."""
+    kept = [tab for tab, url in user.other_tabs().items() if url.startswith("chrome://extensions")]
+    if kept:
+        user.driver.switch_to.window(kept[0])
+    else:
+        user.driver.switch_to.new_window("tab")
         user.open("chrome://extensions")
-        user.run(script, user.extension_id)
+    user.run(script, user.extension_id)
+    user.driver.switch_to.window(user.tab)
 
 
 def reload_extension(user):

@@ -26,7 +26,7 @@ class Dropdown:
         for kind in ("pointerdown", "wheel"):
             listen(win, kind, self._outside, signal, True)
         listen(win, "resize", lambda _: self.close(), signal)
-        listen(opener, "click", lambda _: self.close(), signal)
+        listen(opener, "click", lambda event: self.close() if event.detail < 2 else None, signal)
         win.navigation.addEventListener("currententrychange", self.close, {"signal": signal})
 
     def item(self, name: str, action: Callable[[], object], *content: Any) -> Any:

@@ -30,13 +30,16 @@ class Page:
         self.batch: Any = None
         """`on_demand.batch.Batch`, while batch mode is on."""
         self.preview: Any = None
-        """`on_demand.preview.Preview`, while it is open."""
+        """`on_demand.preview.Preview`, until it is closed."""
         listen(win, "keydown", self._escape, self.injector.signal, True)
         if not win.document.dispatchEvent(new(win.Event, _ARRIVED, {"cancelable": True})):  # see `close`
             self.toast.show("warning", t("cut_short_by_update"))
 
     def options(self) -> Options:
         return bundle_options(self.settings)
+
+    def is_previewing(self) -> bool:
+        return bool(self.preview and self.preview.dialog.isConnected)  # the site may have swept it out of the page
 
     def _running(self) -> Errand | None:
         return self._errand if self._errand and self._errand.running else None
@@ -68,7 +71,7 @@ class Page:
 
     async def copy_chats(self, choice: Choice) -> bool:
         """Copy as the settings say, or what an open Preview shows. A second click does not start it over."""
-        if self.preview:
+        if self.is_previewing():
             self.preview.copy_shown()
             return False
         running = self._running()
@@ -96,7 +99,7 @@ class Page:
 
     def _escape(self, event: Any) -> None:
         """Each press ends one thing. In a text box it is the site's key, but for a single copy that is under way."""
-        if event.key != "Escape" or event.isComposing or event.repeat or self.preview:
+        if event.key != "Escape" or event.isComposing or event.repeat or self.is_previewing():
             return
         if event.target.closest(_HAS_OWN_ESCAPE):
             return

@@ -40,13 +40,14 @@ class Toast:
             notes = notes[: _MOST_NOTES - 1] + [
                 t("and_more" if state == "error" else "and_more_in_copy", len(notes) - _MOST_NOTES + 1)
             ]
-        self._detail = element("div", {"class": "detail", "aria-live": "off" if state == "busy" else None}, detail)
+        line = element("div", {"class": "detail", "aria-live": "off" if state == "busy" else None}, detail)
+        self._detail = line if state == "busy" else None
         listed = element("ul", {}, *[element("li", {}, note) for note in notes]) if notes else None
         toast = element(
             "div",
             {"class": "panel toast", "data-ctxport": "toast", "data-state": state},
             icon(_ICONS[state]),
-            element("div", {"class": "words"}, element("div", {"class": "title"}, title), self._detail, listed),
+            element("div", {"class": "words"}, element("div", {"class": "title"}, title), line, listed),
             *[self._action(name, action) for name, action in (actions or {}).items()],
         )
         if state != "busy":

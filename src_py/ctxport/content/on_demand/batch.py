@@ -28,7 +28,7 @@ def start_batch(page: Page, first: Chat | None = None, link: Any = None) -> None
 
 
 def toggle_batch(page: Page) -> None:
-    if page.preview:
+    if page.is_previewing():
         return
     if page.batch:
         page.batch.close()

@@ -28,6 +28,7 @@ async def show_preview(page: Page, haul: Haul) -> Outcome | None:
     page.toast.hide()
     preview = Preview(page, haul)
     page.preview = preview
+    haul["job"].interrupts.append(lambda: preview.closed.resolve(""))
     wish = await preview.closed.promise
     page.preview = None
     check_extension()
@@ -60,7 +61,7 @@ class Preview:
         self._copy = self._closer("copy", {"class": "main", "autofocus": True}, t("copy"))
         heading = element("h2", {"id": "heading"}, self._conversation["title"] or t("untitled"))
         close = self._closer("", {"class": "tool", "aria-label": t("close")}, icon("close", 16))
-        self._dialog = element(
+        self.dialog = element(
             "dialog",
             {"class": "panel", "data-ctxport": "preview", "aria-labelledby": "heading", "closedby": "any"},
             element("div", {"class": "top"}, heading, self._format_picker(), close),
@@ -73,22 +74,22 @@ class Preview:
 
     def copy_shown(self) -> None:
         if self.bundle:
-            self._dialog.close("copy")
+            self.dialog.close("copy")
 
     def _open(self, root: Any) -> None:
         def finish(_: Any) -> None:
             root.host.remove()
-            self.closed.resolve(self._dialog.returnValue)
+            self.closed.resolve(self.dialog.returnValue)
 
-        root.append(self._dialog)
+        root.append(self.dialog)
         win.document.body.append(root.host)
-        listen(self._dialog, "close", finish)
-        listen(self._dialog, "keydown", lambda event: event.stopPropagation())  # or the site takes it for typing
-        self._dialog.showModal()
+        listen(self.dialog, "close", finish)
+        listen(self.dialog, "keydown", lambda event: event.stopPropagation())  # or the site takes it for typing
+        self.dialog.showModal()
 
     def _closer(self, wish: str, attributes: dict[str, Any], content: Any) -> Any:
         named = {"data-ctxport": f"preview-{wish or 'close'}"}
-        return button(attributes | named, lambda _: self._dialog.close(wish), content)
+        return button(attributes | named, lambda _: self.dialog.close(wish), content)
 
     def _format_picker(self) -> Any:
         def choose(_: Any) -> None:
@@ -125,7 +126,7 @@ class Preview:
 
     def _render(self) -> None:
         if is_orphaned():  # the dialog would lose its words
-            self._dialog.close()
+            self.dialog.close()
         try:
             self.bundle = render(self._conversation, self._options | {"omit": list(self._unticked)}, self._date)
             lines = self.bundle["text"].split("\n")[:-1]

@@ -1,0 +1,36 @@
+"""What the export page says when something fails."""
+
+import pytest
+
+from ctxport.standins import faults
+from everyday.doing import open_export, press, screen, words
+from page.steps import open_chats
+
+BREAK = "const [name] = arguments; %s = () => { throw new DOMException('raw words', name) }"
+
+
+def test_a_list_that_is_not_found_is_not_called_a_conversation(user, chatgpt):
+    open_chats(user, chatgpt)
+    chatgpt.inject(r"/conversations\?", faults.status(404))
+    open_export(user, chatgpt, "failed")
+    assert "no list of conversations" in words(user, "#detail")
+
+
+@pytest.mark.parametrize(
+    ("broken", "error", "ending", "said"),
+    [
+        ("IDBObjectStore.prototype.put", "DataError", "failed", "failed unexpectedly"),
+        ("IDBObjectStore.prototype.put", "QuotaExceededError", "failed", "The disk is full"),
+        ("chrome.downloads.download", "DataError", "paused", "could not write the file"),
+    ],
+)
+def test_an_exception_is_explained_and_not_quoted(user, claude, broken, error, ending, said):
+    open_chats(user, claude, 1)
+    open_export(user, claude)
+    user.run(BREAK % broken, error)
+    press(user, "#start")
+    screen(user, ending)
+    assert (said in words(user, "#detail"), "raw words" in words(user, "body")) == (True, False)
+    if ending == "paused":
+        press(user, "#discard")
+        screen(user, "discarded")
