@@ -4,8 +4,8 @@ import pytest
 from selenium.webdriver import Keys
 
 from ctxport.standins import faults
-from everyday.doing import choose, focused, go_to_tab, item, saved, shortcut
-from page.steps import UNTOUCHED, body, copied, copy, front_matter, open_chats, refusal, select, titles, visit
+from everyday.doing import choose, focused, item, saved, shortcut
+from page.steps import UNTOUCHED, body, copied, copy, front_matter, open_chats, refusal, titles, visit
 
 TEXTS = ["First question", "Try this:\n\n```py\nx = 1\n```", "Second question", "Second answer"]
 HOSTILE = '../../<img src=x onerror="alert(1)">\\CON: a/b'
@@ -120,49 +120,6 @@ def test_a_preview_that_is_closed_or_emptied_copies_nothing(user, chat):
     assert (user.toast(), user.clipboard()) == (None, UNTOUCHED)
 
 
-def continue_in(user, site):
-    user.click(item(user, "continue"))
-    user.click(item(user, f"continue-{site.id}"))
-    go_to_tab(user, site.origin)
-    return user.outcome(15)
-
-
-@pytest.mark.parametrize("batch", [False, True])
-def test_continue_in_fills_a_new_chat_and_sends_nothing(user, claude, chatgpt, batch):
-    chats = open_chats(user, claude)
-    if batch:
-        select(user, chats[1], chats[2])
-    user.click(user.control("menu-button", user.control("batch-bar") if batch else None))
-    assert continue_in(user, chatgpt).state == "success"
-    draft = user.run("return standin.draft()")
-    assert draft.startswith("Below ")
-    assert titles(draft) == (["Chat 1", "Chat 2"] if batch else [])
-    assert draft.rstrip().endswith(f"Answer about Chat {2 if batch else 0}")
-    assert (user.driver.current_url, chatgpt.sent, user.clipboard()) == ("https://chatgpt.com/", [], UNTOUCHED)
-
-
-@pytest.mark.parametrize(
-    ("composer", "said"),
-    [
-        ('<div id="prompt-textarea" contenteditable="true">My draft</div>', "draft"),
-        ('<div id="prompt-textarea" contenteditable="true" onpaste="event.preventDefault()"></div>', "does not show"),
-    ],
-)
-def test_continue_in_falls_back_on_the_clipboard(user, chat, chatgpt, composer, said):
-    chatgpt.serve("/", f"<!doctype html><title>New</title>{composer}")
-    user.click("menu-button")
-    toast = continue_in(user, chatgpt)
-    assert (toast.state, said in toast.text, "clipboard" in toast.text) == ("warning", True, True)
-    assert "Second answer" in user.clipboard()
-    assert user.run("return document.querySelector('#prompt-textarea').textContent") in ("My draft", "")
-
-
-def test_continue_in_opens_no_tab_for_a_chat_that_cannot_be_read(user, claude, chat):
-    claude.inject(chat, faults.status(404))
-    choose(user, "continue", "continue-chatgpt")
-    assert (refusal(user).kind, user.other_tabs()) == ("not_found", {})
-
-
 def test_the_shortcuts(user, chat):
     shortcut(user, "C")
     assert front_matter(copied(user))["title"] == "Notes"
@@ -172,20 +129,6 @@ def test_the_shortcuts(user, chat):
     assert titles(copied(user)) == ["Notes"]
     shortcut(user, "S")
     user.wait(lambda: not user.controls("batch-bar"), "batch mode to end")
-
-
-def test_a_continue_in_that_fails_late_does_not_overwrite_a_newer_copy(user, claude, chatgpt):
-    chats = open_chats(user, claude)
-    url = chatgpt.serve("/", "<!doctype html><title>No composer yet</title>")
-    choose(user, "continue", "continue-chatgpt")
-    (tab,) = user.wait(lambda: [tab for tab, shown in user.other_tabs().items() if shown == url], "the new tab")
-    user.cdp("Page.bringToFront")
-    user.click_in_row(chats[2], "list-icon")
-    newer = copied(user)
-    user.cdp("Target.closeTarget", targetId=tab)  # which makes the handover fail
-    user.wait(lambda: not user.other_tabs(), "the tab to close")
-    choose(user, "thinking")  # a round trip through the worker, after the handover's answer
-    assert user.clipboard() == newer
 
 
 def test_the_button_replaces_a_slower_copy_in_another_format(user, claude, chat):

@@ -1,16 +1,20 @@
 """The actions beside copying: saving a file, and continuing in another site."""
 
+from typing import Any
+
 from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.elements import element
-from ctxport.browser.i18n import t
-from ctxport.browser.messaging import ask
-from ctxport.browser.window import detach, new, now, win
+from ctxport.browser.i18n import counted, t
+from ctxport.browser.messaging import ask, failure_of
+from ctxport.browser.window import deferred, detach, new, now, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
 from ctxport.bundle.options import Bundle, Options
 from ctxport.content.copying import bundle_of, headline
 from ctxport.content.errand import Haul, Outcome
+from ctxport.content.toast import Toast
 from ctxport.core.boundary import iso_time
 from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job
 
 _BLOB_LIFE_MS = 600_000  # the user may leave a "Save as" dialog open
 
@@ -18,7 +22,7 @@ _BLOB_LIFE_MS = 600_000  # the user may leave a "Save as" dialog open
 def save_bundle(haul: Haul, bundle: Bundle, pattern: str, extension: str) -> Outcome:
     named = haul["conversations"][0]
     if haul["batch"]:
-        title = t("merged_file_title", len(haul["conversations"]))
+        title = counted("merged_file_title", len(haul["conversations"]))
         named = named | {"title": title, "id": "merged", "created": iso_time(now())}
     name = file_name(pattern or DEFAULT_PATTERN, named, extension)
     media_type = "application/json" if extension == "json" else "text/markdown"
@@ -28,18 +32,38 @@ def save_bundle(haul: Haul, bundle: Bundle, pattern: str, extension: str) -> Out
     return {"title": t("downloading", name), "bundle": bundle}
 
 
-async def continue_in(site: dict[str, str], haul: Haul, options: Options) -> Outcome:
+async def continue_in(site: dict[str, str], haul: Haul, options: Options, toast: Toast) -> Outcome:
     bundle = bundle_of(haul, options)
     text = t("lead_in_many" if haul["batch"] else "lead_in") + "\n\n" + bundle["text"]
-    try:
-        handed = await ask("handover.start", {"site": site["id"], "text": text})
-    except Exception:  # such as a text too long for a message
-        handed = {"result": "no_composer", "tab": None}
-    if handed["result"] == "filled":
+    toast.show_busy(t("handover_opening", site["name"]), haul["job"].cancel, True)
+    handover = {"id": win.crypto.randomUUID(), "text": text, "notes": bundle["warnings"]}
+    result = await _hand_over({"site": site["id"], "handover": handover}, haul["job"])
+    if result in ("filled", "attached"):
         return {"title": t("handover_done", site["name"]), "bundle": bundle}
-    if haul["job"].cancelled:
+    if result == "cancelled" or haul["job"].cancelled:
         raise CtxPortError("cancelled")
-    await write_clipboard(text)
-    detach(ask("handover.explain", handed))
-    note = f"{site['name']}: {t('handover_' + handed['result'])}"
+    if result == "unreached":  # otherwise the new tab has done this
+        await write_clipboard(text)
+    note = f"{site['name']}: {t('handover_' + result)}"
     return {"title": headline("copied", haul), "bundle": bundle, "note": note}
+
+
+async def _hand_over(request: dict[str, Any], job: Job) -> str:
+    """See `worker/handover.py`. Cancel does not wait for a tab that may be slow to load."""
+    ended = deferred()
+
+    def cancel() -> None:
+        detach(ask("handover.cancel", request["handover"]["id"]))
+        ended.resolve("cancelled")
+
+    def fail(error: Exception) -> None:
+        if failure_of(error)["kind"] == "too_large":  # for a message, but not for the clipboard
+            ended.resolve("unreached")
+        else:
+            ended.reject(error)
+
+    job.interrupts.append(cancel)
+    asking: Any = ask("handover.start", request)
+    asking.then(ended.resolve, fail)
+    result: str = await ended.promise
+    return result

@@ -4,22 +4,29 @@ from typing import Any
 
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.messaging import answer, ask_tab
+from ctxport.browser.regions import user_regions
 from ctxport.browser.settings import load_settings
 from ctxport.browser.site_tabs import tab_loaded
-from ctxport.browser.window import chrome
-from ctxport.core.errors import CtxPortError
+from ctxport.browser.window import chrome, delay
 from ctxport.core.manifest import AdapterManifest
 
+_MOST_LOADS = 3  # a new chat's page may reload, or move on to another
+_LEAVING_MS = 200  # a page stops answering just before its tab closes, or starts to load
 
-def _new_chats(site: AdapterManifest) -> list[dict[str, str]]:
-    """One, or for a self-hosted site one on each of the user's servers."""
+_cancelled: set[str] = set()
+
+
+async def _new_chats(site: AdapterManifest) -> list[dict[str, str]]:
+    """One, or one on each of the user's servers, or in each region that may be the user's."""
     url = site["injection"]["composer"]["new_chat_url"]
-    if not site["urls"].get("self_hosted"):
-        return [{"id": site["id"], "name": site["name"], "url": url}]
-    origins = [host.removesuffix("/*") for host in site["urls"]["host_permissions"]]
+    self_hosted = site["urls"].get("self_hosted")
+    if self_hosted:
+        origins = [host.removesuffix("/*") for host in site["urls"]["host_permissions"]]
+    else:
+        origins = await user_regions(site) if "regions" in site["urls"] else [""]
     return [
         {
-            "id": f"{site['id']} {origin}",
+            "id": f"{site['id']} {origin}" if self_hosted or len(origins) > 1 else site["id"],
             "name": site["name"] if len(origins) == 1 else f"{site['name']} ({origin.split('//')[1]})",
             "url": url.replace("{origin}", origin),
         }
@@ -29,40 +36,73 @@ def _new_chats(site: AdapterManifest) -> list[dict[str, str]]:
 
 async def _destinations(payload: Any, sender: Any) -> list[dict[str, str]]:
     disabled = (await load_settings())["disabled_sites"]
-    sites = sorted(await all_sites(), key=lambda site: site["name"].lower())
-    return [
-        destination
-        for site in sites
-        if "composer" in site["injection"] and site["id"] not in disabled
-        for destination in _new_chats(site)
-    ]
+    destinations = []
+    for site in sorted(await all_sites(), key=lambda site: site["name"].lower()):
+        if "composer" in site["injection"] and site["id"] not in disabled:
+            destinations += await _new_chats(site)
+    return destinations
 
 
-def _ask_composer(tab_id: int, entry: str, argument: str) -> Any:
-    return ask_tab(tab_id, "site.act", {"part": "composer", "entry": entry, "argument": argument})
+def _ask_composer(tab_id: int, entry: str, argument: Any) -> Any:
+    """Gives None if the tab does not answer."""
+    asking: Any = ask_tab(tab_id, "site.act", {"part": "composer", "entry": entry, "argument": argument})
+    return asking.catch(lambda: None)
 
 
-async def _hand_over(request: Any, sender: Any) -> dict[str, Any]:
-    """The new tab, and how filling its composer went: see `on_demand/composer.py`."""
+def _key(handover_id: str) -> str:
+    return f"handover:{handover_id}"
+
+
+async def _tab_of(handover_id: str) -> int | None:
+    """It is stored, so that a worker that was stopped and is asked again does not open a second tab."""
+    tab_id: int | None = (await chrome.storage.session.get(_key(handover_id))).get(_key(handover_id))
+    return tab_id
+
+
+async def _open(site_id: str, handover_id: str, sender: Any) -> int | None:
     destinations = await _destinations(None, sender)
-    urls = [destination["url"] for destination in destinations if destination["id"] == request["site"]]
-    if not urls:
-        return {"result": "no_composer", "tab": None}
+    urls = [destination["url"] for destination in destinations if destination["id"] == site_id]
+    if not urls or handover_id in _cancelled:
+        return None
     tab = await chrome.tabs.create({"url": urls[0], "openerTabId": sender.tab.id, "windowId": sender.tab.windowId})
-    await tab_loaded(tab.id)
-    result = await _ask_composer(tab.id, "fill", request["text"]).catch(lambda: None)
-    return {"result": result or "no_composer", "tab": tab.id}
+    await chrome.storage.session.set({_key(handover_id): tab.id})
+    tab_id: int = tab.id
+    return tab_id
 
 
-async def _explain(handed: Any, sender: Any) -> None:
-    """The text went to the clipboard instead. The user is in the new tab, so say it there, or bring them back."""
-    try:
-        await _ask_composer(handed["tab"], "explain_clipboard", handed["result"])
-    except CtxPortError:
+async def _fill(tab_id: int, handover: Any) -> str | None:
+    for _ in range(_MOST_LOADS):
+        await tab_loaded(tab_id)
+        result: str | None = None if handover["id"] in _cancelled else await _ask_composer(tab_id, "fill", handover)
+        if result:
+            return result
+        await delay(_LEAVING_MS)
+        if not await chrome.tabs.get(tab_id).catch(lambda: None):
+            return "cancelled"  # by closing the tab
+    return None
+
+
+async def _start(request: Any, sender: Any) -> str:
+    """A `Result` of `content/composing/delivery.py`, or `unreached` if the new tab could say nothing."""
+    handover_id = request["handover"]["id"]
+    tab_id = await _tab_of(handover_id) or await _open(request["site"], handover_id, sender)
+    result = await _fill(tab_id, request["handover"]) if tab_id else None
+    await chrome.storage.session.remove(_key(handover_id))
+    if handover_id in _cancelled:
+        return "cancelled"
+    if result is None:  # the tab that asked will explain
         await chrome.tabs.update(sender.tab.id, {"active": True})
+    return result or "unreached"
+
+
+async def _cancel(handover_id: str, sender: Any) -> None:
+    _cancelled.add(handover_id)
+    tab_id = await _tab_of(handover_id)
+    if tab_id:
+        await _ask_composer(tab_id, "cancel", handover_id)
 
 
 def install() -> None:
     answer("handover.destinations", _destinations)
-    answer("handover.start", _hand_over)
-    answer("handover.explain", _explain)
+    answer("handover.start", _start)
+    answer("handover.cancel", _cancel)

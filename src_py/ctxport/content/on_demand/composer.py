@@ -1,69 +1,100 @@
-"""Put text into a new chat's composer. Nothing here presses a key or a button, so nothing is ever sent."""
+"""The receiving end of Continue in. The user is in this tab now, so everything is said here."""
 
 from typing import Any
 
+from typing_extensions import TypedDict
+
+from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.i18n import t
-from ctxport.browser.window import delay, new, now, win
-from ctxport.content.header_slot import first_shown
+from ctxport.browser.messaging import failure_of, is_orphaned
+from ctxport.browser.window import deferred, detach, listen, new, win
+from ctxport.content.composing.delivery import Delivery, Result, has_arrived
+from ctxport.content.composing.likeness import trimmed
 from ctxport.content.page import Page
-
-_APPEAR_MS = 8000
-_STEADY_MS = 500  # a site may swap its editor, or restore a draft into it, just after it appears
-_POLL_MS = 50
-_MOST_TYPED = 200_000  # characters; beyond this, inserting as if typed freezes the page
+from ctxport.core.boundary import Regex
+from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job
 
 
-async def fill(page: Page, text: str) -> str:
-    """`filled`, or why not: `no_composer`, `draft` or `unconfirmed`."""
-    composer = await _steady_composer(page.adapter.manifest["injection"]["composer"]["selectors"])
-    result = (
-        "no_composer" if composer is None else "draft" if _text_of(composer).strip() else await _insert(composer, text)
-    )
-    if result == "filled":
-        page.toast.show("success", t("handover_filled"), t("handover_filled_detail"))
+class Handover(TypedDict):
+    id: str
+    text: str
+    notes: list[str]
+    """The copy's warnings."""
+
+
+_THIN_INDENT = Regex(r"\t|\n [^ ]")
+
+_jobs: dict[str, Job] = {}
+_results: dict[str, Any] = {}
+
+
+async def fill(page: Page, handover: Handover) -> Result:
+    """Unless the text has arrived or the user cancelled, it is on the clipboard. Asking again joins the first try."""
+    if handover["id"] not in _results:
+        _results[handover["id"]] = _receive(page, handover)
+    result: Result = await _results[handover["id"]]
     return result
 
 
-def explain_clipboard(page: Page, result: str) -> None:
-    page.toast.show("warning", t("handover_copied"), t(f"handover_{result}"))
+def cancel(page: Page, handover_id: str) -> None:
+    _job(handover_id).cancel()
 
 
-async def _steady_composer(selectors: list[str]) -> Any:
-    deadline = now() + _APPEAR_MS
-    composer = None
-    since = now()
-    while now() < deadline:
-        found = first_shown(selectors)
-        if found is not composer:
-            composer = found
-            since = now()
-        if composer and now() - since >= _STEADY_MS:
-            break
-        await delay(_POLL_MS)
-    return composer
+def _job(handover_id: str) -> Job:
+    """The order to cancel can overtake the order to fill."""
+    return _jobs.setdefault(handover_id, Job())
 
 
-def _text_of(composer: Any) -> str:
-    text: str = composer.value if composer.localName == "textarea" else composer.textContent
-    return text
-
-
-def _letters(text: Any) -> Any:
-    """An editor may respace the text, or render its Markdown."""
-    return text.js_replace(win.RegExp(r"[^\p{L}\p{N}]+", "gu"), "")
-
-
-async def _insert(composer: Any, text: str) -> str:
-    composer.focus()
-    if composer.localName == "textarea":
-        composer.value = text
-        composer.dispatchEvent(new(win.InputEvent, "input", {"bubbles": True, "inputType": "insertFromPaste"}))
+async def _receive(page: Page, handover: Handover) -> Result:
+    job = _job(handover["id"])
+    delivery = Delivery(page.adapter, handover["text"], job)
+    page.toast.show_busy(t("handover_busy"), job.cancel, True)
+    page.toast.set_progress(t("handover_busy_detail"))
+    busy = new(win.AbortController)
+    listen(win, "keydown", lambda event: _cancel_on_escape(event, job), busy.signal, True)
+    page.injector.signal.addEventListener("abort", job.cancel, {"signal": busy.signal})
+    result = await delivery.run()
+    busy.abort()
+    if is_orphaned():  # its texts are gone
+        raise CtxPortError("reload_needed")
+    if has_arrived(result):
+        notes = handover["notes"] + (_sending_notes(page, handover["text"]) if result == "filled" else [])
+        page.toast.show("warning" if notes else "success", t(f"handover_{result}"), t("handover_not_sent"), notes)
+        detach(_keep_watch(page, handover, delivery))
+    elif job.cancelled:
+        page.toast.show_failure(failure_of(CtxPortError("cancelled")))
+        return "cancelled"
     else:
-        data = new(win.DataTransfer)
-        data.setData("text/plain", text)
-        paste = new(win.ClipboardEvent, "paste", {"clipboardData": data, "bubbles": True, "cancelable": True})
-        ignored = composer.dispatchEvent(paste)
-        if ignored and len(text) <= _MOST_TYPED and composer.contains(win.document.activeElement):
-            win.document.execCommand("insertText", False, text)
-    await delay(_STEADY_MS)
-    return "filled" if composer.isConnected and _letters(_text_of(composer)) == _letters(text) else "unconfirmed"
+        await _use_clipboard(page, handover, result)
+    return result
+
+
+def _cancel_on_escape(event: Any, job: Job) -> None:
+    """Unless it closes one of the notices with which sites greet a new tab."""
+    if event.key == "Escape" and not event.isComposing and not event.target.closest("dialog, [role=dialog]"):
+        job.cancel()
+
+
+def _sending_notes(page: Page, text: str) -> list[str]:
+    """The box holds the exact text, but the site is known to send another."""
+    drops_tabs = page.adapter.manifest["injection"]["composer"].get("drops_tabs")
+    return [t("handover_drops_tabs")] if drops_tabs and _THIN_INDENT.test(trimmed(text)) else []
+
+
+async def _keep_watch(page: Page, handover: Handover, delivery: Delivery) -> None:
+    if not await delivery.watch():
+        await _in_view()  # until then, the clipboard may hold a newer copy
+        await page.reporting(lambda: _use_clipboard(page, handover, "replaced"))
+
+
+async def _in_view() -> None:
+    if win.document.hidden:
+        shown = deferred()
+        win.document.addEventListener("visibilitychange", shown.resolve, {"once": True})
+        await shown.promise
+
+
+async def _use_clipboard(page: Page, handover: Handover, result: Result) -> None:
+    await write_clipboard(handover["text"])
+    page.toast.show("warning", t("handover_copied"), t(f"handover_{result}"), handover["notes"])

@@ -65,7 +65,7 @@ class _Menu:
     def _closing(self, name: str, text: str, work: Callable[[], Any], hint: str = "") -> Any:
         def chosen() -> None:
             self._dropdown.close()
-            detach(work())
+            detach(self._page.reporting(work))
 
         return self._dropdown.item(name, chosen, _label(text, hint))
 
@@ -80,8 +80,9 @@ class _Menu:
         )
 
     def _destination(self, site: dict[str, str]) -> Any:
+        page = self._page
         return self._errand(
-            f"continue-{site['id']}", site["name"], lambda haul: continue_in(site, haul, self._page.options())
+            f"continue-{site['id']}", site["name"], lambda haul: continue_in(site, haul, page.options(), page.toast)
         )
 
     def _thinking(self) -> Any:
@@ -89,7 +90,7 @@ class _Menu:
             wanted = item.ariaChecked != "true"
             item.ariaChecked = "true" if wanted else "false"
             self._page.settings["thinking"] = wanted
-            detach(save_settings({"thinking": wanted}))
+            detach(self._page.reporting(lambda: save_settings({"thinking": wanted})))
 
         item = self._dropdown.item("thinking", toggle, _label(t("menu_thinking")), element("span", {"class": "switch"}))
         item.role = "menuitemcheckbox"

@@ -1,0 +1,1 @@
+"""Working a site's message box from outside, whichever editor it is."""
