@@ -11,6 +11,8 @@ import typer
 
 from ctxport.desktop.commands.build import build
 from ctxport.locations import extension_folder
+from ctxport.toolchain.libraries import fetch_libraries
+from ctxport.toolchain.problems import BuildError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -31,6 +33,14 @@ def _need_browser() -> None:
     try:
         ensure_browser()
     except NoBrowserError as error:
+        sys.exit(str(error))
+
+
+def _need_libraries() -> None:
+    """Before the tests, whose time limit a download should not count against."""
+    try:
+        fetch_libraries(Path("tests", "javascript"))
+    except BuildError as error:
         sys.exit(str(error))
 
 
@@ -63,6 +73,7 @@ def test(context: typer.Context) -> None:
     from ctxport.toolchain.extension import build_extension
 
     _need_browser()
+    _need_libraries()
     tools = Path(sys.executable).parent
     for tool, *arguments in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]):
         if subprocess.call([tools / tool, *arguments]):
