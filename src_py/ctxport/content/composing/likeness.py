@@ -17,8 +17,12 @@ def _letters(text: Any) -> str:
     return letters
 
 
+def _opening(text: str) -> str:
+    return _letters(text[: _OPENING * 10])[:_OPENING]
+
+
 def opens_alike(shown: str, text: str) -> bool:
-    return _letters(shown)[:_OPENING] == _letters(text)[:_OPENING]
+    return _opening(shown) == _opening(text)
 
 
 def is_remnant(shown: str, text: str) -> bool:
