@@ -67,7 +67,7 @@ def test_perplexity_keeps_what_a_cover_note_introduces_and_a_widget_but_no_furni
     assert perplexity(says("It is below."), *furniture) == {"text": "It is below.", "warnings": []}
     assert LETTER in perplexity(says("It is below."), {"draft_block": {"body": LETTER}})["text"]
     widget = {"intended_usage": "weather_widget", "widget_block": {"title": "Rain"}}
-    assert "[Not copied: weather\\_widget]".replace("\\", "") in perplexity(says(LETTER), widget)["text"]
+    assert "[Not copied: weather_widget]" in perplexity(says(LETTER), widget)["text"]
 
 
 def test_perplexity_leaves_signed_addresses_out(perplexity):

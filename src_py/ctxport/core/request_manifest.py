@@ -140,7 +140,7 @@ class Lookup(TypedDict, total=False):
     local_storage: str
     """A key."""
     session_storage: str
-    """A key."""
+    """A key. A background tab starts without any, so list another place too or, for a token, set `auth.app_url`."""
     key_pattern: Pattern
     """Every entry of local storage, then of session storage, whose key matches, in any case."""
     request: Endpoint
