@@ -39,10 +39,7 @@ class Actor:
             raise LinkError(error.code, f"{error}{advice.get(error.code, '')}") from None
 
     async def call_tool(self, client: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        self._tools.refresh()
-        adapter = arguments["adapter"]
-        params = {"client": client, "adapter": adapter, "tool": self._tools.registered_name(adapter, arguments["tool"])}
-        value = await self._act("clients.call", params | {"arguments": arguments.get("arguments") or {}}, _CALL_SECONDS)
+        value = await self._act("clients.call", arguments | {"client": client}, _CALL_SECONDS)
         return text_result(value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False))
 
     async def open_browser(self, client: str, arguments: dict[str, Any]) -> types.CallToolResult:

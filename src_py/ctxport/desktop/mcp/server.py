@@ -23,6 +23,7 @@ from ctxport.desktop.mcp.acting import Actor
 from ctxport.desktop.mcp.adapter_tools import AdapterTools
 from ctxport.desktop.mcp.browsers import Browsers
 from ctxport.desktop.mcp.fixed_tools import INSTRUCTIONS, fixed_tools
+from ctxport.desktop.mcp.jobs import Jobs
 from ctxport.desktop.mcp.listing import Lister
 from ctxport.desktop.mcp.reading import Reader
 from ctxport.desktop.mcp.results import text_result, well_formed
@@ -35,6 +36,7 @@ Handler = Callable[[str, dict[str, Any]], Awaitable[types.CallToolResult]]
 
 _WATCH_SECONDS = 2  # an install without --reload tells nobody
 _PROGRESS_SECONDS = 10
+_ACTIONS = ("call_site_tool", "open_browser")
 
 _log = logging.getLogger(__name__)
 
@@ -43,6 +45,7 @@ class _Service:
     def __init__(self) -> None:
         self.link = Link(self._on_news)
         self.bus = InMemorySubscriptionBus()
+        self.jobs = Jobs()
         self._browsers = Browsers(self.link)
         self._adapters = AdapterTools()
         self._fixed = {tool.name: tool for tool in fixed_tools()}
@@ -65,6 +68,8 @@ class _Service:
             self._browsers.note_loss()
         elif method == "tools.changed":
             self._look_again.set()
+        elif method == "clients.access_changed":
+            self.jobs.forget_readings()
 
     async def announce_changes(self) -> None:
         while True:
@@ -95,13 +100,24 @@ class _Service:
         arguments = {key: value for key, value in arguments.items() if value is not None}
         if faults := _faults(self._fixed[name], arguments):
             return text_result("Error: " + " ".join(faults), is_error=True)
+        if name == "call_site_tool":  # one spelling, so that a call joins its job under any of the tool's names
+            self._adapters.refresh()
+            tool = self._adapters.registered_name(arguments["adapter"], arguments["tool"])
+            arguments = {"arguments": {}} | arguments | {"tool": tool}
+        client = _client_name(ctx.session)
         progress = asyncio.create_task(_keep_alive(ctx.session))
         try:
-            return await self._handlers[name](_client_name(ctx.session), arguments)
-        except LinkError as error:
-            return text_result(f"Error: {error}", is_error=True)
+            return await self.jobs.answer(
+                [name, arguments], name in _ACTIONS, lambda: self._run(name, client, arguments)
+            )
         finally:
             progress.cancel()
+
+    async def _run(self, name: str, client: str, arguments: dict[str, Any]) -> types.CallToolResult:
+        try:
+            return await self._handlers[name](client, arguments)
+        except LinkError as error:
+            return text_result(f"Error: {error}", is_error=True)
 
     def _resolved(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         if name in self._fixed:
@@ -133,7 +149,7 @@ def _client_name(session: ServerSession) -> str:
 
 
 async def _keep_alive(session: ServerSession) -> None:
-    """Progress lets a client outwait its usual time limit while the user decides or a site holds us back."""
+    """Some clients show progress, and some extend a short time limit for it."""
     for step in itertools.count(1):
         await asyncio.sleep(_PROGRESS_SECONDS)
         await session.report_progress(step, message="Waiting for the browser, or for the user's answer there")
@@ -156,6 +172,7 @@ async def running_server() -> AsyncIterator[Server[Any]]:
             )
         finally:
             announcing.cancel()
+            service.jobs.close()
 
 
 async def serve_stdio() -> None:

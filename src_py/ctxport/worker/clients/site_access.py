@@ -5,12 +5,12 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ctxport.browser.catalog import all_sites
-from ctxport.browser.settings import load_settings
+from ctxport.browser.settings import load_settings, on_settings
 from ctxport.browser.window import chrome
 from ctxport.core.conditions import is_permitted
 from ctxport.core.manifest import AdapterManifest
 from ctxport.worker.clients.records import Record
-from ctxport.worker.native_link import LinkError
+from ctxport.worker.native_link import LinkError, notify
 
 _opened = Record("sites")
 
@@ -82,3 +82,13 @@ async def describe_sites() -> list[Any]:
 
 async def set_site(site_id: str, is_open: bool) -> None:
     await _opened.change(lambda ids: [each for each in ids if each != site_id] + ([site_id] if is_open else []))
+    _announce_change()
+
+
+def _announce_change() -> None:
+    """A server may hold a result that its client has yet to collect."""
+    notify("clients.access_changed", None)
+
+
+def install() -> None:
+    on_settings(lambda settings: _announce_change())
