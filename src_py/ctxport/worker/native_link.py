@@ -6,8 +6,10 @@ Other modules offer a method with `provide` and reach every client with `notify`
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import chrome, deferred, delay, detach, new, now, win
 from ctxport.core.boundary import parse_json, spawn, to_json
+from ctxport.core.errors import CtxPortError
 
 # Takes the params, and an AbortSignal that fires when the client cancels or goes away.
 Method = Callable[[Any, Any], Awaitable[Any]]
@@ -28,6 +30,15 @@ class LinkError(Exception):
         self.code = code
         self.message = message
         super().__init__(message)
+
+
+def as_link_error(error: Exception) -> LinkError:
+    if isinstance(error, LinkError):
+        return error
+    if isinstance(error, CtxPortError):
+        return LinkError(error.kind, error.message)
+    code = "shutting_down" if "browser is shutting down" in str(error) else "internal"
+    return LinkError(code, failure_of(error)["message"])
 
 
 _methods: dict[str, Method] = {}
@@ -84,8 +95,8 @@ class _Connection:
             result = await _methods[request["method"]](request["params"], cancellation.signal)
             self.send({"id": request["id"], "result": result})
         except Exception as error:
-            known = error if isinstance(error, LinkError) else LinkError("internal", str(error))
-            if "browser is shutting down" not in known.message:  # then the link's closing tells the client, and better
+            known = as_link_error(error)
+            if known.code != "shutting_down":  # then the link's closing tells the client, and better
                 self.send({"id": request["id"], "error": {"code": known.code, "message": known.message}})
         del self._running[str(request["id"])]
 

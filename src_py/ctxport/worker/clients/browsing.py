@@ -113,7 +113,7 @@ async def _screenshot(params: Any, call: Call) -> Any:
     except Exception as error:
         if "activeTab" in str(error):
             raise LinkError("not_allowed", _CLICK_FIRST) from None
-        raise LinkError("capture_failed", f"The tab could not be captured. Is it visible? ({error})") from None
+        raise LinkError("capture_failed", "The tab could not be captured. Is it visible?") from None
     still = await _front_tab()
     if still.id != tab.id:
         raise LinkError("capture_failed", "The user changed tabs during the screenshot. Call again.")

@@ -4,9 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ctxport.browser.window import now, win
-from ctxport.core.errors import CtxPortError
 from ctxport.worker.clients.records import Record
-from ctxport.worker.native_link import LinkError, provide
+from ctxport.worker.native_link import as_link_error, provide
 
 _MOST_CALLS = 200
 _LONGEST_TEXT = 200
@@ -42,12 +41,6 @@ def _added(entries: list[Any], entry: Any) -> list[Any]:
     if alike and entry["outcome"] != "running":
         return [entry | {"count": others[0]["count"] + 1}] + others[1:]
     return ([entry] + others)[:_MOST_CALLS]
-
-
-def as_link_error(error: Exception) -> LinkError:
-    if isinstance(error, CtxPortError):
-        return LinkError(error.kind, error.message.replace("copy again", "call again"))
-    return error if isinstance(error, LinkError) else LinkError("internal", str(error))
 
 
 def offer(method: str, tool: str, handler: Callable[[Any, Call], Awaitable[Any]]) -> None:

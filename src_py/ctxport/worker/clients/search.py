@@ -8,10 +8,10 @@ from ctxport.browser.window import win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
-from ctxport.worker.clients.call_log import Call, as_link_error, offer
+from ctxport.worker.clients.call_log import Call, offer
 from ctxport.worker.clients.site_access import access_named, every_access, open_site, search_kind, where_to_allow
 from ctxport.worker.clients.visits import Visit, installations
-from ctxport.worker.native_link import LinkError
+from ctxport.worker.native_link import LinkError, as_link_error
 
 _LIMIT_MS = 25_000
 _ENOUGH = 25

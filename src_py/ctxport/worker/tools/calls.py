@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from ctxport.browser.window import chrome, deferred, detach, new, win
 from ctxport.core.boundary import field, to_json
-from ctxport.worker.native_link import LinkError
+from ctxport.worker.native_link import LinkError, as_link_error
 from ctxport.worker.tools.catalog import Adapter, installed_adapters
 from ctxport.worker.tools.routing import choose_tab, page_in, page_with_tool, tool_in
 from ctxport.worker.tools.schema import schema_faults
@@ -102,7 +102,7 @@ class _Call:
             if not self._answered.signal.aborted:
                 await self._run_in(page)
         except Exception as error:
-            known = error if isinstance(error, LinkError) else LinkError("internal", str(error))
+            known = as_link_error(error)
             self.fail(known.code, known.message)
         return True
 
