@@ -4,33 +4,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from ctxport.desktop.cli import make_app
-from sites.replies import chatgpt_reply, claude_reply, node, said
-
-
-def chat(number, text="Hello 潮", title="A chat"):
-    return chatgpt_reply(node("user", text), node("assistant", "Hi"), title=title, chat_id=f"c-{number}")
-
-
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def save(name, value):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(value if isinstance(value, bytes) else json.dumps(value).encode())
-    return name
-
-
-def convert(*arguments):
-    return CliRunner().invoke(make_app(), ["convert", *arguments], catch_exceptions=False)
-
-
-def written(folder="out"):
-    return {path.name: path.read_text(encoding="utf-8") for path in Path(folder).iterdir()}
+from convert.converting import chat, convert, save, written
+from sites.replies import claude_reply, node, said
 
 
 @pytest.mark.parametrize(
@@ -166,3 +142,38 @@ def test_memory_follows_the_largest_conversation_and_not_the_export():
         tracemalloc.stop()
     assert (result.exit_code, len(written())) == (0, 100)
     assert peak < Path("a.json").stat().st_size / 4
+
+
+def test_a_wrapped_list_that_is_cut_short_keeps_what_came_before():
+    data = json.dumps({"user": {"conversations": []}, "conversations": [chat(1), chat(2), chat(3)]}).encode()
+    result = convert(save("a.json", data[:-50]), "-o", "out")
+    assert (result.exit_code, len(written())) == (1, 2)
+    assert "ends too early after conversation 2" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "number", ["1e999", "-1e999", "1e-999", "1e99999999", "1e" + "9" * 20, "1e30", "9" * 400, "-" + "9" * 5000], ids=len
+)
+def test_a_time_that_no_clock_holds_costs_nothing(number):
+    text = f'Say "{number} \\" {number} now'
+    data = json.dumps(chat(1, text) | {"create_time": "TIME"}).replace('"TIME"', number)
+    assert text in convert(save("a.json", data.encode())).stdout
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+def test_valid_text_is_never_refused(escaped):
+    text = "a\ufdd0b\ufdefc\ufffdd\ufffee\uffff\U0010ffff\ufeffz"
+    data = json.dumps([chat(1, "caf?"), chat(2, text)], ensure_ascii=escaped).encode().replace(b"caf?", b"caf\xe9")
+    convert(save("a.json", data), "-o", "out")
+    (only,) = written().values()
+    assert text in only
+
+
+@pytest.mark.parametrize("about", [{}, {"id": "1", "title": "T", "model": "m", "created_at": 1, "updated_at": 2}])
+@pytest.mark.parametrize("extra", [{}, {"id": "m", "parentId": None, "timestamp": 5}])
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_common_chat_format_is_no_sites(about, extra, count):
+    messages = [{"role": role, "content": "Hi"} | extra for role in ["user", "assistant"][:count]]
+    result = convert(save("a.json", about | {"messages": messages}))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "is not a conversation of a known site" in result.stderr

@@ -25,6 +25,9 @@ def convert(
     thinking: Annotated[bool, typer.Option("--thinking", help="Include the model's thinking.")] = False,
     tools: Annotated[bool, typer.Option("--tools", help="Include tool traffic that the site hides.")] = False,
     timestamps: Annotated[bool, typer.Option("--timestamps", help="Include each message's time.")] = False,
+    list_skipped: Annotated[
+        bool, typer.Option("--list-skipped", help="Name every skipped file, however many there are.")
+    ] = False,
 ) -> None:
     """Convert saved conversations to Markdown or JSON. One is printed; many go to one file each."""
     # Imported here, so that the other commands start without the sites.
@@ -37,7 +40,7 @@ def convert(
     if site is not None and site not in sites:
         raise typer.BadParameter(f"{site!r} is not one of {', '.join(sorted(sites))}.", param_hint="--site")
     options: Options = {"format": chosen, "thinking": thinking, "tools": tools, "timestamps": timestamps}
-    if not Conversion(options, as_json, output).run(paths, sites, site):
+    if not Conversion(options, as_json, output, list_skipped).run(paths, sites, site):
         raise typer.Exit(1)
 
 

@@ -6,16 +6,20 @@ from ctxport.core.boundary import to_json
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.paths import get_by_path
-from ctxport.desktop.convert.inputs import InputError
+from ctxport.desktop.convert.problems import InputError
 
 _DESCRIBING = ("title_path", "id_path", "created_path", "updated_path")
+
+
+class UnknownSiteError(InputError):
+    """It is nothing like a conversation of any site."""
 
 
 def detect_site(reply: Any, sites: dict[str, ManifestEntry]) -> str:
     fits = {provider: fit for provider, entry in sites.items() if (fit := _fit(reply, entry))}
     best = sorted(provider for provider, fit in fits.items() if fit == max(fits.values()))
     if not best:
-        raise InputError(f"is not a conversation of a known site ({', '.join(sorted(sites))}): {_shape(reply)}.")
+        raise UnknownSiteError(f"is not a conversation of a known site ({', '.join(sorted(sites))}): {_shape(reply)}.")
     if len(best) > 1:
         raise InputError(f"could be from {' or '.join(best)}. Say which with --site.")
     return best[0]
@@ -33,12 +37,23 @@ def _fit(reply: Any, entry: ManifestEntry) -> tuple[bool, int] | None:
     found = get_by_path(reply, parsing["content"]["messages_path"])
     if not isinstance(found, list | dict):
         return None
-    roles = (
-        get_by_path(raw, parsing["role"]["field"]) for raw in (found.values() if isinstance(found, dict) else found)
-    )
+    raws = list(found.values()) if isinstance(found, dict) else found
+    if raws and not _is_particular(reply, raws, parsing):
+        return None
+    roles = (get_by_path(raw, parsing["role"]["field"]) for raw in raws)
     has_roles = any((role if isinstance(role, str) else to_json(role)) in parsing["role"]["mapping"] for role in roles)
+    has_roles = has_roles and not parsing.get("paired")  # there, the engine makes the roles up
     fields = sum(get_by_path(reply, get_by_path(parsing["content"], path)) is not None for path in _DESCRIBING)
-    return (has_roles, fields) if has_roles or fields > 1 else None
+    is_empty = len(raws) <= (1 if isinstance(found, dict) else 0)  # a tree still has its root
+    return (has_roles, fields) if has_roles or (fields > 1 and (is_empty or parsing.get("paired"))) else None
+
+
+def _is_particular(reply: Any, raws: list[Any], parsing: Any) -> bool:
+    """Countless programs write `{"messages": [{"role": ...}]}`, so a site of that form must show more of its own."""
+    if parsing["role"]["field"] != "role" or get_by_path(reply, "messages") != raws:
+        return True
+    paths = [parsing["content"].get("message_time_path"), *(rule.get("each") for rule in parsing.get("parts", []))]
+    return any(get_by_path(raw, path) for raw in raws for path in paths if path)
 
 
 def _shape(reply: Any) -> str:

@@ -10,16 +10,16 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.model import Conversation
 from ctxport.core.paths import text_at
-from ctxport.desktop.convert.detection import detect_site
-from ctxport.desktop.convert.inputs import READ_ERRORS, Input, InputError, unreadable
+from ctxport.desktop.convert import layouts
+from ctxport.desktop.convert.chatgpt_library import Library
+from ctxport.desktop.convert.claude_manifest import Manifests
+from ctxport.desktop.convert.detection import UnknownSiteError, detect_site
+from ctxport.desktop.convert.inputs import Input
+from ctxport.desktop.convert.problems import NO_MEMORY, READ_ERRORS, InputError, PassedOver, Problem, unreadable
 from ctxport.desktop.convert.stream import read_items
 
-
-@dataclass(frozen=True)
-class Problem:
-    where: str
-    what: str
-    loses_something: bool = True
+_NO_CHATS = "JSON that holds no conversations of a known site"
+_MOST_STRANGERS_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -33,32 +33,91 @@ class Reader:
         self._sites = sites
         self._site = site
         self._runner = runner
+        self._library = Library()
+        self.manifests = Manifests()
 
-    def read(self, source: Input, advance: Callable[[int], None]) -> Iterator[Found | Problem]:
-        count = 0
+    def read(self, source: Input, advance: Callable[[int], None]) -> Iterator[Found | Problem | PassedOver]:
+        strangers = _Strangers(source)
+        has_chats = is_used = False
+        fault = ""
         try:
             with source.open() as file:
                 for count, item in enumerate(read_items(file, advance), 1):
+                    if self.manifests.take(item, source.name) or self._library.take(item):
+                        is_used = True
+                        continue
                     title = text_at(item, "title|name")[:60]
-                    yield self._conversation(item, f"{source.name}, conversation {count}" + (title and f' "{title}"'))
-        except InputError as error:
-            yield Problem(source.name, str(error))
-        except READ_ERRORS as error:
-            yield Problem(source.name, unreadable(error))
-        else:
-            if not count:
-                yield Problem(source.name, "holds no conversations.", loses_something=False)
+                    where = f"{source.name}, conversation {count}" + (title and f' "{title}"')
+                    try:
+                        yield self._conversation(item, source, where)
+                        has_chats = True
+                    except UnknownSiteError as error:
+                        strangers.add(Problem(where, str(error)))
+        except (InputError, *READ_ERRORS) as error:
+            # Told once the error is gone, and with it all that was read: memory may be what ran out.
+            fault = str(error) if isinstance(error, InputError) else unreadable(error)
+        if has_chats:
+            yield from strangers.among_chats()
+        if fault:
+            yield Problem(source.name, fault, has_chats or layouts.may_matter(source.name))
+        elif not has_chats and not is_used:
+            yield strangers.alone()
 
-    def _conversation(self, item: Any, where: str) -> Found | Problem:
+    def _conversation(self, item: Any, source: Input, where: str) -> Found | Problem:
         if isinstance(item, InputError):
             return Problem(where, str(item))
         try:
-            entry = self._sites[self._site or detect_site(item, self._sites)]
+            entry = self._sites[self._site_of(item, source)]
             adapter = ManifestAdapter(entry["manifest"], entry.get("hooks"))
-            return Found(where, self._runner.get_loop().run_until_complete(adapter.read_reply(item)))
+            conversation = self._runner.get_loop().run_until_complete(adapter.read_reply(item))
+            self._library.add_images(conversation, item)
+        except UnknownSiteError:
+            raise
         except InputError as error:
             return Problem(where, str(error))
+        except MemoryError:
+            return Problem(where, NO_MEMORY)
         except CtxPortError as error:
             if error.kind == "empty":
                 return Problem(where, "is empty.", loses_something=False)
-            return Problem(where, f"cannot be read as a {error.site} conversation: {error.detail or error.message}.")
+            if isinstance(error.__cause__, MemoryError):
+                return Problem(where, NO_MEMORY)
+            reason = (error.detail or error.message).rstrip(".")
+            return Problem(where, f"cannot be read as a {error.site} conversation: {reason}.")
+        self.manifests.note_chat(conversation["source"], source.name)
+        return Found(where, conversation)
+
+    def _site_of(self, item: Any, source: Input) -> str:
+        """`--site` does not make a conversation of an export's other files."""
+        if self._site and source.needs_chats:
+            return self._site
+        return detect_site(item, {self._site: self._sites[self._site]} if self._site else self._sites)
+
+
+class _Strangers:
+    """A file's items that are no conversations. Only its end tells whether they are faults, or it is another kind."""
+
+    def __init__(self, source: Input) -> None:
+        self._source = source
+        self._first: list[Problem] = []
+        self._count = 0
+
+    def add(self, problem: Problem) -> None:
+        self._count += 1
+        if len(self._first) < _MOST_STRANGERS_NAMED:
+            self._first.append(problem)
+
+    def among_chats(self) -> list[Problem]:
+        more = self._count - len(self._first)
+        rest = Problem(self._source.name, f"holds more items that are not conversations of a known site: {more:,}.")
+        return self._first + [rest] * bool(more)
+
+    def alone(self) -> Problem | PassedOver:
+        if not self._source.needs_chats:
+            return PassedOver(self._source.name, _NO_CHATS)
+        if not self._first:
+            return Problem(self._source.name, "holds no conversations.", loses_something=False)
+        if self._count == 1:
+            return Problem(self._source.name, self._first[0].what)
+        skipped = f"is skipped: none of its {self._count:,} items can be read. The first {self._first[0].what}"
+        return Problem(self._source.name, skipped)

@@ -1,4 +1,4 @@
-"""Where converted conversations go."""
+"""Where converted conversations go, and which of a chat's copies goes there."""
 
 import hashlib
 import re
@@ -19,17 +19,36 @@ def print_text(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
+def chat_key(conversation: Conversation) -> str:
+    """Equal for copies of one chat. With neither an id nor a start, two that begin alike may be different chats."""
+    is_told_by_origin = conversation["id"] or conversation["created"]
+    return _digest(to_json([conversation["source"], _origin(conversation) if is_told_by_origin else conversation]))
+
+
+def recency(conversation: Conversation) -> tuple[str, str, int, str]:
+    """Greater for the newer copy. Where nothing tells, the digest keeps the order of the files from deciding."""
+    last = max(message.get("time", "") for message in conversation["messages"])
+    return max(conversation["updated"], last), last, len(conversation["messages"]), _digest(to_json(conversation))
+
+
 class Folder:
     def __init__(self, path: Path, extension: str) -> None:
         self.path = path
         self._extension = extension
         self._names = UniqueNames()
+        self._claimed: dict[tuple[str, str], str] = {}
+        self._files: dict[str, str] = {}
 
-    def write(self, conversation: Conversation, text: str) -> None:
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def write(self, key: str, conversation: Conversation, text: str) -> None:
         """The name depends on the conversation alone, so a later export replaces the same file."""
         name = unicodedata.normalize("NFC", file_name(DEFAULT_PATTERN, conversation, self._extension))
-        identity = conversation["id"] or to_json([conversation["created"], conversation["messages"][0]])
-        target = self.path / self._names.claim(with_suffix(name, hashlib.sha256(_encoded(identity)).hexdigest()[:8]))
+        name = with_suffix(name, _digest(_origin(conversation))[:8])
+        if (key, name) not in self._claimed:
+            self._claimed[key, name] = self._names.claim(name)
+        target = self.path / self._claimed[key, name]
         # An interrupted run must not leave half a conversation under a whole one's name.
         partial = target.with_name(f".{target.name}.part")
         try:
@@ -37,6 +56,22 @@ class Folder:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+        if self._files.get(key) != target.name:
+            self.withdraw(key)
+        self._files[key] = target.name
+
+    def withdraw(self, key: str) -> None:
+        """Remove what this run wrote from an older copy of the chat."""
+        if key in self._files:
+            (self.path / self._files.pop(key)).unlink(missing_ok=True)
+
+
+def _origin(conversation: Conversation) -> str:
+    return conversation["id"] or to_json([conversation["created"], conversation["messages"][0]])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(_encoded(text)).hexdigest()[:32]
 
 
 def _encoded(text: str) -> bytes:

@@ -1,0 +1,80 @@
+"""What a file's name means in ChatGPT's and Claude's exports. Paths use `/`, and case does not count."""
+
+import re
+from posixpath import dirname
+
+UPLOADS = "uploads and images, which are not opened or copied"
+
+_CONVERSATIONS = re.compile(r"conversations[^/]*\.json[^/]*$", re.IGNORECASE)
+_JSON = re.compile(r"\.jsonl?$", re.IGNORECASE)
+_ZIP = re.compile(r"\.zip(?![a-z])[^/]*$", re.IGNORECASE)
+_HIDDEN = re.compile(r"(?:^|/)(?:\.(?!\.?/)|__MACOSX/)")
+_LIBRARY = re.compile(r"(?:^|/)library_files[^/]*\.json$", re.IGNORECASE)
+
+# Expected to hold no chats. They are still read, in case the user gave a chat such a name.
+_ACCOUNT_DATA = re.compile(
+    r"""(?:^|/)(?:
+        (?: users? | user_settings | login_history | projects | memories | message_feedback | model_comparisons
+          | shared_?conversations | library_files | export_manifest | conversation_asset_file_names | shopping | sora
+        )(?:\ ?\(\d+\))?
+        | (?:projects|memories)(?:-\d+)?/[\da-f-]+
+        | artifacts/[\da-f-]+/.*
+    )\.json$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+# Never opened: an upload can be an older export, with chats that have since been deleted.
+_UPLOADS = re.compile(r"(?:^|/)(?:(?:files|dall-e)__|personal/files/)", re.IGNORECASE)
+# The same, but too plain a name to mean anything away from an export's conversations.
+_UPLOAD_BESIDE_CONVERSATIONS = re.compile(r"(?:^|/)file[-_][a-z\d]+[-.][^/]*$", re.IGNORECASE)
+
+
+def is_zip(name: str) -> bool:
+    return bool(_ZIP.search(name)) and not _JSON.search(name)
+
+
+def is_account_data(name: str) -> bool:
+    return bool(_ACCOUNT_DATA.search(name))
+
+
+def is_upload(name: str) -> bool:
+    return bool(_UPLOADS.search(name))
+
+
+def is_read_first(name: str) -> bool:
+    """ChatGPT's library names images that belong in the conversations."""
+    return bool(_LIBRARY.search(name))
+
+
+def may_matter(name: str) -> bool:
+    """Whether something can be lost if the file is damaged."""
+    return is_read_first(name) or not is_account_data(name)
+
+
+def _is_conversations(name: str) -> bool:
+    return bool(_CONVERSATIONS.search(name)) and not is_account_data(name)
+
+
+class Contents:
+    """Judges the files of one folder or zip by their names, and by the company they keep."""
+
+    def __init__(self, names: list[str], is_inner_zip: bool) -> None:
+        self._export_folders = {dirname(name) for name in names if _is_conversations(name)}
+        self._is_export = is_inner_zip or any(
+            _is_conversations(name) or is_zip(name) or is_account_data(name) for name in names
+        )
+
+    def why_not_read(self, name: str) -> str | None:
+        if _HIDDEN.search(name):
+            return "hidden"
+        if is_upload(name) or (_UPLOAD_BESIDE_CONVERSATIONS.search(name) and self._is_under_an_export(name)):
+            return UPLOADS
+        return None if _JSON.search(name) or _is_conversations(name) or is_zip(name) else "neither JSON nor zip"
+
+    def needs_chats(self, name: str) -> bool:
+        """Away from any export, a `.json` file is taken for a saved reply."""
+        return _is_conversations(name) or (not self._is_export and name.lower().endswith(".json"))
+
+    def _is_under_an_export(self, name: str) -> bool:
+        steps = name.split("/")
+        return any("/".join(steps[:count]) in self._export_folders for count in range(len(steps)))

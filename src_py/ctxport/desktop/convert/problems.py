@@ -1,0 +1,34 @@
+"""What can come instead of a conversation."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+
+# zipfile raises RuntimeError for a password, and ValueError for a damaged name or offset.
+READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, MemoryError, zipfile.BadZipFile, zlib.error)
+NO_MEMORY = "needs more memory than is free. Close other programs, and convert it again."
+
+
+class InputError(Exception):
+    """Why a file or a conversation cannot be converted, in words for the user."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    where: str
+    what: str
+    loses_something: bool = True
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A file that is not converted. There can be thousands, so they are told by kind."""
+
+    name: str
+    kind: str
+
+
+def unreadable(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return NO_MEMORY
+    return f"cannot be read: {getattr(error, 'strerror', None) or str(error) or 'it ends too early'}."
