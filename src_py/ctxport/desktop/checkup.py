@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -12,7 +13,9 @@ from ctxport import locations
 from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS, built_version, runs_what_is_installed
 from ctxport.desktop.link import registration
 from ctxport.desktop.link.client import Browser, Link, LinkError
+from ctxport.desktop.traps import traps
 from ctxport.toolchain import adapter_store
+from ctxport.toolchain.adapters import site_hosts
 
 _SETUP = "Run `ctxport setup`."
 _RELOAD = "Reload CtxPort at chrome://extensions."
@@ -24,11 +27,12 @@ class Finding(NamedTuple):
     fix: str = ""
 
 
-def findings() -> Iterator[Finding]:
+def findings(platform: str = sys.platform) -> Iterator[Finding]:
+    yield from (Finding("FAIL" if trap.is_certain else "note", trap.text, trap.fix) for trap in traps(platform))
     yield _data_folder()
     yield _extension()
     yield from _adapters()
-    yield from _registrations()
+    yield from _registrations(platform)
     yield _launcher()
     yield from asyncio.run(_browsers())
 
@@ -47,6 +51,10 @@ def _data_folder() -> Finding:
 def _extension() -> Finding:
     folder, built = locations.extension_folder(), built_version()
     if built == version("ctxport"):
+        try:
+            site_hosts(folder)
+        except (adapter_store.AdapterError, OSError):
+            return Finding("FAIL", f"The extension in {folder} has a damaged sites.json.", "Run `ctxport build`.")
         return Finding("ok", f"The extension is built in {folder}.")
     state = f"is version {built}, not {version('ctxport')}" if built else "is not built"
     return Finding("FAIL", f"The extension in {folder} {state}.", "Run `ctxport extension-path`.")
@@ -59,23 +67,36 @@ def _adapters() -> Iterator[Finding]:
         yield Finding("FAIL", fault)
 
 
-def _registrations() -> Iterator[Finding]:
-    targets = registration.find_targets()
+def _registrations(platform: str) -> Iterator[Finding]:
+    targets = registration.find_targets(platform)
     if not targets:
         yield Finding("FAIL", "There is no browser to register with.", registration.NONE_FOUND)
     for target in targets:
-        if fault := registration.registration_fault(target):
-            yield Finding("FAIL", f"The host is not registered with {target.name}: {fault}.", _SETUP)
-        else:
-            yield Finding("ok", f"The host is registered with {target.name}.")
+        yield _registration(target, platform)
     for name in registration.sandboxed_browsers():
         yield Finding("note", f"{name} is confined and cannot start a native host.")
 
 
+def _registration(target: registration.Target, platform: str) -> Finding:
+    try:
+        fault = registration.registration_fault(target, platform)
+    except PermissionError as error:
+        text = f"{target.name} is installed, but cannot be checked: {error.strerror}: {error.filename}."
+        return Finding("note", text, registration.access_remedy(platform))
+    if fault:
+        return Finding("FAIL", f"The host is not registered with {target.name}: {fault}.", _SETUP)
+    return Finding("ok", f"The host is registered with {target.name}.")
+
+
 def _launcher() -> Finding:
     launcher = registration.launcher_path()
+    # A browser gives its host a minimal PATH, and none of what a shell's profile sets for Python.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    environment |= {} if sys.platform == "win32" else {"PATH": os.defpath}
     try:
-        run = subprocess.run([launcher, "--check"], stdin=subprocess.DEVNULL, capture_output=True, timeout=20)
+        run = subprocess.run(
+            [launcher, "--check"], stdin=subprocess.DEVNULL, capture_output=True, timeout=20, env=environment
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
         return Finding("FAIL", f"The host {launcher} cannot be started: {getattr(error, 'strerror', error)}.", _SETUP)
     if run.returncode != 0:

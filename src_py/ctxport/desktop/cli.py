@@ -2,14 +2,23 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from ctxport.desktop import commands
+from ctxport.desktop.terminal import reporting_errors
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        with reporting_errors():
+            return super().invoke(ctx)
 
 
 def _print_version(wanted: bool) -> None:
@@ -28,6 +37,7 @@ def _root(
 
 def make_app() -> typer.Typer:
     app = typer.Typer(
+        cls=_Commands,
         callback=_root,
         no_args_is_help=True,
         add_completion=False,
@@ -44,4 +54,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    make_app()()
+    try:
+        make_app()()
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """The failure has been reported, and Python would try again at exit and print its own complaint."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """How the commands speak: results on stdout, warnings and failures on stderr, and no tracebacks for bad input."""
 
 import contextlib
+import errno
 import re
 from collections.abc import Iterator
 from typing import NoReturn
@@ -26,10 +27,20 @@ def fail(text: str) -> NoReturn:
 
 @contextlib.contextmanager
 def reporting_errors() -> Iterator[None]:
-    from ctxport.toolchain.adapter_store import AdapterError
-    from ctxport.toolchain.problems import BuildError
-
     try:
         yield
-    except (AdapterError, BuildError, OSError) as error:
+    except BrokenPipeError:
+        raise  # whoever read the output has had enough, and typer leaves quietly
+    except OSError as error:
+        place = error.filename2 or error.filename
+        advice = " Make room, and run this again." if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+        fail(f"{f'{place}: ' if place else ''}{error.strerror}.{advice}" if error.strerror else str(error))
+    except MemoryError:
+        fail("There is not enough free memory. Close other programs, and run this again.")
+    except Exception as error:
+        from ctxport.toolchain.adapter_store import AdapterError
+        from ctxport.toolchain.problems import BuildError
+
+        if not isinstance(error, AdapterError | BuildError):
+            raise
         fail(str(error))

@@ -179,7 +179,7 @@ def known_tools(adapter: Installed) -> list[Tool]:
     file = _file("tools", adapter.id)
     try:
         seen = parse(_SeenTools, file.read_bytes(), file)
-    except (FileNotFoundError, AdapterError):
+    except (OSError, AdapterError):
         return []  # a cache, which the next page load fills again
     return seen.tools if seen.sha256 == adapter.sha256 else []
 
@@ -202,7 +202,7 @@ def saved_registry() -> SavedRegistry | None:
     """The registry last fetched from a hub other than the bundled one."""
     try:
         return parse(SavedRegistry, _saved_registry_file().read_bytes(), _saved_registry_file())
-    except (FileNotFoundError, AdapterError):
+    except (OSError, AdapterError):
         return None  # a cache, which `adapter refresh` fills again
 
 

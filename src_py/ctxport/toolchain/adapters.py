@@ -5,7 +5,15 @@ import sys
 from pathlib import Path
 
 from ctxport import locations
-from ctxport.toolchain.adapter_store import Installed, Registry, match_pattern, parse, saved_registry, survey
+from ctxport.toolchain.adapter_store import (
+    AdapterError,
+    Installed,
+    Registry,
+    match_pattern,
+    parse,
+    saved_registry,
+    survey,
+)
 from ctxport.toolchain.atomic import write_atomically
 
 
@@ -64,10 +72,17 @@ def _index(adapters: list[Installed]) -> dict[str, object]:
     }
 
 
+def site_hosts(extension_folder: Path) -> list[str]:
+    built = extension_folder / "sites.json"
+    try:
+        sites = json.loads(built.read_text(encoding="utf-8"))
+        return [host for site in sites for host in [*site["urls"]["host_permissions"], *site.get("file_hosts", [])]]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise AdapterError(f"{built} is damaged. Run `ctxport build`.") from None
+
+
 def _set_hosts(extension_folder: Path, adapters: list[Installed]) -> None:
-    sites = json.loads((extension_folder / "sites.json").read_text(encoding="utf-8"))
-    hosts = [host for site in sites for host in [*site["urls"]["host_permissions"], *site.get("file_hosts", [])]]
-    hosts += [match_pattern(host) for adapter in adapters for host in adapter.match]
+    hosts = site_hosts(extension_folder) + [match_pattern(host) for adapter in adapters for host in adapter.match]
     file = extension_folder / "manifest.json"
     manifest = json.loads(file.read_text(encoding="utf-8"))
     manifest["host_permissions"] = list(dict.fromkeys(hosts))

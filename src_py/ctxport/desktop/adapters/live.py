@@ -21,7 +21,7 @@ _RESTART_SECONDS = 15
 def built_version() -> str | None:
     try:
         return str(json.loads((locations.extension_folder() / "manifest.json").read_text(encoding="utf-8"))["version"])
-    except (OSError, ValueError, KeyError):
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return None
 
 

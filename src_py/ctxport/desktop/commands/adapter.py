@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ctxport.desktop.terminal import fail, reporting_errors, say, warn
+from ctxport.desktop.terminal import fail, say, warn
 
 AdapterId = Annotated[str, typer.Argument(metavar="ID", help="The adapter's id.")]
 Reload = Annotated[bool, typer.Option("--reload", help="Make the change live in open tabs.")]
@@ -26,7 +26,6 @@ def register(app: typer.Typer) -> None:
     app.add_typer(group, name="adapter")
 
 
-@reporting_errors()
 def install(
     adapter_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="An id from the hub.")] = None,
     url: Annotated[str | None, typer.Option(help="The https address of a script.")] = None,
@@ -55,7 +54,6 @@ def install(
     _apply(reload, adapter.id)
 
 
-@reporting_errors()
 def list_adapters(
     hub: Annotated[bool, typer.Option("--hub", help="List what the hub offers instead.")] = False,
 ) -> None:
@@ -77,7 +75,6 @@ def list_adapters(
         say("No adapters are installed. `ctxport adapter list --hub` shows what there is.", err=True)
 
 
-@reporting_errors()
 def remove(adapter_id: AdapterId, reload: Reload = False) -> None:
     """Remove an adapter, and the extension's access to its hosts."""
     from ctxport.toolchain import adapter_store
@@ -87,7 +84,6 @@ def remove(adapter_id: AdapterId, reload: Reload = False) -> None:
     _apply(reload, None)
 
 
-@reporting_errors()
 def refresh() -> None:
     """Fetch the hub's registry again, for the orange badge."""
     from ctxport.desktop.adapters.hub import current_hub
@@ -104,7 +100,6 @@ def refresh() -> None:
     _apply(True, None)
 
 
-@reporting_errors()
 def new(
     adapter_id: AdapterId,
     match: Match = None,
@@ -117,7 +112,6 @@ def new(
     say(f'Created {folder}. Try it with:\n  ctxport adapter install --file "{folder}" --reload')
 
 
-@reporting_errors()
 def build_registry(folder: Annotated[Path, typer.Argument(help="The hub's folder.")] = Path("hub")) -> None:
     """Write a hub's registry.json from its adapters' files."""
     from ctxport.desktop.adapters.hub import generate_registry

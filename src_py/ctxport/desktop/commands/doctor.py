@@ -2,14 +2,13 @@
 
 import typer
 
-from ctxport.desktop.terminal import reporting_errors, say
+from ctxport.desktop.terminal import say
 
 
 def register(app: typer.Typer) -> None:
     app.command()(doctor)
 
 
-@reporting_errors()
 def doctor() -> None:
     """Check each link from here to the browser, and say how to mend any that is broken."""
     from ctxport.desktop.checkup import findings

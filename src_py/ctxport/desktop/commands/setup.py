@@ -1,18 +1,18 @@
 """`ctxport setup`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ctxport.desktop.terminal import fail, reporting_errors, say, warn
+from ctxport.desktop.terminal import fail, say, warn
 
 
 def register(app: typer.Typer) -> None:
     app.command()(setup)
 
 
-@reporting_errors()
 def setup(
     undo: Annotated[bool, typer.Option("--undo", help="Remove the host from every browser.")] = False,
     user_data_dir: Annotated[
@@ -28,23 +28,31 @@ def setup(
     if undo:
         _undo(folders)
     else:
-        _register(folders)
+        register_host(folders, sys.platform)
 
 
-def _register(folders: list[Path]) -> None:
+def register_host(folders: list[Path], platform: str) -> None:
     from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS, ready_extension
     from ctxport.desktop.link import registration
     from ctxport.desktop.mcp.configuration import client_configurations
+    from ctxport.desktop.traps import traps
 
+    _refuse_store_python(platform)
     if folders:
         registration.remember_custom_folders(folders)
     for name in registration.sandboxed_browsers():
         warn(f"{name} is confined and cannot start a native host. Use a build from the browser's own installer.")
-    targets = registration.find_targets()
+    targets = registration.find_targets(platform)
     if not targets:
         fail(registration.NONE_FOUND)
+    refusals = []
     for target in targets:
-        registration.register(target)
+        try:
+            registration.register(target, platform)
+        except PermissionError as error:
+            refusals.append(f"{target.name} ({error.strerror}: {error.filename})")
+            continue
+        _refuse_store_python(platform)  # what was written may show it
         say(f"Registered the host with {target.name}.")
     say(
         "\nNext:\n"
@@ -53,7 +61,18 @@ def _register(folders: list[Path]) -> None:
         f"  2. For tool adapters: {ALLOW_USER_SCRIPTS}\n"
         "  3. Check it all with `ctxport doctor`."
     )
-    say(f"\n{client_configurations()}")
+    say(f"\n{client_configurations(platform)}")
+    for trap in traps(platform):
+        warn(f"{trap.text} {trap.fix}")
+    if refusals:
+        fail(f"The host could not be registered with {', '.join(refusals)}. {registration.access_remedy(platform)}")
+
+
+def _refuse_store_python(platform: str) -> None:
+    from ctxport.desktop.traps import store_python
+
+    if trap := store_python(platform):
+        fail(f"{trap.text} {trap.fix}")
 
 
 def _undo(folders: list[Path]) -> None:

@@ -59,11 +59,20 @@ def new_endpoint() -> Endpoint:
     return Endpoint(name, _new_address(name), secrets.token_hex(32), secrets.token_hex(32), os.getpid())
 
 
+def _is_own_address(endpoint: Endpoint) -> bool:
+    """A dead host's address is deleted, so a damaged record must not name some other file."""
+    address = os.fsdecode(os.fsencode(endpoint.address))
+    return "\0" not in address and address.endswith((f"ctxport-{endpoint.name}", f"{endpoint.name}.sock", "link.sock"))
+
+
 def published_endpoints() -> list[Endpoint]:
     found = []
     for record in sorted(run_folder().glob("*.json")):
-        with contextlib.suppress(OSError, ValueError, TypeError):  # its host is just leaving, or is another release
-            found.append(Endpoint(**json.loads(record.read_text(encoding="utf-8"))))
+        # Its host is just leaving or is another release, or the record is damaged.
+        with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
+            endpoint = Endpoint(**json.loads(record.read_text(encoding="utf-8")))
+            if endpoint.name == record.stem and _is_own_address(endpoint):
+                found.append(endpoint)
     return found
 
 

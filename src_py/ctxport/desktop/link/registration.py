@@ -4,12 +4,17 @@ import contextlib
 import json
 import os
 import shlex
+import stat
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from ctxport import locations
 from ctxport.desktop.link import HOST_NAME
+from ctxport.desktop.terminal import warn
+from ctxport.toolchain.adapter_store import AdapterError, parse
 from ctxport.toolchain.atomic import write_atomically
 from ctxport.toolchain.identity import EXTENSION_ID
 
@@ -41,6 +46,10 @@ class Target:
     name: str
     manifests: tuple[Path, ...]
     registry_keys: tuple[str, ...] = ()
+
+
+class _Folders(BaseModel):
+    folders: list[Path]
 
 
 def _host_folder() -> Path:
@@ -80,11 +89,25 @@ def find_targets(platform: str = sys.platform) -> list[Target]:
             base = Path.home() / "Library/Application Support"
             # Brave on macOS looks in Chrome's folder.
             folders = [macos, _BROWSERS["Chrome"][1]] if name == "Brave" else [macos]
-            if (base / macos).is_dir():
+            if _is_there(base / macos):
                 found.append(Target(name, tuple(_manifest_in(base / folder) for folder in folders)))
         elif (folder := Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / linux).is_dir():
             found.append(Target(name, (_manifest_in(folder),)))
-    return found + [custom_target(folder, platform) for folder in _custom_folders() if folder.is_dir()]
+    return found + [custom_target(folder, platform) for folder in _custom_folders() if _is_there(folder)]
+
+
+def _is_there(folder: Path) -> bool:
+    """macOS can refuse other programs a browser's folder, which does not mean that it is not installed."""
+    try:
+        return stat.S_ISDIR(folder.stat().st_mode)
+    except (OSError, ValueError) as error:
+        return isinstance(error, PermissionError)
+
+
+def access_remedy(platform: str) -> str:
+    if platform == "darwin":
+        return "Give your terminal Full Disk Access in System Settings, under Privacy & Security, and run this again."
+    return "Give your user access to it, and run this again."
 
 
 def sandboxed_browsers() -> list[str]:
@@ -101,10 +124,13 @@ def sandboxed_browsers() -> list[str]:
 
 
 def _custom_folders() -> list[Path]:
+    file = _host_folder() / "folders.json"
     try:
-        record = json.loads((_host_folder() / "folders.json").read_text(encoding="utf-8"))
-        return [Path(folder) for folder in record["folders"]]
-    except (FileNotFoundError, ValueError):
+        return parse(_Folders, file.read_bytes(), file).folders
+    except FileNotFoundError:
+        return []
+    except (AdapterError, OSError) as error:
+        warn(f"{error}. Delete it, and repeat any `ctxport setup --user-data-dir`.")
         return []
 
 
@@ -160,6 +186,7 @@ def remove_launcher() -> None:
 
 
 def registration_fault(target: Target, platform: str = sys.platform) -> str | None:
+    """Raises PermissionError where it may not look."""
     for key in target.registry_keys:
         if _read_key(key) != str(target.manifests[0]):
             return rf"the registry key HKEY_CURRENT_USER\{key} is missing or names another file"
@@ -168,7 +195,9 @@ def registration_fault(target: Target, platform: str = sys.platform) -> str | No
             found = json.loads(manifest.read_text(encoding="utf-8"))
         except FileNotFoundError:
             return f"{manifest} is missing"
-        except (OSError, ValueError) as error:
+        except PermissionError:
+            raise
+        except (OSError, ValueError, RecursionError) as error:
             return f"{manifest} cannot be read ({error})"
         if found != _manifest(platform):
             return f"{manifest} names another data folder or another extension"

@@ -7,19 +7,19 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 from ctxport import locations
-
-_DESKTOP_FILES = {
-    "darwin": "~/Library/Application Support/Claude/claude_desktop_config.json",
-    "win32": r"%APPDATA%\Claude\claude_desktop_config.json",
-}
+from ctxport.desktop.mcp.claude_desktop import files_in_use
 
 
-def _program() -> str:
+def _command() -> list[str]:
     """In full, because a client has a PATH of its own."""
     folders = [sysconfig.get_path("scripts"), sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user"))]
-    return shutil.which("ctxport", path=os.pathsep.join(folders)) or shutil.which("ctxport") or "ctxport"
+    script = shutil.which("ctxport", path=os.pathsep.join(folders))
+    return (
+        [str(Path(script).absolute()), "mcp"] if script else [sys.executable, "-P", "-m", "ctxport.desktop.cli", "mcp"]
+    )
 
 
 def _environment() -> dict[str, str]:
@@ -33,18 +33,18 @@ def _environment() -> dict[str, str]:
 
 
 def client_configurations(platform: str = sys.platform) -> str:
-    program, environment = _program(), _environment()
+    command, environment = _command(), _environment()
+    files = " and ".join(map(str, files_in_use(platform))) or "claude_desktop_config.json"
     variables = [word for name, value in environment.items() for word in ("--env", f"{name}={value}")]
-    words = ["claude", "mcp", "add", *variables, "--scope", "user", "ctxport", "--", program, "mcp"]
-    entry = {"command": program, "args": ["mcp"], **({"env": environment} if environment else {})}
+    words = ["claude", "mcp", "add", *variables, "--scope", "user", "ctxport", "--", *command]
+    entry = {"command": command[0], "args": command[1:], **({"env": environment} if environment else {})}
     return "\n".join(
         [
             "For Claude Code, run:",
             "",
             subprocess.list2cmdline(words) if platform == "win32" else shlex.join(words),
             "",
-            f"For Claude Desktop ({_DESKTOP_FILES.get(platform, 'claude_desktop_config.json')}) "
-            "or Cursor (~/.cursor/mcp.json), add:",
+            f"For Claude Desktop ({files}) or Cursor (~/.cursor/mcp.json), add:",
             "",
             json.dumps({"mcpServers": {"ctxport": entry}}, indent=2, ensure_ascii=False),
             "",

@@ -32,7 +32,8 @@ def _text(description: str, longest: int = 2000) -> dict[str, Any]:
 
 
 def _site_ids() -> str:
-    with contextlib.suppress(OSError, ValueError):  # not built yet; a wrong id is answered with the right ones
+    # Not built yet, or damaged. A wrong id is answered with the right ones.
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         sites = json.loads((locations.extension_folder() / "sites.json").read_text(encoding="utf-8"))
         return f" One of: {', '.join(site['id'] for site in sites)}."
     return ""
