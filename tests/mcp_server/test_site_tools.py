@@ -149,7 +149,7 @@ def test_a_content_script_can_neither_grant_nor_answer(agent, browser, chatgpt):
     })"""
     with browser.backstage():
         (frame,) = browser.user.run(script, tab)
-    assert ["extension pages only" in reply["failure"]["detail"] for reply in frame["result"]] == [True] * 6
+    assert ["extension pages only" in reply["failure"]["cause"] for reply in frame["result"]] == [True] * 6
     assert "closed to AI clients" in agent.error("list_conversations", site="chatgpt")
 
     browser.open_sites(chatgpt)

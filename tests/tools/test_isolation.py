@@ -7,6 +7,11 @@ import pytest
 pytestmark = pytest.mark.usefixtures("shop")
 
 
+def errors_besides_refusals(lab):
+    provoked = ("/adapters/adapter-probe", "Content Security Policy")
+    return [error for error in lab.user.errors() if not any(sign in error for sign in provoked)]
+
+
 def test_an_adapter_has_the_dom_but_no_page_variables_no_chrome_and_no_neighbours(lab):
     lab.call("shop.test", "echo")
     assert lab.call("probe", "globals") == {
@@ -17,6 +22,7 @@ def test_an_adapter_has_the_dom_but_no_page_variables_no_chrome_and_no_neighbour
         "dom": "Shop",
     }
     assert lab.call("probe", "evaluate") == "blocked"
+    assert errors_besides_refusals(lab) == []
 
 
 def test_requests_reach_the_pages_own_origin_only(lab, shop):
@@ -27,6 +33,7 @@ def test_requests_reach_the_pages_own_origin_only(lab, shop):
     assert [outcomes[way] for way in ["fetch", "xhr"]] == ["worked"] * 2
     lab.user.wait(lambda: len(shop.requests("own")) >= 4)
     assert shop.requests("leak") == []
+    assert errors_besides_refusals(lab) == []
 
 
 def test_an_adapter_cannot_pose_as_another(lab):
@@ -81,3 +88,4 @@ def test_worlds_of_closed_pages_make_room_for_new_ones(lab):
     assert lab.call("probe", "request", {"url": "https://other.test/leak"})["fetch"] == "blocked"
     assert lab.call("probe", "request", {"url": "/own"})["fetch"] == "worked"
     assert len(lab.chrome("userScripts", "getWorldConfigurations")) < 10
+    assert errors_besides_refusals(lab) == []

@@ -76,6 +76,7 @@ def test_setup_install_edit_and_remove_while_the_browser_runs(fresh, tmp_path, m
     assert lab.badge() == ""
     assert not lab.chrome("permissions", "contains", {"origins": ["https://other.test/*"]})
     assert lab.user.run("return window.sameDocument")
+    assert [error for error in lab.user.errors() if "/adapters/" not in error] == []  # the broken edits
 
 
 def test_the_link_comes_back_after_the_worker_is_stopped(lab, shop, monkeypatch):
