@@ -6,7 +6,7 @@ import mmap
 import re
 import secrets
 from collections.abc import Callable, Iterator
-from decimal import Decimal, localcontext
+from decimal import Context, Decimal, localcontext
 from itertools import chain, pairwise, takewhile
 from typing import IO, Any
 
@@ -93,7 +93,7 @@ def read_items(file: IO[bytes], advance: Callable[[int], None]) -> Iterator[Any]
     source = _Utf8(file, advance)
     count = 0
     try:
-        with localcontext(traps=[]):  # an exponent that no Decimal holds then gives NaN, and does not end the file
+        with localcontext(Context(traps=[])):  # so an exponent that no Decimal holds gives NaN, and ends nothing
             for item in _values(ijson.basic_parse(source, multiple_values=True)):
                 count += 1
                 source.taken = 0
