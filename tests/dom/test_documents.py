@@ -85,6 +85,16 @@ def test_code_in_the_app_shell_has_no_pre(read):
     assert text_of(reply) == "Run `ls *`\n\n```bash\nls *\npwd\n```"
 
 
+def test_what_a_turn_shows_beside_its_message_is_kept(read):
+    [reply] = read(
+        '<article data-turn="assistant"><span>Thought for 3s</span><img alt="A kelp forest"><iframe></iframe>'
+        '<div data-message-author-role="assistant">Done.</div></article>',
+        load_sites()["chatgpt"]["manifest"]["dom"],
+    )["messages"]
+    embedded = {"type": "unknown", "text": "", "name": "embedded page"}
+    assert reply["parts"] == [{"type": "image", "text": "A kelp forest"}, embedded, text("Done.")]
+
+
 def test_the_copy_names_a_document_that_it_lacks(user, claude):
     open_changed(user, claude, ["Write it", "Here it is."])
     user.run(

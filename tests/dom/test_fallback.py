@@ -9,7 +9,13 @@ from ctxport.standins import faults
 from ctxport.standins.chats import filler
 from page.steps import UNTOUCHED, body, front_matter, refusal, transcript, visit
 
-LAYOUTS = [("chatgpt", "shell"), ("chatgpt", "classic"), ("claude", "dframe"), ("claude", "2025-12")]
+LAYOUTS = [
+    ("chatgpt", "shell"),
+    ("chatgpt", "classic"),
+    ("claude", "dframe"),
+    ("claude", "2025-12"),
+    ("claude", "merged"),
+]
 READ = "/conversations?/|/chat_conversations/"
 CHANGED = faults.edited(lambda reply: {"moved": reply})
 TEXTS = ["What is *2 * 3*?\n  a_b <i>", "It is **6**:\n\n```python\nprint(2 * 3)\n```\n\n| a |\n| --- |\n| 6 |"]

@@ -88,8 +88,11 @@ def test_a_visit_that_was_never_drawn_does_not_spoil_the_chat(user, start):
     assert body(copy_with_warning(user)) == transcript(OLD)
 
 
-def test_a_new_chat_keeps_its_messages_when_it_gets_an_address(user, start):
+@pytest.mark.parametrize(
+    "naming", ["go(arguments[0])", "list(arguments[0], 'Kelp'); history.replaceState(null, '', arguments[0])"]
+)
+def test_a_new_chat_keeps_its_messages_when_it_gets_an_address(user, start, naming):
     url = start(OLD[:2], "/?temporary-chat=true")
     user.control("copy-button")
-    user.run("go(arguments[0])", url)
+    user.run(naming, url)
     assert body(copy_with_warning(user)) == transcript(OLD[:2])

@@ -82,16 +82,18 @@ class Departures:
         is_traversal = event.navigationType == "traverse"
         by_click = clicked and not is_traversal and clicked.url == url and now() < clicked.time + SETTLING_MS
         self._last = clicked if by_click else Departure(self._adapter, url)
-        if self._last and not is_traversal and self._was_given_an_id(self._last):
+        if self._last and self._was_given_an_id(self._last, event.navigationType, bool(by_click)):
             self._last = None
 
-    def _was_given_an_id(self, left: Departure) -> bool:
+    def _was_given_an_id(self, left: Departure, kind: str, by_click: bool) -> bool:
         """A new chat gets its address after the first prompt, and keeps its messages."""
         chat_id = self._adapter.conversation_id(win.location.href)
-        if not chat_id or self._adapter.conversation_id(left.url):
+        if not chat_id or self._adapter.conversation_id(left.url) or kind == "traverse" or left.prompts > 1:
             return False
+        if kind == "replace" and not by_click:  # going to another chat would add to the history
+            return True
         is_listed = any(chat_id in link.href for link in win.document.links)
-        return left.prompts <= 1 and not (left.is_answered and is_listed)
+        return not (left.is_answered and is_listed)
 
 
 _watched: dict[str, Departures] = {}

@@ -31,7 +31,7 @@ _STRUCTURE = f"p, pre, ul, ol, blockquote, hr, {TABLE}, {_HEADINGS}, .katex-disp
 _BLOCKS = "p, div, section, article, header, footer, figure, figcaption, details, summary, dl, dt, dd, li, tr, td, th"
 _PROSE = f"p, li, td, th, {_HEADINGS}"
 _MARKS = {"strong": "**", "b": "**", "em": "*", "i": "*", "del": "~~", "s": "~~"}
-_MEDIA = {"svg": "drawing", "canvas": "drawing", "iframe": "embedded page", "video": "video", "audio": "audio"}
+MEDIA = {"svg": "drawing", "canvas": "drawing", "iframe": "embedded page", "video": "video", "audio": "audio"}
 _NESTED_LIST = Regex(r"^(?:-|1\.) ")
 _NUMBER = Regex(r"^[1-9]\d{0,5}$")
 _LATER_LINE = Regex(r"\n(?=[^\n])")
@@ -96,13 +96,12 @@ class Converter:
 
     def _is_skipped(self, node: Any) -> bool:
         """Thinking and sources are kept apart from the text."""
-        dom = self.dom
-        apart = fits(node, dom.get("thinking_selector")) or (
-            "sources" in dom and fits(node, dom["sources"]["link_selector"])
-        )
-        is_chrome = is_tucked_away(node) or is_gutter(node) or (self._in_link and is_counter(node))
-        is_chrome = is_chrome or (node.localName == "time" and node.closest(_PROSE) is None)
-        return apart or is_chrome or is_left_out(node, dom.get("remove_selector"))
+        sources = self.dom["sources"]["link_selector"] if "sources" in self.dom else None
+        if fits(node, self.dom.get("thinking_selector")) or fits(node, sources):
+            return True
+        is_timestamp = node.localName == "time" and node.closest(_PROSE) is None
+        is_number = is_gutter(node) or (self._in_link and is_counter(node))
+        return is_timestamp or is_number or is_tucked_away(node) or is_left_out(node, self.dom.get("remove_selector"))
 
     def _attribute(self, node: Any, name: str | None) -> str:
         value: str = (name and node.getAttribute(name)) or ""
@@ -126,7 +125,7 @@ class Converter:
             self._add_code(node, flow)
         elif tag == "img":
             flow.add_markup(image_markdown(node))
-        elif tag in _MEDIA:
+        elif tag in MEDIA:
             self._add_media(node, flow)
         elif fits(node, "input[type=checkbox], [role=checkbox]"):
             flow.add_markup("[x] " if node.checked or fits(node, "[aria-checked=true]") else "[ ] ")
@@ -223,7 +222,7 @@ class Converter:
 
     def _add_media(self, node: Any, flow: Flow) -> None:
         if node.localName != "svg" or node.querySelector("text, foreignObject"):  # any other is an icon
-            kind = _MEDIA[node.localName]
+            kind = MEDIA[node.localName]
             self._warn(f"A placeholder stands for content that could not be read: {kind}.")
             flow.add_block(f"[Not copied: {kind}]")
 

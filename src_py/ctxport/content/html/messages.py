@@ -6,7 +6,7 @@ from typing import Any
 from ctxport.browser.window import new, win
 from ctxport.content.header_slot import is_shown
 from ctxport.content.html.documents import LONGEST_NAME, attachment_of, document_of, sources_in, with_document
-from ctxport.content.html.markdown import Converter, card_selector
+from ctxport.content.html.markdown import MEDIA, Converter, card_selector
 from ctxport.content.html.nodes import find_all, first_words, fits, follows, is_left_out, outermost, words_of
 from ctxport.content.html.pictures import is_icon, is_layer
 from ctxport.core.conditions import first_capture, pattern
@@ -147,8 +147,9 @@ class MessageReader:
         bodies = outermost(_outside(self._own(element, spec.get("body_selector")), thoughts + cards)) or [element]
         pictures = _outside(self._own(element, "img"), thoughts + cards + bodies)
         pictures = [picture for picture in pictures if not (is_icon(picture) or is_layer(picture))]
+        embedded = _outside(self._own(element, "iframe, video, audio"), thoughts + cards + bodies)
         parts: list[Part] = []
-        for node in _in_order(element, bodies + _outside(cards, bodies) + pictures):
+        for node in _in_order(element, bodies + _outside(cards, bodies) + pictures + embedded):
             for piece in converter.split_at_cards(node) if any(node is body for body in bodies) else [node]:
                 _append(parts, self._part_of(piece, converter), "\n" if converter.typed else "\n\n")
         texts = [self._converter(False, element).convert(thought) for thought in thoughts]
@@ -165,6 +166,8 @@ class MessageReader:
             return attachment_of(piece, self._warn)
         if fits(piece, card_selector(self.dom)):
             return document_of(piece, self._converter(False, piece))
+        if piece.localName in MEDIA:
+            return unknown_part(MEDIA[piece.localName])
         return {"type": "image", "text": piece.getAttribute("alt") or ""}
 
     def _preface(self, element: Any, converter: Converter) -> list[Part]:

@@ -21,7 +21,8 @@ DOM: DomSource = {
         "title_selector": '[data-test-id="sub-title"]',
         "number_attribute": "data-turn-source-index",
     },
-    "remove_selector": '.cdk-visually-hidden, sources-carousel, [data-test-id="time-estimation-message"]',
+    "remove_selector": ".cdk-visually-hidden, sources-carousel, source-inline-chip,"
+    ' [data-test-id="time-estimation-message"]',
     "code": {"block_selector": "code-block", "language_selector": ".code-block-decoration"},
     "math_attribute": "data-math",
 }
