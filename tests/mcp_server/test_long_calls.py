@@ -85,27 +85,15 @@ def test_an_action_whose_result_expired_is_not_repeated_unawares(agent, browser,
     assert agent.data(PAY, method="card") == {"payments": 2}
 
 
-def test_a_call_after_a_cancellation_joins(era_agent, browser):
+def test_cancelling_a_call_that_has_joined_stops_the_work(agent, browser, hurried):
     browser.user.open(SHOP)
-    call = era_agent.begin(PAY, method="card")
-    prompt = browser.await_prompt()
-    call.cancel()
-    era_agent.call("list_site_tools")
-    call = era_agent.begin(PAY, method="card")
-    assert browser.await_prompt() == prompt
-    browser.answer("once")
-    assert json.loads(succeeded(call)[0].text) == {"payments": 1}
-    assert browser.outcomes() == ["done"]
-
-
-def test_an_action_that_a_cancellation_stopped_is_not_repeated_unawares(agent, browser, monkeypatch):
-    monkeypatch.setattr(jobs, "REJOIN_SECONDS", 0)
-    browser.user.open(SHOP)
-    call = agent.begin(PAY, method="card")
+    assert "Still waiting" in agent.error(PAY, method="card")
     browser.await_prompt()
+    jobs.ANSWER_SECONDS = 45  # `hurried` puts it back
+    call = agent.begin(PAY, method="card")
+    agent.call("list_site_tools")
     call.cancel()
     await_outcomes(agent, browser, "cancelled")
-    assert "may or may not have been done" in agent.error(PAY, method="card")
 
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "expired", "site closed", "site turned off"])

@@ -6,7 +6,6 @@ import json
 import pytest
 from selenium.webdriver import Keys
 
-from ctxport.desktop.mcp import jobs
 from mcp_server.rig import SHOP, TILL, failed, succeeded
 
 PAY = "shop_test__pay_now"
@@ -53,8 +52,7 @@ def test_a_tool_asks_by_default_and_each_time(agent, browser, shop):
     assert "card" not in str(browser.choices()["calls"])
 
 
-def test_every_other_end_of_a_prompt_runs_nothing(agent, browser, shop, monkeypatch):
-    monkeypatch.setattr(jobs, "REJOIN_SECONDS", 0)
+def test_every_other_end_of_a_prompt_runs_nothing(agent, browser, shop):
     call = agent.begin(PAY, method="closed")
     browser.user.cdp("Target.closeTarget", targetId=browser.await_prompt()[0])
     assert "denied" in failed(call)
@@ -127,8 +125,7 @@ def test_the_user_is_not_asked_about_a_call_that_cannot_run(agent, browser):
     assert browser.tabs_on("approve.html") == {}
 
 
-def test_a_flood_of_calls_gets_one_prompt(agent, browser, shop, monkeypatch):
-    monkeypatch.setattr(jobs, "REJOIN_SECONDS", 0)
+def test_a_flood_of_calls_gets_one_prompt(agent, browser, shop):
     calls = [agent.begin(PAY, method=str(number)) for number in range(12)]
     refused = browser.user.wait(lambda: (done := [call for call in calls if call.done()])[1:] and done)
     assert ["already waiting" in failed(call) for call in refused] == [True, True]

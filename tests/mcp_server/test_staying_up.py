@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from ctxport.desktop.mcp import jobs
 from ctxport.standins import faults
 from ctxport.standins.chats import filler
 from ctxport.standins.chrome import Options, launch
@@ -94,12 +93,11 @@ def test_a_tool_whose_tab_navigates_or_closes_says_so(agent, browser):
     assert "The tab was closed" in failed(call)
 
 
-def test_a_cancelled_call_that_nobody_joins_stops(agent, browser, history, claude, monkeypatch):
-    monkeypatch.setattr(jobs, "REJOIN_SECONDS", 0)
-    call = held_read(agent, claude)
+def test_a_cancelled_call_stops_and_leaves_the_server_serving(era_agent, browser, history, claude):
+    call = held_read(era_agent, claude)
     call.cancel()
     browser.user.wait(lambda: browser.outcomes() == ["cancelled"], "the worker to drop the call")
-    assert agent.data("search_conversations", query="Tides")["results"][0]["title"] == "Tides"
+    assert era_agent.data("search_conversations", query="Tides")["results"][0]["title"] == "Tides"
 
 
 def test_a_stopped_worker_resumes_a_read_and_tidies_up(agent, browser, history, claude):

@@ -79,7 +79,7 @@ class MessageReader:
         if fits(element, unfinished) or find_all(element, unfinished):
             message["unfinished"] = True
         if find_all(element, self.dom.get("cut_selector")):
-            self._warn("The page shows only the start of some content. Expand it, then copy again.")
+            self._warn("The page shows only the start of some content. Expand it in the page to get all of it.")
         return message
 
     def _is_there(self, node: Any) -> bool:

@@ -12,8 +12,6 @@ from mcp import types
 from ctxport.desktop.mcp.results import text_block, text_result
 
 ANSWER_SECONDS = 45
-# A client's own time limit and the user's Stop both arrive as a cancellation. Only after the first does a call follow.
-REJOIN_SECONDS = 30
 FRESH_SECONDS = 10
 KEEP_READING_SECONDS = 2 * 60
 KEEP_ACTION_SECONDS = 10 * 60
@@ -26,7 +24,6 @@ _CALL_AGAIN = (
 _READING_WAITS = f"Still waiting for the browser or the site, which may be limiting requests. {_CALL_AGAIN}"
 _ACTION_WAITS = f"Still waiting for the page, or for the user to answer CtxPort's prompt in the browser. {_CALL_AGAIN}"
 _NOT_REPEATED = "Nothing was done now. Check the page, and call again only if it should be done anew."
-_STOPPED = "Error: An earlier call with these arguments was cancelled, and may or may not have been done."
 _EXPIRED = "Error: An earlier call with these arguments {}, but its result was not collected in time."
 
 
@@ -67,10 +64,10 @@ class Jobs:
         job.callers += 1
         try:
             await asyncio.wait([job.outcome], timeout=ANSWER_SECONDS)
-        except asyncio.CancelledError:
+        except asyncio.CancelledError:  # we answer before a client's time limit, so this is the user's Stop
             self._leave(job)
             if not job.callers and not job.outcome.done():
-                job.after(REJOIN_SECONDS, lambda: self._give_up(job, _STOPPED))
+                self._forget(job)
             raise
         if not job.outcome.done():
             self._leave(job)

@@ -65,8 +65,8 @@ class _Servers:
     async def _add(self, origin: str) -> None:
         try:
             granted = await chrome.permissions.request(access_to(origin))  # first: it needs the user's click
-        except Exception as error:
-            self._say("bad", t("servers_failed", origin, str(error)))
+        except Exception:
+            self._say("bad", t("servers_failed", origin))
             return
         if not granted:
             self._say("bad", t("servers_refused", origin))

@@ -65,8 +65,9 @@ async def _page_of(adapter: Adapter, tab: Any) -> Page:
         found: Page | None = None if tab.frozen else await within(_ANSWER_MS, inject(adapter, tab))
         if found is not None:
             return found
-    except Exception as error:
-        problem = "CtxPort must restart: run `ctxport adapter refresh`." if await needs_restart() else str(error)
+    except Exception:
+        refused = "Chrome would not run the adapter in this page. It may show an error, or a policy may block it."
+        problem = "CtxPort must restart: run `ctxport adapter refresh`." if await needs_restart() else refused
     page = blank_page(adapter, tab)
     page["problems"] = [problem]
     return page
