@@ -87,9 +87,9 @@ def test_an_action_whose_result_expired_is_not_repeated_unawares(agent, browser,
 
 def test_cancelling_a_call_that_has_joined_stops_the_work(agent, browser, hurried):
     browser.user.open(SHOP)
-    assert "Still waiting" in agent.error(PAY, method="card")
+    with hurried():
+        assert "Still waiting" in agent.error(PAY, method="card")
     browser.await_prompt()
-    jobs.ANSWER_SECONDS = 45  # `hurried` puts it back
     call = agent.begin(PAY, method="card")
     agent.call("list_site_tools")
     call.cancel()
