@@ -3,7 +3,7 @@
 from ctxport.bundle.markdown import render
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
-from ctxport.core.lookups import stored_values
+from ctxport.core.http.lookups import stored_values
 from ctxport.sites.kimi import HOOKS as KIMI_HOOKS
 from ctxport.sites.kimi import MANIFEST as KIMI
 from ctxport.sites.perplexity import HOOKS as PERPLEXITY_HOOKS

@@ -5,8 +5,8 @@ import importlib
 import re
 from re import _compiler, _parser
 
-from ctxport.core.boundary import Regex
-from ctxport.core.field_types import Pattern
+from ctxport.core.manifest.field_types import Pattern
+from ctxport.core.runtime.boundary import Regex
 from ctxport.locations import PACKAGE
 from ctxport.toolchain.schema import values_of_type
 from ctxport.toolchain.sites import load_site_modules

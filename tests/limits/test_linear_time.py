@@ -12,7 +12,7 @@ from ctxport.bundle.file_names import safe_name
 from ctxport.bundle.markdown import render
 from ctxport.bundle.structured import render_json
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.markup import trimmed
+from ctxport.core.reading.markup import trimmed
 from ctxport.core.text.citations import cite_at
 from ctxport.core.text.fences import fenced
 from ctxport.core.text.links import link

@@ -2,9 +2,9 @@
 
 from ctxport.bundle.markdown import render
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.boundary import decode_component
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
+from ctxport.core.runtime.boundary import decode_component
 
 _NOW = "2026-01-01T00:00:00.000Z"
 

@@ -6,12 +6,12 @@ import copy
 import pytest
 
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.boundary import Regex
-from ctxport.core.conditions import is_permitted
-from ctxport.core.markup import first_span, with_citations
-from ctxport.core.paths import get_by_path, set_by_path
-from ctxport.core.templates import fill_json
-from ctxport.core.validation import find_faults
+from ctxport.core.manifest.conditions import is_permitted
+from ctxport.core.manifest.paths import get_by_path, set_by_path
+from ctxport.core.manifest.templates import fill_json
+from ctxport.core.manifest.validation import find_faults
+from ctxport.core.reading.markup import first_span, with_citations
+from ctxport.core.runtime.boundary import Regex
 from ctxport.sites import kimi, open_webui, qwen
 from ctxport.toolchain.sites import engine_extras, load_sites
 from manifests.examples import Example
@@ -141,12 +141,12 @@ def test_a_mistake_is_named(path, value, fault):
 
 
 def test_only_the_sites_that_use_a_module_carry_it(built_extension):
-    assert engine_extras(kimi.MANIFEST) == ["ctxport.core.companions", "ctxport.core.stored_token"]
+    assert engine_extras(kimi.MANIFEST) == ["ctxport.core.http.companions", "ctxport.core.http.stored_token"]
     scripts = {"engine.js": []} | {
         f"sites/{entry['manifest']['id']}.js": engine_extras(entry["manifest"]) for entry in load_sites().values()
     }
     for name, extras in scripts.items():
         text = (built_extension / name).read_text(encoding="utf-8")
-        assert ("kind_path" in text) == ("ctxport.core.declared_parts" in extras), name
-        assert ("signed_out_marks" in text) == ("ctxport.core.stored_token" in extras), name
-        assert ("its reply is not an object" in text) == ("ctxport.core.companions" in extras), name
+        assert ("kind_path" in text) == ("ctxport.core.reading.declared_parts" in extras), name
+        assert ("signed_out_marks" in text) == ("ctxport.core.http.stored_token" in extras), name
+        assert ("its reply is not an object" in text) == ("ctxport.core.http.companions" in extras), name

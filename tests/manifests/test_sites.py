@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.boundary import parse_json
-from ctxport.core.field_types import Pattern
+from ctxport.core.manifest.field_types import Pattern
+from ctxport.core.runtime.boundary import parse_json
 from ctxport.desktop.convert.detection import detect_site
 from ctxport.toolchain.schema import values_of_type
 from ctxport.toolchain.sites import load_site_modules, load_sites

@@ -1,6 +1,6 @@
 """A site that lives under a path does not open the rest of its host."""
 
-from ctxport.core.conditions import is_permitted, own_hosts
+from ctxport.core.manifest.conditions import is_permitted, own_hosts
 from parity import InChromium
 
 HUB = "https://hub.example"
@@ -14,11 +14,11 @@ def test_a_permission_covers_its_path_alone(shared_user):
     cases += [(path, "/chat/*", False) for path in OUTSIDE + ["/chat/" + step for step in STEPS_UP]]
     cases += [(path, "/*", True) for path in ["", "?a", "/chat/../x"]]
     cases += [("/a.b/7/c", "/a.b/*/c", True), ("/aXb/7/c", "/a.b/*/c", False), ("/a.b/7/c/d", "/a.b/*/c", False)]
-    chromium = InChromium(shared_user.driver, "ctxport.core.conditions")
+    chromium = InChromium(shared_user.driver, "ctxport.core.manifest.conditions")
     for path, allowed, expected in cases:
         question = (HUB + path, [HUB + allowed])
         assert is_permitted(*question) is expected, question
-        assert chromium.call("ctxport.core.conditions", "is_permitted", *question) is expected, question
+        assert chromium.call("ctxport.core.manifest.conditions", "is_permitted", *question) is expected, question
 
 
 def test_a_sites_own_requests_may_leave_the_path_of_its_pages():

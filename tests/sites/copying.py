@@ -7,8 +7,8 @@ from ctxport.bundle.merged import render_many
 from ctxport.bundle.structured import render_json
 from ctxport.bundle.tokens import estimate_tokens
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.boundary import is_pending
 from ctxport.core.errors import CtxPortError
+from ctxport.core.runtime.boundary import is_pending
 from ctxport.core.text.links import link
 from ctxport.core.text.maths import dollar_maths
 from ctxport.sites.chatgpt import HOOKS as CHATGPT_HOOKS

@@ -3,7 +3,7 @@
 # ruff: noqa: SIM905
 from typing import TypedDict, cast
 
-from ctxport.core.boundary import (
+from ctxport.core.runtime.boundary import (
     Regex,
     decode_component,
     encode_component,

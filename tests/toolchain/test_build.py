@@ -42,7 +42,7 @@ def test_the_same_source_gives_the_same_bytes(project, built_extension):
 @pytest.mark.parametrize(
     ("path", "addition", "named"),
     [
-        ("core/paths.py", "x = [*_compiled]\n", "paths.py:{line}: "),
+        ("core/manifest/paths.py", "x = [*_compiled]\n", "paths.py:{line}: "),
         ("sites/claude/__init__.py", 'MANIFEST["colour"] = 1\n', "__init__.py: colour: unknown field"),
         ("sites/claude/__init__.py", "x = (\n", "__init__.py:{line}: "),
         ("sites/claude/__init__.py", "x = y\n", "__init__.py:{line}: "),

@@ -2,8 +2,8 @@
 
 from ctxport.browser.messaging import is_orphaned
 from ctxport.browser.window import chrome, win
-from ctxport.core.boundary import Regex
 from ctxport.core.errors import Failure, as_error
+from ctxport.core.runtime.boundary import Regex
 
 _THOUSANDS = Regex(r"\B(?=(?:\d{3}){1,7}$)")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import chrome, delay, detach, win
-from ctxport.core.boundary import Regex
 from ctxport.core.errors import CtxPortError, Failure, as_error, as_failure
+from ctxport.core.runtime.boundary import Regex
 
 Handler = Callable[[Any, Any], Any]
 """Takes the payload and Chrome's description of the sender. It may be async."""

@@ -1,8 +1,8 @@
 """Which site a URL belongs to."""
 
 from ctxport.browser.catalog import all_sites
-from ctxport.core.conditions import is_permitted
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import is_permitted
 
 
 async def site_at(url: str) -> AdapterManifest | None:

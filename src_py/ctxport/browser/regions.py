@@ -3,8 +3,8 @@
 from typing import Any
 
 from ctxport.browser.window import chrome, win
-from ctxport.core.conditions import is_permitted, matches_any
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import is_permitted, matches_any
 
 _VERSION = 1
 

@@ -8,10 +8,10 @@ from typing import Any
 from ctxport.browser.messaging import answer, ask_tab
 from ctxport.browser.regions import user_regions
 from ctxport.browser.window import chrome, deferred, delay, detach, win
-from ctxport.core.conditions import is_permitted
 from ctxport.core.errors import CtxPortError, Subject
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import is_permitted
 
 _LOAD_MS = 30_000
 _ANSWER_MS = 3000

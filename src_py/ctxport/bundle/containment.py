@@ -1,6 +1,6 @@
 """Keep a message's text from reaching into the turns after it, or posing as one, in Markdown or once it is HTML."""
 
-from ctxport.core.boundary import Match, Regex
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.blocks import Scanner, may_leave_block_open
 from ctxport.core.text.fences import fenced, with_line_end, without_blocks, without_code
 

@@ -1,7 +1,7 @@
 """File names that are safe on Windows, macOS and Linux, whatever a title holds."""
 
-from ctxport.core.boundary import Regex, encode_component, field
 from ctxport.core.model import Conversation
+from ctxport.core.runtime.boundary import Regex, encode_component, field
 from ctxport.core.text.links import one_line, well_formed
 
 DEFAULT_PATTERN = "{date} {title}"

@@ -1,6 +1,6 @@
 """The YAML block that heads a bundle."""
 
-from ctxport.core.boundary import Match, Regex, to_json
+from ctxport.core.runtime.boundary import Match, Regex, to_json
 from ctxport.core.text.links import literal, well_formed
 
 # JSON strings are YAML strings, but for the characters that YAML refuses or reads as line breaks.

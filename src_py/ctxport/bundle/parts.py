@@ -2,8 +2,8 @@
 
 from ctxport.bundle.containment import contained
 from ctxport.bundle.options import file_key
-from ctxport.core.boundary import Regex, encode_component
 from ctxport.core.model import Part
+from ctxport.core.runtime.boundary import Regex, encode_component
 from ctxport.core.text.fences import fenced
 from ctxport.core.text.links import host_of, link_target, literal
 

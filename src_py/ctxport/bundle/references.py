@@ -1,6 +1,6 @@
 """Keep each turn's reference links and footnotes its own: a label's first definition would serve the whole text."""
 
-from ctxport.core.boundary import Match, Regex
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.fences import fenced, outside_code, without_blocks, without_code
 
 _LABEL = r"\[((?:[^\[\]\\]|\\.){0,300})\]"

@@ -3,8 +3,8 @@
 from typing_extensions import TypedDict
 
 from ctxport.bundle.options import Format, Options, format_of
-from ctxport.core.boundary import Regex
 from ctxport.core.model import Message, Part, Source
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.citations import without_citations
 from ctxport.core.text.fences import fenced_blocks, outside_blocks
 

@@ -6,9 +6,9 @@ from ctxport.bundle.options import Bundle, Options, format_of
 from ctxport.bundle.parts import saved_path
 from ctxport.bundle.selection import Selection, Turn
 from ctxport.bundle.tokens import estimate_tokens
-from ctxport.core.boundary import field, to_json
 from ctxport.core.errors import CtxPortError
 from ctxport.core.model import Conversation, Part
+from ctxport.core.runtime.boundary import field, to_json
 
 SCHEMA_VERSION = 1
 

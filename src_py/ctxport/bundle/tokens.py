@@ -1,6 +1,6 @@
 """An estimate of a text's tokens, without a tokenizer's megabytes of vocabulary."""
 
-from ctxport.core.boundary import Regex, floor, utf16_length
+from ctxport.core.runtime.boundary import Regex, floor, utf16_length
 
 # What a match costs, in hundredths of a token. docs/formats.md says how these were fitted.
 _COSTS = [

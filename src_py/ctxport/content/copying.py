@@ -7,7 +7,7 @@ from ctxport.bundle.markdown import render
 from ctxport.bundle.merged import render_many
 from ctxport.bundle.options import Bundle, Options
 from ctxport.content.errand import Haul, Outcome
-from ctxport.core.boundary import iso_time
+from ctxport.core.runtime.boundary import iso_time
 
 
 def bundle_of(haul: Haul, options: Options) -> Bundle:

@@ -7,7 +7,7 @@ again. Only the end of `<body>` is safe before that: the floating button, the to
 from typing import Any
 
 from ctxport.browser.window import deferred, delay, detach, new, win
-from ctxport.core.injection_manifest import Hydration, Injection
+from ctxport.core.manifest.injection import Hydration, Injection
 
 POLL_MS = 50  # hydration changes no node, so there is nothing to observe
 _PATIENCE_MS = 15_000  # after the page has loaded; by then it is likelier that the sign has changed

@@ -9,8 +9,8 @@ from ctxport.content.header_slot import HeaderSlot
 from ctxport.content.hover_slot import HoverSlot
 from ctxport.content.sidebar import Sidebar
 from ctxport.content.surfaces import HOST_TAG, Surfaces
-from ctxport.core.conditions import matches_any
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import matches_any
 
 
 class ManifestInjector:

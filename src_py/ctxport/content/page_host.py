@@ -5,12 +5,12 @@ from typing import Any
 from ctxport.browser.messaging import ask
 from ctxport.browser.network import send
 from ctxport.browser.window import deferred, delay, detach, new, now, win
-from ctxport.core.boundary import decode_component
-from ctxport.core.conditions import is_permitted
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job, Reply, Request, Store
+from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.transport import rate_limited
+from ctxport.core.manifest.conditions import is_permitted
+from ctxport.core.runtime.boundary import decode_component
 
 _AFTER_THE_COPY_MS = 500  # waking the worker at once would slow the copy
 

@@ -8,8 +8,8 @@ from ctxport.browser.window import detach, win
 from ctxport.content.open_chat import read_url
 from ctxport.content.page_host import PageHost
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.auth_extras import stored_token
 from ctxport.core.host import Job
+from ctxport.core.http.auth_extras import stored_token
 from ctxport.core.manifest import AdapterManifest
 
 _jobs: dict[str, Job] = {}

@@ -12,9 +12,9 @@ from ctxport.bundle.options import Bundle, Options
 from ctxport.content.copying import bundle_of, headline
 from ctxport.content.errand import Haul, Outcome
 from ctxport.content.toast import Toast
-from ctxport.core.boundary import iso_time
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
+from ctxport.core.runtime.boundary import iso_time
 
 _BLOB_LIFE_MS = 600_000  # the user may leave a "Save as" dialog open
 

@@ -6,8 +6,8 @@ from typing_extensions import TypedDict
 
 from ctxport.browser.window import win
 from ctxport.content.header_slot import is_shown
-from ctxport.core.boundary import Regex, decode_component
 from ctxport.core.manifest import Injection
+from ctxport.core.runtime.boundary import Regex, decode_component
 
 _MOST_IN_ROW = 6
 _ROW_DEPTH = 4

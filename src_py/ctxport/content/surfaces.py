@@ -4,8 +4,8 @@ from typing import Any
 
 from ctxport.browser.elements import element
 from ctxport.browser.window import listen, new, win
-from ctxport.core.boundary import Regex
 from ctxport.core.manifest import Theme
+from ctxport.core.runtime.boundary import Regex
 
 HOST_TAG = "ctxport-ui"
 _PRESSES = ["click", "auxclick", "dblclick", "contextmenu", "pointerdown", "pointerup", "mousedown", "mouseup"]

@@ -5,24 +5,24 @@ from typing import Any, NotRequired, TypeVar
 
 from typing_extensions import TypedDict
 
-from ctxport.core.boundary import is_pending
-from ctxport.core.client import Client
-from ctxport.core.conditions import first_capture, is_permitted, matches_any, own_hosts
 from ctxport.core.errors import CtxPortError
 from ctxport.core.extras import add_companions
-from ctxport.core.file_texts import add_file_texts, warn_of_missing_texts
 from ctxport.core.hook_guard import guarded
 from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.host import Host, Job, Reply
-from ctxport.core.listing import Page, page_url, read_page
-from ctxport.core.lookups import stored_values
+from ctxport.core.http.client import Client
+from ctxport.core.http.file_texts import add_file_texts, warn_of_missing_texts
+from ctxport.core.http.listing import Page, page_url, read_page
+from ctxport.core.http.lookups import stored_values
+from ctxport.core.http.paging import fetch_page, fetch_whole, next_cursor
+from ctxport.core.http.variables import Variables
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
+from ctxport.core.manifest.conditions import first_capture, is_permitted, matches_any, own_hosts
+from ctxport.core.manifest.paths import as_text, text_at
+from ctxport.core.manifest.templates import fill_text, snake_case
 from ctxport.core.model import Conversation, FileRef
-from ctxport.core.paging import fetch_page, fetch_whole, next_cursor
-from ctxport.core.paths import as_text, text_at
-from ctxport.core.reading import read_reply
-from ctxport.core.templates import fill_text, snake_case
-from ctxport.core.variables import Variables
+from ctxport.core.reading.reply import read_reply
+from ctxport.core.runtime.boundary import is_pending
 
 T = TypeVar("T")
 

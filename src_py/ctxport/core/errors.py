@@ -5,7 +5,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.boundary import Regex, floor
+from ctxport.core.runtime.boundary import Regex, floor
 
 Kind = Literal[
     "not_a_conversation",

@@ -7,8 +7,8 @@ if TYPE_CHECKING:
 
 
 def add_companions(client: Any, endpoint: Any, reply: Any, ctx: Any, job: Any) -> Any:
-    return globalThis.ctxport["core.companions"].add_companions(client, endpoint, reply, ctx, job)
+    return globalThis.ctxport["core.http.companions"].add_companions(client, endpoint, reply, ctx, job)
 
 
 def read_declared(parsing: Any, raw: Any, role: Any) -> Any:
-    return globalThis.ctxport["core.declared_parts"].read_declared(parsing, raw, role)
+    return globalThis.ctxport["core.reading.declared_parts"].read_declared(parsing, raw, role)

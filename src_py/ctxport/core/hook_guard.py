@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.boundary import field, is_pending
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import AdapterHooks
-from ctxport.core.paths import is_number
+from ctxport.core.manifest.paths import is_number
+from ctxport.core.runtime.boundary import field, is_pending
 
 _PART_TYPES = ("text", "thinking", "tool_call", "tool_result", "document", "image", "attachment", "unknown")
 

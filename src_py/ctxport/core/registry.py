@@ -6,12 +6,12 @@ from typing import Any, Protocol
 from typing_extensions import TypedDict
 
 from ctxport.core.adapter import AdapterInput, ManifestAdapter
-from ctxport.core.conditions import first_capture
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Host
 from ctxport.core.manifest import AdapterManifest, ListItem, ManifestEntry, Theme
+from ctxport.core.manifest.conditions import first_capture
+from ctxport.core.manifest.validation import find_faults
 from ctxport.core.model import Conversation
-from ctxport.core.validation import find_faults
 
 
 class Adapter(Protocol):

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Match, Regex
 from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.parts_manifest import PartRule
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.manifest.paths import list_at, text_at
+from ctxport.core.manifest.rules import PartRule
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.fences import outside_code
 from ctxport.core.themes import theme_of
 

@@ -1,7 +1,7 @@
 """Open WebUI, at whatever address the user runs it."""
 
 from ctxport.core.manifest import AdapterManifest, Rows
-from ctxport.core.parts_manifest import PartRule, Span
+from ctxport.core.manifest.rules import PartRule, Span
 from ctxport.core.themes import theme_of
 
 _CHATS = "{origin}/api/v1/chats/"

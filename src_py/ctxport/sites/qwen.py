@@ -1,7 +1,7 @@
 """Qwen."""
 
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
-from ctxport.core.parts_manifest import PartRule
+from ctxport.core.manifest.rules import PartRule
 from ctxport.core.themes import theme_of
 
 _CHATS = "https://chat.qwen.ai/api/v2/chats/"

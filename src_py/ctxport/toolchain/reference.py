@@ -11,11 +11,11 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from typing_extensions import get_type_hints, is_typeddict
 
-from ctxport.core import field_types, registry
+from ctxport.core import registry
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import MESSAGES, CtxPortError
 from ctxport.core.hooks import AdapterHooks
-from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest import AdapterManifest, field_types
 from ctxport.toolchain.schema import fields_of
 from ctxport.toolchain.sites import load_sites
 

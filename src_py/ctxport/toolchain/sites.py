@@ -8,7 +8,7 @@ from types import ModuleType
 
 from ctxport import sites
 from ctxport.core.manifest import AdapterManifest, ManifestEntry
-from ctxport.core.validation import find_faults
+from ctxport.core.manifest.validation import find_faults
 from ctxport.toolchain.problems import BuildError, place
 
 
@@ -59,8 +59,10 @@ def engine_extras(manifest: AdapterManifest) -> list[str]:
     for endpoint in endpoints:
         endpoints += [endpoint["fallback"]] if "fallback" in endpoint else []
     needed = {
-        "ctxport.core.companions": any("companions" in endpoint or "details" in endpoint for endpoint in endpoints),
-        "ctxport.core.declared_parts": "parts" in manifest["parsing"],
-        "ctxport.core.stored_token": manifest["auth"]["method"] == "bearer-from-storage",
+        "ctxport.core.http.companions": any(
+            "companions" in endpoint or "details" in endpoint for endpoint in endpoints
+        ),
+        "ctxport.core.reading.declared_parts": "parts" in manifest["parsing"],
+        "ctxport.core.http.stored_token": manifest["auth"]["method"] == "bearer-from-storage",
     }
     return [module for module, is_needed in needed.items() if is_needed]

@@ -107,7 +107,7 @@ def stage(entries: Iterable[str], roots: Sequence[Path]) -> dict[str, Staged]:
             if source is None:
                 raise BuildError(
                     f"{where}: `{wanted.name}` from `{wanted.module}` does not exist in the browser; "
-                    "use it in annotations only, or take it from ctxport.core.boundary"
+                    "use it in annotations only, or take it from ctxport.core.runtime.boundary"
                 )
             if wanted.module in trail:
                 cycle = " -> ".join([*trail, wanted.module])

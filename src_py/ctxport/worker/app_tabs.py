@@ -9,10 +9,10 @@ from ctxport.browser.messaging import answer, ask_tab
 from ctxport.browser.places import site_at
 from ctxport.browser.site_tabs import APP_TAB, open_tab
 from ctxport.browser.window import chrome, delay, detach, now, win
-from ctxport.core.boundary import parse_json
 from ctxport.core.errors import CtxPortError
-from ctxport.core.paths import as_milliseconds, get_by_path
-from ctxport.core.templates import resolve_template
+from ctxport.core.manifest.paths import as_milliseconds, get_by_path
+from ctxport.core.manifest.templates import resolve_template
+from ctxport.core.runtime.boundary import parse_json
 
 _POLL_MS = 150
 _LOAD_MS = 20_000

@@ -8,8 +8,8 @@ from typing import Any
 
 from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import chrome, deferred, delay, detach, new, now, win
-from ctxport.core.boundary import parse_json, spawn, to_json
 from ctxport.core.errors import CtxPortError
+from ctxport.core.runtime.boundary import parse_json, spawn, to_json
 
 # Takes the params, and an AbortSignal that fires when the client cancels or goes away.
 Method = Callable[[Any, Any], Awaitable[Any]]

@@ -5,9 +5,9 @@ from typing import Any
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.messaging import answer
 from ctxport.browser.network import send
-from ctxport.core.conditions import is_permitted
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Reply, Request
+from ctxport.core.manifest.conditions import is_permitted
 
 
 async def _fetch(request: Request, sender: Any) -> Reply:

@@ -6,10 +6,10 @@ away. So a key is shown only if it is made of words that were known before the r
 
 from typing import Any
 
-from ctxport.core.boundary import Match, Regex, parse_json, to_json
-from ctxport.core.conditions import host_of, is_permitted
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.paths import is_number
+from ctxport.core.manifest.conditions import host_of, is_permitted
+from ctxport.core.manifest.paths import is_number
+from ctxport.core.runtime.boundary import Match, Regex, parse_json, to_json
 from ctxport.core.text.links import one_line
 
 _API_WORDS = """

@@ -15,9 +15,9 @@ from ctxport.content.html.nodes import (
     style_of,
     texts_in,
 )
-from ctxport.core.boundary import Regex
-from ctxport.core.conditions import first_capture
-from ctxport.core.dom_manifest import DomCode, DomSource
+from ctxport.core.manifest.conditions import first_capture
+from ctxport.core.manifest.dom import DomCode, DomSource
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import one_line
 
 _HOLDERS = "pre, code, .cm-content"

@@ -7,9 +7,9 @@ from ctxport.content.html.code import code_of, is_code_block, language_of
 from ctxport.content.html.editors import EDITOR
 from ctxport.content.html.markdown import Converter
 from ctxport.content.html.nodes import address, find_all, first_words, fits, outermost, texts_in, words_of
-from ctxport.core.boundary import Regex
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
 from ctxport.core.model import Message, Part, Source
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import host_of, one_line
 
 LONGEST_NAME = 120

@@ -6,14 +6,14 @@ from ctxport.browser.window import new, win
 from ctxport.content.html.messages import MessageReader
 from ctxport.content.html.nodes import address, find_all, parse_html, words_of
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.boundary import Regex, parse_json
-from ctxport.core.client import Client
-from ctxport.core.conditions import matches_any
-from ctxport.core.dom_manifest import DomGap
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext
 from ctxport.core.host import Job
+from ctxport.core.http.client import Client
 from ctxport.core.manifest import Endpoint
+from ctxport.core.manifest.conditions import matches_any
+from ctxport.core.manifest.dom import DomGap
+from ctxport.core.runtime.boundary import Regex, parse_json
 
 _MOST_REQUESTS = 300
 _WHOLE_PAGE = Regex(r"<(?:!doctype|html)\b", "i")

@@ -1,6 +1,6 @@
 """Markdown as it is being written: finished blocks, and the paragraph that is still open."""
 
-from ctxport.core.boundary import Match, Regex
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.citations import citation
 from ctxport.core.text.links import literal
 

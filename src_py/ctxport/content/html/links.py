@@ -5,8 +5,8 @@ from typing import Any
 from ctxport.content.html.flow import Flow
 from ctxport.content.html.nodes import address, fits
 from ctxport.content.html.pictures import is_icon
-from ctxport.core.boundary import Regex
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import host_of, link_target, literal
 
 _COUNTER = Regex(r"^\s*\+\d{1,2}\s*$")

@@ -20,9 +20,9 @@ from ctxport.content.html.nodes import (
 )
 from ctxport.content.html.pictures import image_markdown
 from ctxport.content.html.tables import TABLE, holds_data, table_markdown
-from ctxport.core.boundary import Regex
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
 from ctxport.core.model import Source
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.fences import fenced
 from ctxport.core.text.links import one_line
 

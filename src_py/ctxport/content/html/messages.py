@@ -9,10 +9,10 @@ from ctxport.content.html.documents import LONGEST_NAME, attachment_of, document
 from ctxport.content.html.markdown import MEDIA, Converter, card_selector
 from ctxport.content.html.nodes import find_all, first_words, fits, follows, is_left_out, outermost, words_of
 from ctxport.content.html.pictures import is_icon, is_layer
-from ctxport.core.conditions import first_capture, pattern
-from ctxport.core.dom_manifest import DomRole, DomSource
+from ctxport.core.manifest.conditions import first_capture, pattern
+from ctxport.core.manifest.dom import DomRole, DomSource
+from ctxport.core.manifest.paths import time_at
 from ctxport.core.model import Message, Part, Role, Source, text_part, unknown_part
-from ctxport.core.paths import time_at
 from ctxport.core.text.links import literal, one_line
 
 

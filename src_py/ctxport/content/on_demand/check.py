@@ -9,10 +9,10 @@ from ctxport.content.checking.shapes import Shapes
 from ctxport.content.checking.stages import Stage, copying_stages, header_stage, sidebar_stage
 from ctxport.content.page import Page
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.boundary import iso_time
-from ctxport.core.conditions import first_capture
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import first_capture
+from ctxport.core.runtime.boundary import iso_time
 
 _MOST_EXCHANGES = 8
 

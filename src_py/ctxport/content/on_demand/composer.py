@@ -11,9 +11,9 @@ from ctxport.browser.window import deferred, detach, listen, new, win
 from ctxport.content.composing.delivery import Delivery, Result, has_arrived
 from ctxport.content.composing.likeness import trimmed
 from ctxport.content.page import Page
-from ctxport.core.boundary import Regex
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
+from ctxport.core.runtime.boundary import Regex
 
 
 class Handover(TypedDict):

@@ -16,7 +16,7 @@ from ctxport.content.errand import Action, Choice, Haul, Outcome
 from ctxport.content.page import Page
 from ctxport.content.parts import load_part
 from ctxport.content.sending import continue_in, save_bundle
-from ctxport.core.boundary import iso_time
+from ctxport.core.runtime.boundary import iso_time
 
 
 async def open_menu(page: Page, chevron: Any, choice: Choice) -> None:

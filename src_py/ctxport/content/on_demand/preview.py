@@ -13,8 +13,8 @@ from ctxport.bundle.selection import Selection, Turn
 from ctxport.content.errand import Haul, Outcome, size_of
 from ctxport.content.page import Page
 from ctxport.content.sending import save_bundle
-from ctxport.core.boundary import iso_time
 from ctxport.core.errors import CtxPortError
+from ctxport.core.runtime.boundary import iso_time
 
 _SNIPPET = 160
 _LINES_PER_BLOCK = 200

@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from ctxport.core.boundary import Regex
+from ctxport.core.runtime.boundary import Regex
 
 _LINE = Regex(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _MAY_OPEN = Regex(r"(?:^|[\r\n])([ \t>*+\-\d.)]*)(```|~~~|<)")

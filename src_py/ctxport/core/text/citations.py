@@ -1,7 +1,7 @@
 """The one form that a citation takes inside a text, so that a format can take it out again."""
 
-from ctxport.core.boundary import Match, Regex
 from ctxport.core.model import Source
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.fences import fenced_blocks, outside_code
 from ctxport.core.text.links import host_of, link
 

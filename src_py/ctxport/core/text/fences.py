@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ctxport.core.boundary import Regex
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.blocks import CodeBlock, Scanner, may_open_block
 
 _LONG_RUN = Regex("`{3,}")

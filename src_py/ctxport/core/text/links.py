@@ -1,7 +1,7 @@
 """Foreign names and addresses as Markdown that cannot turn into anything else."""
 
-from ctxport.core.boundary import Regex, encode_component
 from ctxport.core.model import Source
+from ctxport.core.runtime.boundary import Regex, encode_component
 
 _BREAKS = Regex(r"[\s\x00-\x1f\x7f-\x9f]+")
 _MARKUP = Regex(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![a-zA-Z\d])_|_(?![a-zA-Z\d])")

@@ -1,6 +1,6 @@
 """LaTeX delimiters as the dollars that Markdown readers know."""
 
-from ctxport.core.boundary import Match, Regex
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.fences import outside_code
 
 # A formula holds no second opener, so no stretch of text is searched twice.

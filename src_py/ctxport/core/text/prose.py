@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, parse_json
 from ctxport.core.model import Part, unknown_part
+from ctxport.core.runtime.boundary import Regex, parse_json
 
 _DEEPEST = 12
 _PLUMBING_KEY = Regex(

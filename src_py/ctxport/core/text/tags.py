@@ -2,11 +2,11 @@
 
 from typing_extensions import TypedDict
 
-from ctxport.core.boundary import Regex
 from ctxport.core.hooks import HookContext
-from ctxport.core.markup import first_span
 from ctxport.core.model import Part
-from ctxport.core.text.documents import documents_of, note
+from ctxport.core.reading.documents import documents_of, note
+from ctxport.core.reading.markup import first_span
+from ctxport.core.runtime.boundary import Regex
 
 _ATTRIBUTE = Regex(r"\b(\w+)=\x22([^\x22]*)\x22")
 _EDGE_LINES = Regex(r"^\r?\n|\r?\n$")

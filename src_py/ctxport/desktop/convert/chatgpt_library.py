@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from ctxport.core.boundary import field, to_json
+from ctxport.core.manifest.paths import text_at, time_at
 from ctxport.core.model import Conversation, Message
-from ctxport.core.paths import text_at, time_at
+from ctxport.core.runtime.boundary import field, to_json
 
 _NO_PLACE = "The export does not say where a generated image belongs, so its placeholder is at the end."
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.desktop.convert.problems import Problem
 
 _HOW = (

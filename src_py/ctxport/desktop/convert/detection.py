@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import to_json
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import ManifestEntry
-from ctxport.core.paths import get_by_path
+from ctxport.core.manifest.paths import get_by_path
+from ctxport.core.runtime.boundary import to_json
 from ctxport.desktop.convert.problems import InputError
 
 _DESCRIBING = ("title_path", "id_path", "created_path", "updated_path")

@@ -8,8 +8,8 @@ from typing import Any
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import ManifestEntry
+from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import Conversation
-from ctxport.core.paths import text_at
 from ctxport.desktop.convert import layouts
 from ctxport.desktop.convert.chatgpt_library import Library
 from ctxport.desktop.convert.claude_manifest import Manifests

@@ -13,9 +13,9 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeR
 from ctxport.bundle.markdown import render
 from ctxport.bundle.options import Bundle, Options
 from ctxport.bundle.structured import render_json
-from ctxport.core.boundary import iso_time
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import ManifestEntry
+from ctxport.core.runtime.boundary import iso_time
 from ctxport.desktop.convert.inputs import Finder, Input
 from ctxport.desktop.convert.problems import NO_MEMORY, PassedOver, Problem
 from ctxport.desktop.convert.reading import Found, Reader

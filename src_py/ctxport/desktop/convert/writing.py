@@ -7,8 +7,8 @@ import unicodedata
 from pathlib import Path
 
 from ctxport.bundle.file_names import DEFAULT_PATTERN, UniqueNames, file_name, with_suffix
-from ctxport.core.boundary import to_json
 from ctxport.core.model import Conversation
+from ctxport.core.runtime.boundary import to_json
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

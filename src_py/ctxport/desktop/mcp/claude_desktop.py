@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from ctxport.core.paths import get_by_path
+from ctxport.core.manifest.paths import get_by_path
 
 _NAME = "claude_desktop_config.json"
 

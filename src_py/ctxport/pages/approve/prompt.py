@@ -6,7 +6,7 @@ from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.messaging import ask
 from ctxport.browser.window import detach, listen, win
-from ctxport.core.boundary import to_json
+from ctxport.core.runtime.boundary import to_json
 
 _ARMING_MS = 700
 # Characters that would hide text or turn it around.

@@ -6,10 +6,10 @@ from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import chrome, deferred, now, win
 from ctxport.bundle.file_names import safe_name
 from ctxport.bundle.front_matter import quoted
-from ctxport.core.boundary import encode_component, iso_time
 from ctxport.core.errors import Failure
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
+from ctxport.core.runtime.boundary import encode_component, iso_time
 from ctxport.core.text.links import link, link_target, literal
 from ctxport.pages.export.ledger import add_to_ledger
 from ctxport.pages.export.run import INDEX, Run

@@ -8,10 +8,10 @@ from ctxport.browser.window import now, win
 from ctxport.bundle.file_names import UniqueNames, file_name, safe_name
 from ctxport.bundle.markdown import render
 from ctxport.bundle.options import file_key
-from ctxport.core.boundary import Regex, iso_time
 from ctxport.core.errors import Failure, as_failure, stops_the_rest
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation, Part, Summary
+from ctxport.core.runtime.boundary import Regex, iso_time
 from ctxport.pages.export.store import Plan, Progress, Store
 from ctxport.pages.export.zip_file import pack
 

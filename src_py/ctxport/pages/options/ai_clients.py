@@ -9,7 +9,7 @@ from ctxport.browser.messaging import ask, failure_of
 from ctxport.browser.servers import on_servers
 from ctxport.browser.settings import on_settings
 from ctxport.browser.window import detach, listen, new, win
-from ctxport.core.boundary import to_json
+from ctxport.core.runtime.boundary import to_json
 from ctxport.pages.options.ai_clients_calls import call_list
 
 _REDRAW_MS = 100

@@ -7,9 +7,9 @@ from ctxport.browser.elements import button, by_id, element
 from ctxport.browser.i18n import t
 from ctxport.browser.servers import Server, access_to, allowed_servers, load_servers, on_servers, save_servers
 from ctxport.browser.window import chrome, detach, listen, new, win
-from ctxport.core.boundary import Regex
-from ctxport.core.conditions import is_permitted, whole_hosts
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import is_permitted, whole_hosts
+from ctxport.core.runtime.boundary import Regex
 
 _HOST = Regex(r"^(?:[a-z0-9_][a-z0-9_.-]*|\[[0-9a-f:]+\])$")
 _LOCAL = Regex(r"^(?:localhost|[0-9.]+|\[[0-9a-f:]+\])(?:[:/]|$)", "i")

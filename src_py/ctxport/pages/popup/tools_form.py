@@ -7,7 +7,7 @@ from ctxport.browser.elements import element
 from ctxport.browser.i18n import explain, t
 from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import detach, listen
-from ctxport.core.boundary import field, parse_json, to_json
+from ctxport.core.runtime.boundary import field, parse_json, to_json
 
 _LONGEST_SHOWN = 20_000
 

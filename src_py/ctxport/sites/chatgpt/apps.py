@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, parse_json
 from ctxport.core.hooks import Content, HookContext
+from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import text_part
-from ctxport.core.paths import text_at
+from ctxport.core.runtime.boundary import Regex, field, parse_json
 from ctxport.core.text.prose import unknown_block
 from ctxport.sites.chatgpt.parts import read_parts
 from ctxport.sites.chatgpt.tools import body_text

@@ -1,6 +1,6 @@
 """A chat as ChatGPT's page shows it, in the app shell and in the classic layout."""
 
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
 
 _REPLY = '[data-message-author-role="assistant"]'
 _UPLOAD = '[class~="group/file-tile"], [data-message-author-role="user"] a:has(.truncate.font-semibold)'

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, decode_component, field
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Part, PartType
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.runtime.boundary import Regex, decode_component, field
 
 _POINTER = Regex(r"^(?:sediment|file-service)://([^?]+)")
 _SANDBOX_LINK = Regex(r"\]\(<?sandbox:(/(?:[^()<>\n]|\([^()\n]*\))+)>?\)")

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Match, Regex, field, parse_json, to_json
+from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
 from ctxport.core.model import Part
-from ctxport.core.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.runtime.boundary import Match, Regex, field, parse_json, to_json
 from ctxport.core.text.fences import fenced, without_blocks, without_code
 from ctxport.core.text.links import link_target, literal, one_line
 from ctxport.core.text.prose import prose_in

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Match, Regex, field, parse_json
 from ctxport.core.hooks import HookContext
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Source
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.runtime.boundary import Match, Regex, field, parse_json
 from ctxport.core.text.citations import citation
 from ctxport.core.text.fences import outside_blocks
 from ctxport.core.text.links import link, link_list, link_target, literal, one_line

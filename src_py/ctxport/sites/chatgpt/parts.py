@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import field
 from ctxport.core.hooks import HookContext
+from ctxport.core.manifest.paths import as_text, text_at
 from ctxport.core.model import Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, text_at
+from ctxport.core.runtime.boundary import field
 from ctxport.core.text.prose import unknown_block
 from ctxport.sites.chatgpt.files import image_part
 from ctxport.sites.chatgpt.prose import reply_parts

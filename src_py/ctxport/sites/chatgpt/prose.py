@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Match, Regex, field
 from ctxport.core.hooks import HookContext
+from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import Part, Source, text_part
-from ctxport.core.paths import text_at
+from ctxport.core.runtime.boundary import Match, Regex, field
 from ctxport.core.text.fences import outside_blocks, with_line_end
 from ctxport.core.text.maths import dollar_maths
 from ctxport.sites.chatgpt.files import handed_over, sandbox_files

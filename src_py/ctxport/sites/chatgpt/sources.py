@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Source
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import host_of
 
 # Without the site's mark and the cited passage, a page has one address however often it is cited.

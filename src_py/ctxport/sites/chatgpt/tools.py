@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, parse_json
 from ctxport.core.hooks import HookContext
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Message, Part, Source
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.runtime.boundary import Regex, field, parse_json
 from ctxport.core.text.prose import prose_in, unknown_block
 from ctxport.sites.chatgpt.files import image_part, stored_image
 from ctxport.sites.chatgpt.sources import add_sources

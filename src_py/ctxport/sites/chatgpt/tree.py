@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.boundary import field
 from ctxport.core.hooks import HookContext, Transformed
+from ctxport.core.runtime.boundary import field
 
 ROOT = "client-created-root"
 _LOST = {"author": {"role": "assistant"}, "content": {"content_type": "a message that the site's reply lacks"}}

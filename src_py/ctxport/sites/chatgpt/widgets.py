@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, parse_json
 from ctxport.core.hooks import HookContext
-from ctxport.core.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.runtime.boundary import Regex, field, parse_json
 from ctxport.core.text.fences import fenced
 from ctxport.core.text.links import link, literal
 from ctxport.core.text.maths import dollar_maths

@@ -7,9 +7,9 @@ fields only make sense together are first rearranged.
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, parse_json
+from ctxport.core.manifest.paths import as_text, list_at, text_at
 from ctxport.core.model import Part, text_part
-from ctxport.core.paths import as_text, list_at, text_at
+from ctxport.core.runtime.boundary import Regex, field, parse_json
 from ctxport.sites.claude.outline import Card, joined, outline
 
 _JSON = Regex(r"^\s*[\[{]")

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field
 from ctxport.core.hooks import Content, HookContext
+from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
 from ctxport.core.model import Message, Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.runtime.boundary import Regex, field
 from ctxport.core.text.maths import dollar_maths
 from ctxport.core.text.prose import unknown_block
 from ctxport.sites.claude.artifacts import cite_reports, split_inline

@@ -1,6 +1,6 @@
 """A chat as Claude's page shows it, on merged accounts, in the `dframe` shell and in the layout before it."""
 
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
 
 _PROMPT = '[data-testid="user-message"]'
 _REPLY = '[data-testid="assistant-message"], [data-is-streaming], .font-claude-response'

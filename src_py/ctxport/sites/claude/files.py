@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import field
+from ctxport.core.manifest.paths import as_text, is_number, list_at, text_at
 from ctxport.core.model import FileRef, Part, unknown_part
-from ctxport.core.paths import as_text, is_number, list_at, text_at
+from ctxport.core.runtime.boundary import field
 
 UPLOAD_BLOCKS = ["image", "document"]
 _PASTE = "Pasted text"

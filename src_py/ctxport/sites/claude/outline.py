@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field
-from ctxport.core.paths import as_text, text_at
+from ctxport.core.manifest.paths import as_text, text_at
+from ctxport.core.runtime.boundary import Regex, field
 from ctxport.core.text.links import link, literal
 
 Card = dict[str, Any]

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import field, parse_json, to_json
+from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
 from ctxport.core.model import Part, Source, text_part
-from ctxport.core.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.runtime.boundary import field, parse_json, to_json
 from ctxport.core.text.links import link
 from ctxport.sites.claude.files import stored_file
 from ctxport.sites.claude.names import language_run_by, own_name

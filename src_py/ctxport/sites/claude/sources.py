@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import field, floor
+from ctxport.core.manifest.paths import is_number, list_at, text_at
 from ctxport.core.model import Source
-from ctxport.core.paths import is_number, list_at, text_at
+from ctxport.core.runtime.boundary import field, floor
 from ctxport.core.text.citations import cite_at
 from ctxport.core.text.links import host_of
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, to_json
 from ctxport.core.hooks import HookContext
+from ctxport.core.manifest.paths import as_text, list_at, text_at
 from ctxport.core.model import Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, list_at, text_at
-from ctxport.core.text.documents import documents_of, note
+from ctxport.core.reading.documents import documents_of, note
+from ctxport.core.runtime.boundary import Regex, field, to_json
 from ctxport.core.text.prose import unknown_block
 from ctxport.sites.claude.artifacts import create_file, edit_document, read_artifact, warn_if_changed
 from ctxport.sites.claude.cards import read_card, unpacked

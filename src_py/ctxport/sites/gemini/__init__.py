@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.conditions import first_capture
 from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
-from ctxport.core.paths import list_at
+from ctxport.core.manifest.conditions import first_capture
+from ctxport.core.manifest.paths import list_at
 from ctxport.core.themes import theme_of
 from ctxport.sites.gemini.content import FILE_ROUTES, read_message
 from ctxport.sites.gemini.dom import DOM

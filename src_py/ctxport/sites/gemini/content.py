@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, floor
 from ctxport.core.hooks import Content, HookContext
-from ctxport.core.markup import first_span, trimmed, unescaped, with_citations
+from ctxport.core.manifest.paths import as_text, is_number
 from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, is_number
+from ctxport.core.reading.markup import first_span, trimmed, unescaped, with_citations
+from ctxport.core.runtime.boundary import Regex, floor
 from ctxport.core.text.citations import cite_at
 from ctxport.core.text.fences import outside_code
 from ctxport.core.text.links import host_of, literal

@@ -1,6 +1,6 @@
 """Where Gemini's page shows a conversation."""
 
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
 
 DOM: DomSource = {
     "user": {"selector": "user-query", "body_selector": ".query-text-line"},

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, parse_json
-from ctxport.core.paths import as_text
+from ctxport.core.manifest.paths import as_text
+from ctxport.core.runtime.boundary import Regex, field, parse_json
 
 CHAT = "hNvQHb"
 LIST = "MaZiqc"

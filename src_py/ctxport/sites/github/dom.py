@@ -1,6 +1,6 @@
 """A thread as GitHub's pages show it. Everyone in it is a user, with a name."""
 
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
 
 _COMMENTS = (
     '[id^="issue-"], [id^="issuecomment-"]:not([data-testid="comment-header"]), [id^="pullrequestreview-"],'

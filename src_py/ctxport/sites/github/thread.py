@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext, Transformed
+from ctxport.core.manifest.paths import get_by_path, list_at, text_at
 from ctxport.core.model import text_part, unknown_part
-from ctxport.core.paths import get_by_path, list_at, text_at
+from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import literal
 from ctxport.sites.github.timeline import Timeline, embedded_issue
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, parse_json
 from ctxport.core.hooks import HookContext
-from ctxport.core.markup import CodeFinder, trimmed
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Part, Source, text_part
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.reading.markup import CodeFinder, trimmed
+from ctxport.core.runtime.boundary import Regex, field, parse_json
 from ctxport.core.text.citations import citation
 from ctxport.core.text.links import host_of
 from ctxport.core.text.prose import unknown_block

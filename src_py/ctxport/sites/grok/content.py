@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field
 from ctxport.core.hooks import Content, HookContext
-from ctxport.core.markup import trimmed
+from ctxport.core.manifest.paths import as_text, list_at, text_at
 from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, list_at, text_at
-from ctxport.core.text.documents import language_of
+from ctxport.core.reading.documents import language_of
+from ctxport.core.reading.markup import trimmed
+from ctxport.core.runtime.boundary import Regex, field
 from ctxport.core.text.fences import fenced_blocks
 from ctxport.core.text.links import link_list
 from ctxport.core.text.maths import dollar_maths

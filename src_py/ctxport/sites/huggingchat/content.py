@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import decode_base64, field, to_json, utf16_length
 from ctxport.core.hooks import Content, HookContext
+from ctxport.core.manifest.paths import as_text, get_by_path, is_number, text_at
 from ctxport.core.model import NO_TEXT, Part, text_part, unknown_part
-from ctxport.core.paths import as_text, get_by_path, is_number, text_at
+from ctxport.core.runtime.boundary import decode_base64, field, to_json, utf16_length
 from ctxport.core.text.prose import unknown_block
 from ctxport.sites.huggingchat.spans import ends_in_a_span, read_spans
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, to_json
 from ctxport.core.hooks import Content, HookContext
+from ctxport.core.manifest.paths import as_text, list_at, text_at
 from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, list_at, text_at
+from ctxport.core.runtime.boundary import Regex, field, to_json
 from ctxport.core.text.links import host_of, link_list
 from ctxport.core.text.maths import dollar_maths
 from ctxport.core.text.prose import prose_in, unknown_block

@@ -1,8 +1,8 @@
 """Kimi's citation marks, which name search results between private-use characters."""
 
-from ctxport.core.boundary import Match, Regex
 from ctxport.core.hooks import HookContext
 from ctxport.core.model import Source
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.citations import citation
 from ctxport.core.text.fences import outside_code
 

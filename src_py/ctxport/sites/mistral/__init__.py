@@ -4,7 +4,7 @@ from typing import Any
 
 from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
-from ctxport.core.paths import get_by_path, list_at, text_at
+from ctxport.core.manifest.paths import get_by_path, list_at, text_at
 from ctxport.core.themes import theme_of
 from ctxport.sites.mistral.content import read_message
 from ctxport.sites.mistral.versions import on_screen

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ctxport.core.boundary import parse_json, to_json
 from ctxport.core.hooks import Content, HookContext
+from ctxport.core.manifest.paths import get_by_path, list_at, text_at
 from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.paths import get_by_path, list_at, text_at
+from ctxport.core.runtime.boundary import parse_json, to_json
 from ctxport.core.text.links import host_of, literal
 from ctxport.core.text.maths import dollar_maths
 from ctxport.core.text.prose import unknown_block

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.core.hooks import HookContext
-from ctxport.core.paths import get_by_path, is_number, text_at, time_at
+from ctxport.core.manifest.paths import get_by_path, is_number, text_at, time_at
 
 
 def on_screen(messages: list[Any], ctx: HookContext) -> list[Any]:

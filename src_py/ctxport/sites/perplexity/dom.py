@@ -1,6 +1,6 @@
 """Where Perplexity's page shows a conversation."""
 
-from ctxport.core.dom_manifest import DomSource
+from ctxport.core.manifest.dom import DomSource
 
 DOM: DomSource = {
     "user": {"selector": '[class~="group/query"]', "body_selector": "span.select-text"},

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, decode_component, field, parse_json
 from ctxport.core.hooks import Content, HookContext
-from ctxport.core.markup import with_citations
+from ctxport.core.manifest.paths import as_text, list_at, text_at
 from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.paths import as_text, list_at, text_at
+from ctxport.core.reading.markup import with_citations
+from ctxport.core.runtime.boundary import Regex, decode_component, field, parse_json
 from ctxport.core.text.fences import outside_code
 from ctxport.core.text.links import host_of
 from ctxport.core.text.maths import dollar_maths

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Part
-from ctxport.core.paths import list_at, text_at
+from ctxport.core.runtime.boundary import Regex, field
 from ctxport.core.text.links import host_of
 from ctxport.core.text.prose import unknown_block
 

@@ -5,10 +5,10 @@ from typing import Any
 from ctxport.browser.settings import bundle_options, load_settings
 from ctxport.browser.window import chrome, win
 from ctxport.bundle.markdown import render
-from ctxport.core.boundary import iso_time
-from ctxport.core.conditions import is_permitted, matches_any
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import is_permitted, matches_any
+from ctxport.core.runtime.boundary import iso_time
 from ctxport.worker.clients.call_log import Call, offer
 from ctxport.worker.clients.site_access import access_at, access_named, open_site
 from ctxport.worker.clients.visits import Visit, installations, on_host

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import deferred, new, win
-from ctxport.core.boundary import spawn
+from ctxport.core.runtime.boundary import spawn
 
 _DATABASE = "ai-clients"
 _STORE = "records"

@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.settings import load_settings, on_settings
 from ctxport.browser.window import chrome
-from ctxport.core.conditions import is_permitted
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import is_permitted
 from ctxport.worker.clients.records import Record
 from ctxport.worker.native_link import LinkError, notify
 

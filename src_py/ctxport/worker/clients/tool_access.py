@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.boundary import to_json
+from ctxport.core.runtime.boundary import to_json
 from ctxport.worker.clients.records import Record
 from ctxport.worker.tools.catalog import Adapter, installed_adapters
 

@@ -5,7 +5,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ctxport.browser.window import chrome, deferred, detach, new, win
-from ctxport.core.boundary import field, to_json
+from ctxport.core.runtime.boundary import field, to_json
 from ctxport.worker.native_link import LinkError, as_link_error
 from ctxport.worker.tools.catalog import Adapter, installed_adapters
 from ctxport.worker.tools.routing import choose_tab, page_in, page_with_tool, tool_in

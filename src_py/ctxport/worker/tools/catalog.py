@@ -5,7 +5,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ctxport.browser.window import chrome, now, win
-from ctxport.core.boundary import spawn
+from ctxport.core.runtime.boundary import spawn
 
 
 class Adapter(TypedDict):

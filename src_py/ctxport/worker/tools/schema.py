@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, decode_component, field, floor, to_json
+from ctxport.core.runtime.boundary import Regex, decode_component, field, floor, to_json
 
 _DEEPEST = 100
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import chrome, detach, win
-from ctxport.core.boundary import to_json
+from ctxport.core.runtime.boundary import to_json
 from ctxport.worker.native_link import notify, when_linked
 from ctxport.worker.tools.catalog import Adapter, adapters_for, needs_restart, offer_for
 from ctxport.worker.tools.waiting import within

@@ -8,7 +8,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ctxport.browser.window import chrome, win
-from ctxport.core.boundary import parse_json, spawn, to_json
+from ctxport.core.runtime.boundary import parse_json, spawn, to_json
 from ctxport.worker.tools.catalog import Adapter
 
 _MOST_WORLDS = 80  # Chrome keeps the settings of at most 100

@@ -5,7 +5,7 @@ from typing import Any
 
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Host, Job
-from ctxport.core.lookups import stored_values
+from ctxport.core.http.lookups import stored_values
 from ctxport.core.manifest import AdapterManifest
 
 _ANSWER_STANDS_MS = 60_000

@@ -1,8 +1,8 @@
 """What sites write inside a reply's Markdown: tagged spans, citation marks and HTML escapes."""
 
-from ctxport.core.boundary import Match, Regex
-from ctxport.core.conditions import pattern
+from ctxport.core.manifest.conditions import pattern
 from ctxport.core.model import Source
+from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.citations import citation
 from ctxport.core.text.fences import fenced_blocks, outside_code
 from ctxport.core.text.links import literal

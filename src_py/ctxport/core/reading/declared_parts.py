@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, to_json
-from ctxport.core.conditions import any_holds, holds, pattern
 from ctxport.core.hooks import Content
 from ctxport.core.manifest import Parsing
-from ctxport.core.markup import first_span, trimmed, unescaped, with_citations
+from ctxport.core.manifest.conditions import any_holds, holds, pattern
+from ctxport.core.manifest.paths import as_text, get_by_path, text_at
+from ctxport.core.manifest.rules import FileRule, Markup, PartRule
 from ctxport.core.model import NO_TEXT, Part, Role, Source, text_part
-from ctxport.core.parts_manifest import FileRule, Markup, PartRule
-from ctxport.core.paths import as_text, get_by_path, text_at
+from ctxport.core.reading.markup import first_span, trimmed, unescaped, with_citations
+from ctxport.core.runtime.boundary import Regex, field, to_json
 from ctxport.core.text.links import host_of
 from ctxport.core.text.maths import dollar_maths
 from ctxport.core.text.prose import unknown_block

@@ -9,13 +9,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from ctxport.core import dom_manifest, parts_manifest, request_manifest
 from ctxport.core import manifest as schema
-from ctxport.core.conditions import is_permitted, whole_hosts
 from ctxport.core.hooks import AdapterHooks
-from ctxport.core.manifest import AdapterManifest, ManifestEntry
-from ctxport.core.parts_manifest import PartRule
-from ctxport.core.templates import snake_case, variables_in
+from ctxport.core.manifest import AdapterManifest, ManifestEntry, dom, injection, requests, rules
+from ctxport.core.manifest.conditions import is_permitted, whole_hosts
+from ctxport.core.manifest.rules import PartRule
+from ctxport.core.manifest.templates import snake_case, variables_in
 
 _TEMPLATE_FIELDS = (
     "url_template",
@@ -48,11 +47,7 @@ def find_faults(entry: ManifestEntry) -> list[str]:
 def _describe(details: ErrorDetails) -> str:
     where = ".".join(map(str, details["loc"])).removeprefix("manifest.")
     if details["type"] == "extra_forbidden":
-        kinds = [
-            kind
-            for module in (schema, request_manifest, parts_manifest, dom_manifest)
-            for kind in vars(module).values()
-        ]
+        kinds = [kind for module in (schema, dom, injection, requests, rules) for kind in vars(module).values()]
         known = {name for kind in kinds for name in getattr(kind, "__annotations__", {})}
         name = str(details["loc"][-1])
         close = difflib.get_close_matches(snake_case(name), known - {name}, 1)

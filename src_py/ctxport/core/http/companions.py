@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ctxport.core.boundary import to_json
-from ctxport.core.client import Client
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext
 from ctxport.core.host import Job
+from ctxport.core.http.client import Client
+from ctxport.core.http.paging import fetch_page, fetch_whole, list_in
 from ctxport.core.manifest import Details, Endpoint
-from ctxport.core.paging import fetch_page, fetch_whole, list_in
-from ctxport.core.paths import set_by_path, text_at
+from ctxport.core.manifest.paths import set_by_path, text_at
+from ctxport.core.runtime.boundary import to_json
 
 _BEARABLE = ("not_found", "forbidden", "changed", "server_error", "timeout")
 

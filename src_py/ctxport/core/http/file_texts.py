@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ctxport.core.boundary import parse_json
-from ctxport.core.client import Client
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext
 from ctxport.core.host import Job, Reply
+from ctxport.core.http.client import Client
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Conversation, Part
+from ctxport.core.runtime.boundary import parse_json
 
 _BEARABLE = ("not_found", "forbidden", "changed", "server_error", "timeout", "too_large")
 

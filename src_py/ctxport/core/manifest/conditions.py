@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.core.boundary import Regex
 from ctxport.core.manifest import AdapterManifest, Condition
-from ctxport.core.paths import get_by_path
+from ctxport.core.manifest.paths import get_by_path
+from ctxport.core.runtime.boundary import Regex
 
 _compiled: dict[str, Regex] = {}
 

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
-from ctxport.core.boundary import spawn
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Host, Job
+from ctxport.core.runtime.boundary import spawn
 
 
 class SharedFetch:

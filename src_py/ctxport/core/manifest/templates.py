@@ -6,7 +6,7 @@ In a URL, values are percent-encoded, but for `{origin}` and `{name:raw}`. In a 
 
 from typing import Any
 
-from ctxport.core.boundary import Match, Regex, encode_component, parse_json, to_json
+from ctxport.core.runtime.boundary import Match, Regex, encode_component, parse_json, to_json
 
 _VARIABLE = Regex(r"\{([A-Za-z_]\w*)(:raw|:json)?\}")
 _TYPED = Regex(r"^\{\w+:json\}$")

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.boundary import decode_component
-from ctxport.core.conditions import first_capture
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import ContentExtraction, Parsing, Tree
-from ctxport.core.paths import as_milliseconds, as_text, get_by_path, is_number, number_in, text_at
+from ctxport.core.manifest.conditions import first_capture
+from ctxport.core.manifest.paths import as_milliseconds, as_text, get_by_path, is_number, number_in, text_at
+from ctxport.core.runtime.boundary import decode_component
 
 Warn = Callable[[str], None]
 

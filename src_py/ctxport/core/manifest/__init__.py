@@ -7,26 +7,26 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.dom_manifest import DomSource
-from ctxport.core.field_types import CapturePattern, Colour, HostPermission, Origin, Pattern, Slug
 from ctxport.core.hooks import AdapterHooks
-from ctxport.core.injection_manifest import Composer as Composer
-from ctxport.core.injection_manifest import CopyButton as CopyButton
-from ctxport.core.injection_manifest import Injection as Injection
-from ctxport.core.injection_manifest import ListItem as ListItem
-from ctxport.core.parts_manifest import Condition as Condition
-from ctxport.core.parts_manifest import Markup, PartRule
-from ctxport.core.request_manifest import Auth as Auth
-from ctxport.core.request_manifest import Details as Details
-from ctxport.core.request_manifest import Endpoint as Endpoint
-from ctxport.core.request_manifest import ErrorRule as ErrorRule
-from ctxport.core.request_manifest import File as File
-from ctxport.core.request_manifest import Lookup as Lookup
-from ctxport.core.request_manifest import Pacing as Pacing
-from ctxport.core.request_manifest import Paging as Paging
-from ctxport.core.request_manifest import Parents as Parents
-from ctxport.core.request_manifest import Route as Route
-from ctxport.core.request_manifest import Rows as Rows
+from ctxport.core.manifest.dom import DomSource
+from ctxport.core.manifest.field_types import CapturePattern, Colour, HostPermission, Origin, Pattern, Slug
+from ctxport.core.manifest.injection import Composer as Composer
+from ctxport.core.manifest.injection import CopyButton as CopyButton
+from ctxport.core.manifest.injection import Injection as Injection
+from ctxport.core.manifest.injection import ListItem as ListItem
+from ctxport.core.manifest.requests import Auth as Auth
+from ctxport.core.manifest.requests import Details as Details
+from ctxport.core.manifest.requests import Endpoint as Endpoint
+from ctxport.core.manifest.requests import ErrorRule as ErrorRule
+from ctxport.core.manifest.requests import File as File
+from ctxport.core.manifest.requests import Lookup as Lookup
+from ctxport.core.manifest.requests import Pacing as Pacing
+from ctxport.core.manifest.requests import Paging as Paging
+from ctxport.core.manifest.requests import Parents as Parents
+from ctxport.core.manifest.requests import Route as Route
+from ctxport.core.manifest.requests import Rows as Rows
+from ctxport.core.manifest.rules import Condition as Condition
+from ctxport.core.manifest.rules import Markup, PartRule
 
 
 class Urls(TypedDict):

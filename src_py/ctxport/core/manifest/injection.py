@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.field_types import CapturePattern, PageUrl, Positive
+from ctxport.core.manifest.field_types import CapturePattern, PageUrl, Positive
 
 
 class CopyButton(TypedDict):

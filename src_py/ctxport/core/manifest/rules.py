@@ -4,7 +4,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.field_types import CapturePattern, Pattern
+from ctxport.core.manifest.field_types import CapturePattern, Pattern
 from ctxport.core.model import PartType
 
 

@@ -4,15 +4,15 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from ctxport.core.boundary import parse_json, to_json
-from ctxport.core.client import Client
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
+from ctxport.core.http.client import Client
+from ctxport.core.http.paging import MOST_PAGES, fetch_page, fetch_whole, list_in, next_cursor
 from ctxport.core.manifest import AdapterManifest, Parents, Rows
+from ctxport.core.manifest.paths import as_text, text_at, time_at
+from ctxport.core.manifest.templates import resolve_template
 from ctxport.core.model import Summary
-from ctxport.core.paging import MOST_PAGES, fetch_page, fetch_whole, list_in, next_cursor
-from ctxport.core.paths import as_text, text_at, time_at
-from ctxport.core.templates import resolve_template
+from ctxport.core.runtime.boundary import parse_json, to_json
 
 
 class Page(TypedDict):

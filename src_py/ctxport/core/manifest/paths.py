@@ -8,7 +8,7 @@ The empty path is the value itself.
 
 from typing import Any
 
-from ctxport.core.boundary import Regex, field, iso_time, parse_time, to_json
+from ctxport.core.runtime.boundary import Regex, field, iso_time, parse_time, to_json
 
 _INDEX = Regex(r"^-?\d+$")
 _DIGITS = Regex(r"^\d{1,20}(?:\.\d{1,20})?$")

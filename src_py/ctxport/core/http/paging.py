@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.boundary import parse_json, to_json
-from ctxport.core.client import Client
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
+from ctxport.core.http.client import Client
 from ctxport.core.manifest import Endpoint, Paging
-from ctxport.core.paths import get_by_path, set_by_path, text_at
+from ctxport.core.manifest.paths import get_by_path, set_by_path, text_at
+from ctxport.core.runtime.boundary import parse_json, to_json
 
 MOST_PAGES = 5000
 _CUT_SHORT = "The site's pages ended unexpectedly, so some messages may be missing."

@@ -9,7 +9,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.field_types import CapturePattern, Pattern
+from ctxport.core.manifest.field_types import CapturePattern, Pattern
 
 
 class DomRole(TypedDict):

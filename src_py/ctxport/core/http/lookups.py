@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ctxport.core.boundary import parse_json
-from ctxport.core.conditions import first_capture, holds, matches_any
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Host, Store
 from ctxport.core.manifest import Lookup
-from ctxport.core.paths import get_by_path, is_number, text_at
-from ctxport.core.templates import fill_text
+from ctxport.core.manifest.conditions import first_capture, holds, matches_any
+from ctxport.core.manifest.paths import get_by_path, is_number, text_at
+from ctxport.core.manifest.templates import fill_text
+from ctxport.core.runtime.boundary import parse_json
 
 _STORAGES: list[Store] = ["local_storage", "session_storage"]
 _STORES: list[Store] = ["cookie", "local_storage", "session_storage"]

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.boundary import Regex, floor, parse_json, parse_time
-from ctxport.core.conditions import holds, is_permitted, own_hosts
 from ctxport.core.errors import CtxPortError, Kind
 from ctxport.core.host import Host, Job, Reply, Request
 from ctxport.core.manifest import AdapterManifest, ErrorRule
-from ctxport.core.paths import text_at
+from ctxport.core.manifest.conditions import holds, is_permitted, own_hosts
+from ctxport.core.manifest.paths import text_at
+from ctxport.core.runtime.boundary import Regex, floor, parse_json, parse_time
 
 Decode = Callable[[Reply], Any]
 

@@ -4,10 +4,10 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.dom_manifest import HtmlReply
 from ctxport.core.errors import Kind
-from ctxport.core.field_types import CapturePattern, HttpsUrl, PageUrl, Pattern, Positive
-from ctxport.core.parts_manifest import Condition
+from ctxport.core.manifest.dom import HtmlReply
+from ctxport.core.manifest.field_types import CapturePattern, HttpsUrl, PageUrl, Pattern, Positive
+from ctxport.core.manifest.rules import Condition
 
 
 class Auth(TypedDict):

@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from ctxport.core.client import Client
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
-from ctxport.core.lookups import stored_values, values_in
+from ctxport.core.http.client import Client
+from ctxport.core.http.lookups import stored_values, values_in
+from ctxport.core.http.shared_fetch import SharedFetch
 from ctxport.core.manifest import Endpoint, Lookup
-from ctxport.core.shared_fetch import SharedFetch
-from ctxport.core.templates import unfilled
+from ctxport.core.manifest.templates import unfilled
 
 T = TypeVar("T")
 

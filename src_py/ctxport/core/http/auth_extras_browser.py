@@ -7,4 +7,4 @@ if TYPE_CHECKING:
 
 
 def stored_token(manifest: Any, host: Any) -> Any:
-    return globalThis.ctxport["core.stored_token"].stored_token(manifest, host)
+    return globalThis.ctxport["core.http.stored_token"].stored_token(manifest, host)

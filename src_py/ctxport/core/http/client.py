@@ -3,17 +3,17 @@
 from collections.abc import Awaitable
 from typing import Any
 
-from ctxport.core.auth_extras import stored_token
-from ctxport.core.boundary import parse_json, to_json
-from ctxport.core.conditions import first_capture, is_permitted, own_hosts
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.host import Host, Job, Reply, Request
+from ctxport.core.http.auth_extras import stored_token
+from ctxport.core.http.shared_fetch import SharedFetch
+from ctxport.core.http.transport import Decode, Transport
 from ctxport.core.manifest import AdapterManifest, Endpoint
-from ctxport.core.paths import as_milliseconds, get_by_path, text_at
-from ctxport.core.shared_fetch import SharedFetch
-from ctxport.core.templates import fill_each, fill_json, fill_query, resolve_template, unfilled
-from ctxport.core.transport import Decode, Transport
+from ctxport.core.manifest.conditions import first_capture, is_permitted, own_hosts
+from ctxport.core.manifest.paths import as_milliseconds, get_by_path, text_at
+from ctxport.core.manifest.templates import fill_each, fill_json, fill_query, resolve_template, unfilled
+from ctxport.core.runtime.boundary import parse_json, to_json
 
 _TIMEOUT_MS = 60_000
 _TOKEN_TTL_MS = 600_000

@@ -1,0 +1,1 @@
+"""A request's life: variables, signing, transport, paging and lists."""

@@ -1,0 +1,1 @@
+"""What portable code needs from CPython or from the browser."""
