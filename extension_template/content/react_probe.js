@@ -1,4 +1,4 @@
-// Runs in the page's own world, the only one that sees React's marks on a node. See content/hydration.py.
+// Runs in the page's own world, the only one that sees React's marks on a node. See content/controls/hydration.py.
 // It is not Python, because the transpiler's runtime would change the page's built-in prototypes.
 addEventListener("ctxport-hydrated", (event) => {
   // A node is marked during a render that React may yet abandon, so its fiber must be in the committed tree.

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxport.content.checking.shapes import Shapes
+from ctxport.content.check.shapes import Shapes
 from ctxport.sites.chatgpt import MANIFEST
 
 SHAPES = Shapes(MANIFEST)

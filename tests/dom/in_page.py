@@ -1,8 +1,8 @@
 """Runs in the browser: the reader on any markup, with any `dom` block."""
 
 from ctxport.browser.window import win
-from ctxport.content.html.messages import MessageReader
-from ctxport.content.html.tour import Tour
+from ctxport.content.page_reader.messages import MessageReader
+from ctxport.content.page_reader.tour import Tour
 from ctxport.core.host import Job
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.browser.window import listen, new, now, win
-from ctxport.content.header_slot import is_shown
+from ctxport.content.controls.header_slot import is_shown
 from ctxport.core.adapter import ManifestAdapter
 
 SETTLING_MS = 5000

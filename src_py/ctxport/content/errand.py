@@ -9,9 +9,9 @@ from ctxport.browser.i18n import counted, explain, t
 from ctxport.browser.messaging import check_extension, failure_of
 from ctxport.browser.window import deferred, win
 from ctxport.bundle.options import Bundle, Missing
+from ctxport.content.controls.sidebar import Chat
+from ctxport.content.controls.toast import Actions, State, Toast
 from ctxport.content.open_chat import is_whole_when_open, read_chat
-from ctxport.content.sidebar import Chat
-from ctxport.content.toast import Actions, State, Toast
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError, Failure, stops_the_rest
 from ctxport.core.host import Job

@@ -5,9 +5,9 @@ from typing import Any
 from ctxport.browser.messaging import answer, is_orphaned
 from ctxport.browser.settings import Settings, load_settings, on_settings
 from ctxport.browser.window import detach, new, win
-from ctxport.content.buttons import add_copy_button, add_copy_key, add_row_controls
+from ctxport.content.controls.buttons import add_copy_button, add_copy_key, add_row_controls
+from ctxport.content.controls.hydration import settled
 from ctxport.content.errand import open_page
-from ctxport.content.hydration import settled
 from ctxport.content.open_chat import allow_html
 from ctxport.content.page import Page
 from ctxport.content.page_host import PageHost

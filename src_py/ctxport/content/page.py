@@ -8,11 +8,11 @@ from ctxport.browser.messaging import check_extension, failure_of, is_orphaned
 from ctxport.browser.settings import Settings, bundle_options
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.bundle.options import Options
+from ctxport.content.controls.injector import ManifestInjector
+from ctxport.content.controls.toast import Toast
 from ctxport.content.copying import copy_haul
 from ctxport.content.errand import Action, Choice, Errand
-from ctxport.content.injector import ManifestInjector
 from ctxport.content.parts import load_part
-from ctxport.content.toast import Toast
 from ctxport.core.adapter import ManifestAdapter
 
 _HAS_OWN_ESCAPE = "ctxport-ui[data-place=over], dialog, [role=dialog], [role=menu]"

@@ -9,9 +9,9 @@ from ctxport.browser.messaging import ask, failure_of
 from ctxport.browser.window import deferred, detach, new, now, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
 from ctxport.bundle.options import Bundle, Options
+from ctxport.content.controls.toast import Toast
 from ctxport.content.copying import bundle_of, headline
 from ctxport.content.errand import Haul, Outcome
-from ctxport.content.toast import Toast
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.runtime.boundary import iso_time

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.browser.window import win
-from ctxport.content.header_slot import is_shown
+from ctxport.content.controls.header_slot import is_shown
 
 _LEVELS = 10  # of the box's ancestors: some sites show attachments outside its form
 _PREVIEW = 24  # characters

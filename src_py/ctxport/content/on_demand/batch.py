@@ -7,11 +7,11 @@ from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import failure_of, is_orphaned
 from ctxport.browser.window import detach, listen, new, win
-from ctxport.content.buttons import menu_button
+from ctxport.content.batch.selection import Row, Selection
+from ctxport.content.controls.buttons import menu_button
+from ctxport.content.controls.sidebar import Chat, Sidebar
 from ctxport.content.errand import Choice
 from ctxport.content.page import Page
-from ctxport.content.selection import Row, Selection
-from ctxport.content.sidebar import Chat, Sidebar
 from ctxport.core.errors import CtxPortError
 
 _ROWS_TO_TRY = 100

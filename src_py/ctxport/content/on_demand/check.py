@@ -4,9 +4,9 @@ from typing import Any
 
 from ctxport.browser.messaging import causes
 from ctxport.browser.window import chrome, now, win
-from ctxport.content.checking.recorder import Exchange, Recorder
-from ctxport.content.checking.shapes import Shapes
-from ctxport.content.checking.stages import Stage, copying_stages, header_stage, sidebar_stage
+from ctxport.content.check.recorder import Exchange, Recorder
+from ctxport.content.check.shapes import Shapes
+from ctxport.content.check.stages import Stage, copying_stages, header_stage, sidebar_stage
 from ctxport.content.page import Page
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError

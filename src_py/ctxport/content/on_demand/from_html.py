@@ -1,7 +1,7 @@
 """Conversations that are read from HTML. See `content/open_chat.py` for when."""
 
-from ctxport.content.html.fetched_page import read_fetched
-from ctxport.content.html.open_page import read_open
+from ctxport.content.page_reader.fetched_page import read_fetched
+from ctxport.content.page_reader.open_page import read_open
 
 read_fetched_page = read_fetched
 read_open_page = read_open

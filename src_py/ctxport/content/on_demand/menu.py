@@ -10,8 +10,8 @@ from ctxport.browser.settings import save_settings
 from ctxport.browser.window import detach, now
 from ctxport.bundle.options import FORMATS, Format
 from ctxport.bundle.structured import render_json
+from ctxport.content.controls.dropdown import Dropdown
 from ctxport.content.copying import bundle_of, copy_haul
-from ctxport.content.dropdown import Dropdown
 from ctxport.content.errand import Action, Choice, Haul, Outcome
 from ctxport.content.page import Page
 from ctxport.content.parts import load_part

@@ -4,9 +4,9 @@ from typing import Any
 
 from ctxport.browser.window import deferred, delay, now, win
 from ctxport.content.departures import SETTLING_MS, departures_of
-from ctxport.content.html.documents import absent_documents
-from ctxport.content.html.messages import MessageReader
-from ctxport.content.html.tour import Tour, is_at
+from ctxport.content.page_reader.documents import absent_documents
+from ctxport.content.page_reader.messages import MessageReader
+from ctxport.content.page_reader.tour import Tour, is_at
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import deferred, now, win
-from ctxport.content.header_slot import is_shown
-from ctxport.content.html.editors import unroll_editors
-from ctxport.content.html.messages import MessageReader
-from ctxport.content.html.nodes import find_all
-from ctxport.content.html.transcript import Transcript
+from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.page_reader.editors import unroll_editors
+from ctxport.content.page_reader.messages import MessageReader
+from ctxport.content.page_reader.nodes import find_all
+from ctxport.content.page_reader.transcript import Transcript
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 

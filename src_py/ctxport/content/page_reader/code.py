@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ctxport.content.html.editors import EDITOR, editor_code, in_drawn_order
-from ctxport.content.html.nodes import (
+from ctxport.content.page_reader.editors import EDITOR, editor_code, in_drawn_order
+from ctxport.content.page_reader.nodes import (
     CONTROL,
     ELEMENT_NODE,
     TEXT_NODE,

@@ -5,7 +5,7 @@ from typing import Any
 
 from ctxport.browser.elements import element, single_button
 from ctxport.browser.window import listen, new, win
-from ctxport.content.injector import ManifestInjector
+from ctxport.content.controls.injector import ManifestInjector
 
 _MARGIN_PX = 8
 

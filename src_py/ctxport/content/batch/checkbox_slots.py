@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import listen, new, win
-from ctxport.content.hydration import is_hydrated
-from ctxport.content.sidebar import Sidebar
-from ctxport.content.surfaces import HOST_TAG, Surfaces
+from ctxport.content.controls.hydration import is_hydrated
+from ctxport.content.controls.sidebar import Sidebar
+from ctxport.content.controls.surfaces import HOST_TAG, Surfaces
 
 Paint = Callable[[Any, Any], None]
 """Fills or updates a shadow root for the link that it is in."""

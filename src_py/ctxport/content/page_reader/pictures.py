@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.browser.window import win
-from ctxport.content.html.nodes import address, fits
+from ctxport.content.page_reader.nodes import address, fits
 from ctxport.core.text.links import host_of, link_target, literal
 
 _ICON_PX = 48

@@ -6,10 +6,10 @@ from typing import Any
 from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import t
 from ctxport.browser.window import detach, is_mac, listen, win
+from ctxport.content.controls.hover_slot import HoverSlot
+from ctxport.content.controls.sidebar import Sidebar
 from ctxport.content.errand import Choice, open_page
-from ctxport.content.hover_slot import HoverSlot
 from ctxport.content.page import Page
-from ctxport.content.sidebar import Sidebar
 
 _TICK_MS = 1500
 

@@ -5,7 +5,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ctxport.browser.window import win
-from ctxport.content.header_slot import is_shown
+from ctxport.content.controls.header_slot import is_shown
 from ctxport.core.manifest import Injection
 from ctxport.core.runtime.boundary import Regex, decode_component
 

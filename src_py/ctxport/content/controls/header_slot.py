@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import listen, new, now, win
-from ctxport.content.hydration import POLL_MS, is_hydrated
+from ctxport.content.controls.hydration import POLL_MS, is_hydrated
 from ctxport.core.manifest import Injection
 
 _GRACE_MS = 800  # for a header to appear before the control floats

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ctxport.browser.window import new, win
-from ctxport.content.html.messages import MessageReader
-from ctxport.content.html.nodes import find_all, outermost
+from ctxport.content.page_reader.messages import MessageReader
+from ctxport.content.page_reader.nodes import find_all, outermost
 from ctxport.core.model import Message, Role
 
 _ID_DEPTH = 4

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.content.html.code import code_of, code_span, is_code_block, is_gutter, language_of
-from ctxport.content.html.flow import Flow
-from ctxport.content.html.formulas import is_displayed, is_formula, tex_of
-from ctxport.content.html.links import add_link, is_counter, written_url
-from ctxport.content.html.nodes import (
+from ctxport.content.page_reader.code import code_of, code_span, is_code_block, is_gutter, language_of
+from ctxport.content.page_reader.flow import Flow
+from ctxport.content.page_reader.formulas import is_displayed, is_formula, tex_of
+from ctxport.content.page_reader.links import add_link, is_counter, written_url
+from ctxport.content.page_reader.nodes import (
     ELEMENT_NODE,
     TEXT_NODE,
     find_all,
@@ -18,8 +18,8 @@ from ctxport.content.html.nodes import (
     parse_html,
     style_of,
 )
-from ctxport.content.html.pictures import image_markdown
-from ctxport.content.html.tables import TABLE, holds_data, table_markdown
+from ctxport.content.page_reader.pictures import image_markdown
+from ctxport.content.page_reader.tables import TABLE, holds_data, table_markdown
 from ctxport.core.manifest.dom import DomSource
 from ctxport.core.model import Source
 from ctxport.core.runtime.boundary import Regex

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ctxport.browser.window import new, win
-from ctxport.content.html.messages import MessageReader
-from ctxport.content.html.nodes import address, find_all, parse_html, words_of
+from ctxport.content.page_reader.messages import MessageReader
+from ctxport.content.page_reader.nodes import address, find_all, parse_html, words_of
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ctxport.content.html.flow import Flow
-from ctxport.content.html.nodes import address, fits
-from ctxport.content.html.pictures import is_icon
+from ctxport.content.page_reader.flow import Flow
+from ctxport.content.page_reader.nodes import address, fits
+from ctxport.content.page_reader.pictures import is_icon
 from ctxport.core.manifest.dom import DomSource
 from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import host_of, link_target, literal

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import new, win
-from ctxport.content.checkbox_slots import CheckboxSlots, Paint
-from ctxport.content.header_slot import HeaderSlot
-from ctxport.content.hover_slot import HoverSlot
-from ctxport.content.sidebar import Sidebar
-from ctxport.content.surfaces import HOST_TAG, Surfaces
+from ctxport.content.batch.checkbox_slots import CheckboxSlots, Paint
+from ctxport.content.controls.header_slot import HeaderSlot
+from ctxport.content.controls.hover_slot import HoverSlot
+from ctxport.content.controls.sidebar import Sidebar
+from ctxport.content.controls.surfaces import HOST_TAG, Surfaces
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import matches_any
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ctxport.browser.window import win
-from ctxport.content.html.nodes import find_all, fits
+from ctxport.content.page_reader.nodes import find_all, fits
 
 EDITOR = ".cm-editor, .monaco-editor"
 _OMITS = ".cm-gap, .cm-foldPlaceholder, .cm-line div[style]:empty"  # the last stands for part of a very long line

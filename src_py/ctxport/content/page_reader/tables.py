@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.content.html.nodes import find_all, fits
+from ctxport.content.page_reader.nodes import find_all, fits
 
 TABLE = "table, [role=table]"
 _CELL = "th, td, [role=cell], [role=columnheader], [role=rowheader]"

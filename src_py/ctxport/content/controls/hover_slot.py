@@ -3,8 +3,8 @@
 from typing import Any
 
 from ctxport.browser.window import listen, new, win
-from ctxport.content.hydration import POLL_MS, is_hydrated
-from ctxport.content.sidebar import Sidebar
+from ctxport.content.controls.hydration import POLL_MS, is_hydrated
+from ctxport.content.controls.sidebar import Sidebar
 from ctxport.core.manifest import Injection
 
 _MENU_ROOM_PX = 32  # most sites put a menu button at the row's end, and some only once it is hovered

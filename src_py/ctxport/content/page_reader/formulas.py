@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ctxport.content.html.nodes import fits, own_text
+from ctxport.content.page_reader.nodes import fits, own_text
 from ctxport.core.manifest.dom import DomSource
 
 _DISPLAYED = '.katex-display, .math-block, .math-display, [display="block"], [display="true"]'

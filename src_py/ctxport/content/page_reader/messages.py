@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.browser.window import new, win
-from ctxport.content.header_slot import is_shown
-from ctxport.content.html.documents import LONGEST_NAME, attachment_of, document_of, sources_in, with_document
-from ctxport.content.html.markdown import MEDIA, Converter, card_selector
-from ctxport.content.html.nodes import find_all, first_words, fits, follows, is_left_out, outermost, words_of
-from ctxport.content.html.pictures import is_icon, is_layer
+from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.page_reader.documents import LONGEST_NAME, attachment_of, document_of, sources_in, with_document
+from ctxport.content.page_reader.markdown import MEDIA, Converter, card_selector
+from ctxport.content.page_reader.nodes import find_all, first_words, fits, follows, is_left_out, outermost, words_of
+from ctxport.content.page_reader.pictures import is_icon, is_layer
 from ctxport.core.manifest.conditions import first_capture, pattern
 from ctxport.core.manifest.dom import DomRole, DomSource
 from ctxport.core.manifest.paths import time_at

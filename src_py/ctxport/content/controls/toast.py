@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import explain, t
 from ctxport.browser.window import win
-from ctxport.content.surfaces import Surfaces
+from ctxport.content.controls.surfaces import Surfaces
 from ctxport.core.errors import Failure
 
 State = Literal["busy", "success", "warning", "error"]

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.content.html.code import code_of, is_code_block, language_of
-from ctxport.content.html.editors import EDITOR
-from ctxport.content.html.markdown import Converter
-from ctxport.content.html.nodes import address, find_all, first_words, fits, outermost, texts_in, words_of
+from ctxport.content.page_reader.code import code_of, is_code_block, language_of
+from ctxport.content.page_reader.editors import EDITOR
+from ctxport.content.page_reader.markdown import Converter
+from ctxport.content.page_reader.nodes import address, find_all, first_words, fits, outermost, texts_in, words_of
 from ctxport.core.manifest.dom import DomSource
 from ctxport.core.model import Message, Part, Source
 from ctxport.core.runtime.boundary import Regex

@@ -5,10 +5,10 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from ctxport.browser.window import win
-from ctxport.content.checking.recorder import Exchange, Recorder
-from ctxport.content.header_slot import first_shown
+from ctxport.content.check.recorder import Exchange, Recorder
+from ctxport.content.controls.header_slot import first_shown
+from ctxport.content.controls.sidebar import Sidebar
 from ctxport.content.open_chat import allow_html
-from ctxport.content.sidebar import Sidebar
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import Failure, as_failure
 from ctxport.core.host import Job

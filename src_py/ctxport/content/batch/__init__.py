@@ -1,0 +1,1 @@
+"""Ticking several rows of the sidebar."""
