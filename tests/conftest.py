@@ -46,7 +46,7 @@ def built_extension(tmp_path_factory):
     if built := os.environ.get("CTXPORT_BUILT"):
         shutil.copytree(built, folder)
     else:
-        from ctxport.toolchain.extension import build_extension
+        from ctxport.desktop.extension import build_extension
 
         build_extension(folder)
     return folder

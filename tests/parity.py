@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ctxport.locations import PACKAGE
-from ctxport.toolchain.linker import Program, module_key
+from ctxport.toolchain.transpiler.linker import Program, module_key
 
 TESTS = Path(__file__).parent
 

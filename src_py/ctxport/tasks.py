@@ -70,7 +70,7 @@ def bench(
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def test(context: typer.Context) -> None:
     """Lint, check types and run every test. Further arguments go to pytest."""
-    from ctxport.toolchain.extension import build_extension
+    from ctxport.desktop.extension import build_extension
 
     _need_browser()
     _need_libraries()

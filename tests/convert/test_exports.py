@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from convert.converting import chat, convert, save, written, zipped
-from ctxport.desktop.convert import archives
+from ctxport.desktop.imports import archives
 from sites.replies import claude_reply, said
 
 UUID = "0a1b2c3d-0000-4000-8000-00000000000a"

@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 
 from convert.converting import chat, convert, save, written, zipped
-from ctxport.desktop.convert import run
+from ctxport.desktop.imports import run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full and address-space limits")
 FULL = Path("/dev/full")
 
 
 def in_a_process(prelude, *arguments, **streams):
-    code = f"import ctxport.desktop.convert.run, ctxport.desktop.cli as cli\n{prelude}\ncli.main()"
+    code = f"import ctxport.desktop.imports.run, ctxport.desktop.cli as cli\n{prelude}\ncli.main()"
     return subprocess.run([sys.executable, "-c", code, *arguments], stderr=subprocess.PIPE, text=True, **streams)
 
 

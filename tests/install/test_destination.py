@@ -1,6 +1,6 @@
 import pytest
 
-from ctxport.toolchain.extension import build_extension
+from ctxport.desktop.extension import build_extension
 from ctxport.toolchain.problems import BuildError
 
 

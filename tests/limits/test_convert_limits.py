@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ctxport.desktop.cli import make_app
-from ctxport.desktop.convert import stream
+from ctxport.desktop.imports import stream
 from limits.growth import Line, is_steep
 from sites.replies import chatgpt_reply, node
 

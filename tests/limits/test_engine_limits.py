@@ -11,7 +11,7 @@ from core.example import MANIFEST, failure, reply, site
 from ctxport.bundle.containment import contained
 from ctxport.locations import PACKAGE
 from ctxport.standins.wire import Response
-from ctxport.toolchain.linker import Program, module_key
+from ctxport.toolchain.transpiler.linker import Program, module_key
 from page.steps import open_chats, refusal
 from parity import TESTS, InChromium
 from sites.replies import claude_reply, said, use

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from ctxport.toolchain.linker import module_key
 from ctxport.toolchain.sites import engine_extras, load_site_modules
+from ctxport.toolchain.transpiler.linker import module_key
 from manifests.replay import replay
 from parity import InChromium
 

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from ctxport.toolchain.linker import module_key
 from ctxport.toolchain.sites import load_site_modules
+from ctxport.toolchain.transpiler.linker import module_key
 from manifests.in_browser import copy_saved
 
 

@@ -10,7 +10,7 @@ import pytest
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.manifest.field_types import Pattern
 from ctxport.core.runtime.boundary import parse_json
-from ctxport.desktop.convert.detection import detect_site
+from ctxport.desktop.imports.detection import detect_site
 from ctxport.toolchain.schema import values_of_type
 from ctxport.toolchain.sites import load_site_modules, load_sites
 

@@ -15,7 +15,7 @@ from ctxport.desktop.mcp import browsers, server
 from ctxport.desktop.mcp.configuration import client_configurations
 from ctxport.desktop.mcp.names import names_for
 from ctxport.desktop.mcp.sizes import page_end
-from ctxport.toolchain import adapter_store
+from ctxport.desktop.tool_adapters import store
 from mcp_server.rig import Agent, configured_server
 from tools.lab import isolate, run_cli
 
@@ -33,10 +33,10 @@ def home(tmp_path, monkeypatch):
 
 
 def install(adapter_id, *tools, script="first"):
-    adapter = adapter_store.Installed(id=adapter_id, name=adapter_id, match=["shop.test"], source="", script=script)
-    adapter_store.save(adapter)
+    adapter = store.Installed(id=adapter_id, name=adapter_id, match=["shop.test"], source="", script=script)
+    store.save(adapter)
     usual = {"description": "", "parameters": {"type": "object"}}
-    adapter_store.remember_tools(adapter.id, adapter.sha256, [usual | tool for tool in tools])
+    store.remember_tools(adapter.id, adapter.sha256, [usual | tool for tool in tools])
 
 
 def until(condition):
@@ -70,7 +70,7 @@ def test_both_eras_hear_once_that_the_list_changed(stdio_agents, browser, portal
             assert "extra__look" in new.tools().keys() & old.tools().keys()
             assert old.changes == heard + 1
         finally:
-            adapter_store.remove("extra")
+            store.remove("extra")
     assert "extra__look" not in old.tools()
 
 

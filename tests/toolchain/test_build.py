@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
+from ctxport.extension_id import EXTENSION_ID
 from ctxport.locations import CHECKOUT
-from ctxport.toolchain.identity import EXTENSION_ID
 
 
 def contents(folder):

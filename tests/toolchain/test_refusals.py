@@ -1,7 +1,7 @@
 import pytest
 
 from ctxport.toolchain.problems import BuildError
-from ctxport.toolchain.staging import stage
+from ctxport.toolchain.transpiler.staging import stage
 
 
 def problems(folder, **modules):

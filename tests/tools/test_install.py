@@ -10,10 +10,10 @@ import pytest
 import trustme
 
 from ctxport import locations
-from ctxport.desktop.adapters.download import SIZE_LIMIT
-from ctxport.desktop.adapters.hub import generate_registry
-from ctxport.toolchain import adapter_store
-from ctxport.toolchain.adapters import add_adapters
+from ctxport.desktop.tool_adapters import store
+from ctxport.desktop.tool_adapters.download import SIZE_LIMIT
+from ctxport.desktop.tool_adapters.hub import generate_registry
+from ctxport.desktop.tool_adapters.in_extension import add_adapters
 
 SCRIPT = 'window.__webmcpRegister({ name: "x", match: ["shop.example.com"], tools: [] });\r\n'
 ORIGINAL_LISTING = {
@@ -120,7 +120,7 @@ def test_an_install_survives_a_rebuild(ctxport):
 )
 def test_the_id_and_hosts_of_a_file(ctxport, tmp_path, path, script, flags, adapter_id, hosts):
     ctxport("adapter", "install", "--file", write(tmp_path / path, script), *flags)
-    (adapter,) = adapter_store.installed_adapters()
+    (adapter,) = store.installed_adapters()
     assert (adapter.id, adapter.match, adapter.script) == (adapter_id, hosts, script)
 
 
@@ -154,7 +154,7 @@ def test_a_bad_file_leaves_the_old_install_alone(ctxport, tmp_path, content, com
     ctxport("adapter", "install", "--file", file)
     file.write_bytes(content)
     assert complaint in ctxport("adapter", "install", "--file", file, exit_code=1).stderr
-    assert adapter_store.load("orders").script == SCRIPT
+    assert store.load("orders").script == SCRIPT
 
 
 def test_a_full_disk_leaves_the_old_install_alone(ctxport, tmp_path, home, monkeypatch):
@@ -166,7 +166,7 @@ def test_a_full_disk_leaves_the_old_install_alone(ctxport, tmp_path, home, monke
     monkeypatch.setattr(os, "fsync", full)
     result = ctxport("adapter", "install", "--file", write(tmp_path / "orders.js", SCRIPT * 2), exit_code=1)
     assert "No space left" in result.stderr
-    assert adapter_store.load("orders").script == SCRIPT
+    assert store.load("orders").script == SCRIPT
     assert len(list((home / "adapters").iterdir())) == 1
 
 
@@ -191,7 +191,7 @@ def test_requests_that_make_no_sense_say_so(ctxport, tmp_path):
 def test_a_url_may_redirect_within_https(ctxport, web):
     url = serve(web, "/orders/index.js", "", 302, Location=serve(web, "/raw", SCRIPT))
     ctxport("adapter", "install", "--url", f"{url}?token=secret")
-    adapter = adapter_store.load("orders")
+    adapter = store.load("orders")
     assert (adapter.script, adapter.source) == (SCRIPT, url)
 
 
@@ -209,7 +209,7 @@ def test_a_url_that_is_unsafe_or_incomplete_installs_nothing(ctxport, web, monke
     monkeypatch.delenv("SSL_CERT_FILE")
     untrusted = ctxport("adapter", "install", "--url", serve(web, "/a.js", SCRIPT), exit_code=1)
     assert "CERTIFICATE_VERIFY_FAILED" in untrusted.stderr
-    assert adapter_store.installed_ids() == []
+    assert store.installed_ids() == []
 
 
 def publish(web, monkeypatch, **changes):
@@ -229,7 +229,7 @@ def test_a_hub_in_the_original_format(ctxport, web, monkeypatch, unpacked):
     assert offered() == ["www.shop.test"]
     assert "Buy?[2J things (checked on 2026-02-22)" in ctxport("adapter", "list", "--hub").stdout
     assert "cannot be verified" in ctxport("adapter", "install", "www.shop.test").stderr
-    assert adapter_store.load("www.shop.test").match == ["shop.test", "pay.other.test"]
+    assert store.load("www.shop.test").match == ["shop.test", "pay.other.test"]
 
     monkeypatch.delenv("WEBMCP_HUB")
     ctxport("adapter", "refresh")
@@ -245,7 +245,7 @@ def test_a_script_must_match_its_hash_even_when_the_registry_is_down(ctxport, we
     result = ctxport("adapter", "install", "www.shop.test", exit_code=1)
     assert "HTTP 503" in result.stderr
     assert "does not match the SHA-256" in result.stderr
-    assert adapter_store.load("www.shop.test").script == SCRIPT
+    assert store.load("www.shop.test").script == SCRIPT
 
 
 @pytest.mark.parametrize(("change", "field"), [({"id": "../x"}, "adapters.0.id"), ({"match": ["*"]}, "match.0")])

@@ -11,7 +11,7 @@ from selenium_axe_python import Axe
 
 from ctxport.desktop.link.client import Link
 from ctxport.desktop.link.endpoints import published_endpoints
-from ctxport.toolchain import adapter_store
+from ctxport.desktop.tool_adapters import store
 from tools.lab import Lab
 
 GREEN, ORANGE = "#22c55e", "#f97316"
@@ -60,7 +60,7 @@ def test_setup_install_edit_and_remove_while_the_browser_runs(fresh, tmp_path, m
     assert lab.badge() == ("2", GREEN)
     assert lab.call("other.test", "second") == "second ran"
     monkeypatch.setenv("CTXPORT_HOME", str(tmp_path / "data"))
-    assert [tool.name for tool in adapter_store.known_tools(adapter_store.load("other.test"))] == ["second", "third"]
+    assert [tool.name for tool in store.known_tools(store.load("other.test"))] == ["second", "third"]
 
     assert "syntax" in install(script("x", before="if (")).stderr.lower()
     assert lab.badge() == ""

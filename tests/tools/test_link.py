@@ -14,7 +14,7 @@ import pytest
 from ctxport.desktop.link import endpoints
 from ctxport.desktop.link.client import Link, LinkError
 from ctxport.desktop.link.frames import read_frame, to_chunks, to_frame
-from ctxport.toolchain import adapter_store
+from ctxport.desktop.tool_adapters import store
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="about Unix sockets")
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("home")]
@@ -158,11 +158,11 @@ async def test_an_extension_of_another_protocol_is_named_as_such():
 
 
 async def test_tools_are_remembered_across_pages_until_the_script_changes():
-    adapter = adapter_store.Installed(id="shop", name="Shop", match=["shop.test"], source="", script="first")
-    adapter_store.save(adapter)
+    adapter = store.Installed(id="shop", name="Shop", match=["shop.test"], source="", script="first")
+    store.save(adapter)
     async with browser_running() as worker:
         for sha256, name in [(adapter.sha256, "search"), (adapter.sha256, "pay"), ("0" * 64, "stale")]:
             tools = [{"name": name, "description": "", "parameters": {"type": "object"}}]
             worker.send({"method": "tools.seen", "params": {"adapter": "shop", "sha256": sha256, "tools": tools}})
-    assert [tool.name for tool in adapter_store.known_tools(adapter)] == ["search", "pay"]
-    assert adapter_store.known_tools(adapter.model_copy(update={"script": "second"})) == []
+    assert [tool.name for tool in store.known_tools(adapter)] == ["search", "pay"]
+    assert store.known_tools(adapter.model_copy(update={"script": "second"})) == []

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ctxport.desktop.link import HOST_NAME, registration
-from ctxport.toolchain.identity import EXTENSION_ID
+from ctxport.extension_id import EXTENSION_ID
 
 MANIFEST = f"NativeMessagingHosts/{HOST_NAME}.json"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's browser folders")

@@ -10,12 +10,12 @@ from importlib.metadata import version
 from typing import Literal, NamedTuple
 
 from ctxport import locations
-from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS, built_version, runs_what_is_installed
 from ctxport.desktop.link import registration
 from ctxport.desktop.link.client import Browser, Link, LinkError
+from ctxport.desktop.tool_adapters import store
+from ctxport.desktop.tool_adapters.in_extension import site_hosts
+from ctxport.desktop.tool_adapters.live import ALLOW_USER_SCRIPTS, built_version, runs_what_is_installed
 from ctxport.desktop.traps import traps
-from ctxport.toolchain import adapter_store
-from ctxport.toolchain.adapters import site_hosts
 
 _SETUP = "Run `ctxport setup`."
 _RELOAD = "Reload CtxPort at chrome://extensions."
@@ -53,7 +53,7 @@ def _extension() -> Finding:
     if built == version("ctxport"):
         try:
             site_hosts(folder)
-        except (adapter_store.AdapterError, OSError):
+        except (store.AdapterError, OSError):
             return Finding("FAIL", f"The extension in {folder} has a damaged sites.json.", "Run `ctxport build`.")
         return Finding("ok", f"The extension is built in {folder}.")
     state = f"is version {built}, not {version('ctxport')}" if built else "is not built"
@@ -61,7 +61,7 @@ def _extension() -> Finding:
 
 
 def _adapters() -> Iterator[Finding]:
-    adapters, faults = adapter_store.survey()
+    adapters, faults = store.survey()
     yield Finding("ok", f"Installed adapters: {', '.join(adapter.id for adapter in adapters) or 'none'}.")
     for fault in faults:
         yield Finding("FAIL", fault)
@@ -131,7 +131,7 @@ async def _browser(browser: Browser) -> list[Finding]:
     if status["user_scripts"]:
         found.append(Finding("ok", "It allows user scripts."))
     else:
-        verdict: Literal["FAIL", "note"] = "FAIL" if adapter_store.installed_ids() else "note"
+        verdict: Literal["FAIL", "note"] = "FAIL" if store.installed_ids() else "note"
         found.append(Finding(verdict, "It does not allow user scripts, which adapters need.", ALLOW_USER_SCRIPTS))
     for page in status["pages"]:
         found += [Finding("note", f"{page['adapter']} on {page['origin']}: {problem}") for problem in page["problems"]]

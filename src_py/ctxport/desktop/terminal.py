@@ -38,7 +38,7 @@ def reporting_errors() -> Iterator[None]:
     except MemoryError:
         fail("There is not enough free memory. Close other programs, and run this again.")
     except Exception as error:
-        from ctxport.toolchain.adapter_store import AdapterError
+        from ctxport.desktop.tool_adapters.store import AdapterError
         from ctxport.toolchain.problems import BuildError
 
         if not isinstance(error, AdapterError | BuildError):

@@ -2,14 +2,14 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
 
+from ctxport.extension_id import PUBLIC_KEY
 from ctxport.locations import TEMPLATES
-from ctxport.toolchain.adapters import add_adapters
-from ctxport.toolchain.identity import PUBLIC_KEY
 from ctxport.toolchain.locales import read_locales
 from ctxport.toolchain.problems import BuildError
 from ctxport.toolchain.scripts import page_names, plan_scripts, render_scripts
@@ -70,8 +70,8 @@ def _check_replaceable(destination: Path) -> None:
         raise BuildError(f"{destination} holds something other than a build of CtxPort; empty it, or choose another")
 
 
-def build_extension(destination: Path, debug: bool = False) -> None:
-    """Replace `destination` with a new build, or raise `BuildError` and leave it as it was."""
+def write_extension(destination: Path, complete: Callable[[Path], None], debug: bool = False) -> None:
+    """Replace `destination` with a new build, after `complete` has added to it. A `BuildError` leaves it as it was."""
     _check_replaceable(destination)
     files = _render(debug)
     fresh = destination.with_name(f".{destination.name}-new")
@@ -80,7 +80,7 @@ def build_extension(destination: Path, debug: bool = False) -> None:
         for name, content in files.items():
             (fresh / name).parent.mkdir(parents=True, exist_ok=True)
             (fresh / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        add_adapters(fresh)
+        complete(fresh)
         _swap(fresh, destination)
     except OSError as error:
         raise BuildError(f"{destination} could not be written ({error})") from None

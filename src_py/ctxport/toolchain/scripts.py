@@ -10,9 +10,9 @@ import rjsmin
 
 from ctxport.core.manifest import ManifestEntry
 from ctxport.locations import PACKAGE, TEMPLATES
-from ctxport.toolchain.linker import Linked, Program, module_key
 from ctxport.toolchain.sites import engine_extras
-from ctxport.toolchain.source_maps import write_map
+from ctxport.toolchain.transpiler.linker import Linked, Program, module_key
+from ctxport.toolchain.transpiler.source_maps import write_map
 
 _ENGINE = "engine.js"
 

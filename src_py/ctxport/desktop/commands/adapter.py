@@ -35,9 +35,8 @@ def install(
     reload: Reload = False,
 ) -> None:
     """Install or update an adapter, from the hub, a URL or a file."""
-    from ctxport.desktop.adapters import sources
-    from ctxport.desktop.adapters.hub import current_hub
-    from ctxport.toolchain import adapter_store
+    from ctxport.desktop.tool_adapters import sources, store
+    from ctxport.desktop.tool_adapters.hub import current_hub
 
     if [adapter_id, url, file].count(None) != 2:
         fail("Give exactly one of ID, --url and --file.")
@@ -47,8 +46,8 @@ def install(
         adapter = sources.from_file(current_hub(), file, name, match or [])
     else:
         adapter = sources.from_hub(current_hub(), adapter_id or "", name, match or [], warn)
-    replaces = adapter.id in adapter_store.installed_ids()
-    adapter_store.save(adapter)
+    replaces = adapter.id in store.installed_ids()
+    store.save(adapter)
     say(f"{'Updated' if replaces else 'Installed'} {adapter.id} (SHA-256 {adapter.sha256}).")
     say(f"It can read and act as you on these hosts and their subdomains: {', '.join(adapter.match)}")
     _apply(reload, adapter.id)
@@ -58,15 +57,15 @@ def list_adapters(
     hub: Annotated[bool, typer.Option("--hub", help="List what the hub offers instead.")] = False,
 ) -> None:
     """List the installed adapters, one a line, each starting with its id."""
-    from ctxport.desktop.adapters.hub import current_hub
-    from ctxport.toolchain import adapter_store
+    from ctxport.desktop.tool_adapters import store
+    from ctxport.desktop.tool_adapters.hub import current_hub
 
     if hub:
         for listing in current_hub().registry().adapters:
             checked = f"checked on {listing.verified_on}" if listing.verified_on else "not checked on the live site"
             say(f"{listing.id}  {listing.name}: {listing.description} ({checked})")
         return
-    adapters, faults = adapter_store.survey()
+    adapters, faults = store.survey()
     for adapter in adapters:
         say(f"{adapter.id}  on {', '.join(adapter.match)}  from {adapter.source}")
     for fault in faults:
@@ -77,23 +76,23 @@ def list_adapters(
 
 def remove(adapter_id: AdapterId, reload: Reload = False) -> None:
     """Remove an adapter, and the extension's access to its hosts."""
-    from ctxport.toolchain import adapter_store
+    from ctxport.desktop.tool_adapters import store
 
-    adapter_store.remove(adapter_id)
+    store.remove(adapter_id)
     say(f"Removed {adapter_id}.")
     _apply(reload, None)
 
 
 def refresh() -> None:
     """Fetch the hub's registry again, for the orange badge."""
-    from ctxport.desktop.adapters.hub import current_hub
-    from ctxport.toolchain import adapter_store
+    from ctxport.desktop.tool_adapters import store
+    from ctxport.desktop.tool_adapters.hub import current_hub
 
     hub = current_hub()
     registry = hub.registry()
     hub.remember(registry)
     say(f"Adapters in {hub.base or 'the bundled hub'}: {len(registry.adapters)}.")
-    hashes = {adapter.id: adapter.sha256 for adapter in adapter_store.installed_adapters()}
+    hashes = {adapter.id: adapter.sha256 for adapter in store.installed_adapters()}
     for listing in registry.adapters:
         if listing.sha256 and hashes.get(listing.id, listing.sha256) != listing.sha256:
             say(f"The hub's {listing.id} differs from yours. To take it: ctxport adapter install {listing.id} --reload")
@@ -106,7 +105,7 @@ def new(
     parent: Annotated[Path, typer.Option("--dir", help="Where to create its folder.")] = Path(),
 ) -> None:
     """Start an adapter: a folder with a working index.js and meta.json."""
-    from ctxport.desktop.adapters.scaffold import create_adapter
+    from ctxport.desktop.tool_adapters.scaffold import create_adapter
 
     folder = create_adapter(parent, adapter_id, match or [])
     say(f'Created {folder}. Try it with:\n  ctxport adapter install --file "{folder}" --reload')
@@ -114,8 +113,8 @@ def new(
 
 def build_registry(folder: Annotated[Path, typer.Argument(help="The hub's folder.")] = Path("hub")) -> None:
     """Write a hub's registry.json from its adapters' files."""
-    from ctxport.desktop.adapters.hub import generate_registry
-    from ctxport.toolchain.atomic import write_atomically
+    from ctxport.desktop.atomic import write_atomically
+    from ctxport.desktop.tool_adapters.hub import generate_registry
 
     write_atomically(folder / "registry.json", generate_registry(folder))
     say(f"Wrote {folder / 'registry.json'}.")
@@ -124,7 +123,7 @@ def build_registry(folder: Annotated[Path, typer.Argument(help="The hub's folder
 def _apply(reload: bool, installed_id: str | None) -> None:
     import asyncio
 
-    from ctxport.desktop.adapters import live
+    from ctxport.desktop.tool_adapters import live
 
     live.update_extension()
     if not reload:
@@ -141,7 +140,7 @@ def _apply(reload: bool, installed_id: str | None) -> None:
 
 
 def _report(browser: str, outcome: Any, installed_id: str | None) -> bool:
-    from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS
+    from ctxport.desktop.tool_adapters.live import ALLOW_USER_SCRIPTS
 
     if isinstance(outcome, Exception):
         say(f"Error: the change is saved, but is not live in {browser}. {outcome}", err=True)

@@ -11,7 +11,7 @@ def build(
     debug: Annotated[bool, typer.Option("--debug", help="Do not minify, and write source maps.")] = False,
 ) -> None:
     """Build the unpacked extension."""
-    from ctxport.toolchain.extension import build_extension
+    from ctxport.desktop.extension import build_extension
     from ctxport.toolchain.problems import BuildError
 
     folder = extension_folder()

@@ -31,7 +31,7 @@ def convert(
 ) -> None:
     """Convert saved conversations to Markdown or JSON. One is printed; many go to one file each."""
     # Imported here, so that the other commands start without the sites.
-    from ctxport.desktop.convert.run import Conversion
+    from ctxport.desktop.imports.run import Conversion
     from ctxport.toolchain.sites import load_sites
 
     if chosen not in FORMATS:

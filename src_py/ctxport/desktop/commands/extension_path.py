@@ -9,6 +9,6 @@ def register(app: typer.Typer) -> None:
 
 def extension_path() -> None:
     """Print the folder to load at chrome://extensions, building it first if need be."""
-    from ctxport.desktop.adapters.live import ready_extension
+    from ctxport.desktop.tool_adapters.live import ready_extension
 
     typer.echo(ready_extension())

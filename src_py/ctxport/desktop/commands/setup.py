@@ -32,9 +32,9 @@ def setup(
 
 
 def register_host(folders: list[Path], platform: str) -> None:
-    from ctxport.desktop.adapters.live import ALLOW_USER_SCRIPTS, ready_extension
     from ctxport.desktop.link import registration
     from ctxport.desktop.mcp.configuration import client_configurations
+    from ctxport.desktop.tool_adapters.live import ALLOW_USER_SCRIPTS, ready_extension
     from ctxport.desktop.traps import traps
 
     _refuse_store_python(platform)

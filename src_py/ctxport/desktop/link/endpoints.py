@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ctxport import locations
-from ctxport.toolchain.atomic import write_atomically
+from ctxport.desktop.atomic import write_atomically
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 Accept = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]

@@ -86,7 +86,7 @@ def _tell_client(client: asyncio.StreamWriter, message: Message) -> None:
 
 
 def _remember_tools(seen: Any) -> None:
-    from ctxport.toolchain.adapter_store import AdapterError, remember_tools
+    from ctxport.desktop.tool_adapters.store import AdapterError, remember_tools
 
     try:
         remember_tools(seen["adapter"], seen["sha256"], seen["tools"])

@@ -12,11 +12,11 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ctxport import locations
+from ctxport.desktop.atomic import write_atomically
 from ctxport.desktop.link import HOST_NAME
 from ctxport.desktop.terminal import warn
-from ctxport.toolchain.adapter_store import AdapterError, parse
-from ctxport.toolchain.atomic import write_atomically
-from ctxport.toolchain.identity import EXTENSION_ID
+from ctxport.desktop.tool_adapters.store import AdapterError, parse
+from ctxport.extension_id import EXTENSION_ID
 
 NONE_FOUND = (
     "Found no Chrome, Chromium, Edge or Brave. Start yours once and run `ctxport setup` again, "

@@ -9,7 +9,7 @@ from ctxport.desktop.link.client import NO_BROWSER, Browser, LinkError
 from ctxport.desktop.mcp.adapter_tools import AdapterTools
 from ctxport.desktop.mcp.browsers import Browsers
 from ctxport.desktop.mcp.results import data_result, text_block, text_result
-from ctxport.toolchain.adapter_store import Installed, Tool
+from ctxport.desktop.tool_adapters.store import Installed, Tool
 
 _CALL_SECONDS = 300  # the prompt, the tab's queue and the tool itself
 _SECONDS = 45

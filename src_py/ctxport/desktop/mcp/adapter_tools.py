@@ -11,7 +11,7 @@ from mcp import types
 from ctxport.desktop.mcp.names import names_for
 from ctxport.desktop.mcp.results import well_formed
 from ctxport.desktop.mcp.sizes import as_json, shortened
-from ctxport.toolchain.adapter_store import Installed, Tool, installed_adapters, known_tools
+from ctxport.desktop.tool_adapters.store import Installed, Tool, installed_adapters, known_tools
 
 _LONGEST_DESCRIPTION = 2000
 _LONGEST_SCHEMA = 20_000

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from ctxport import locations
-from ctxport.toolchain.adapter_store import (
+from ctxport.desktop.atomic import write_atomically
+from ctxport.desktop.tool_adapters.store import (
     AdapterError,
     Installed,
     Registry,
@@ -14,7 +15,6 @@ from ctxport.toolchain.adapter_store import (
     saved_registry,
     survey,
 )
-from ctxport.toolchain.atomic import write_atomically
 
 
 def add_adapters(extension_folder: Path) -> None:

@@ -4,8 +4,8 @@ import ast
 import builtins
 from collections.abc import Iterator
 
-from ctxport.toolchain.keywords import callee_of
-from ctxport.toolchain.lowering import RENAMED_ATTRIBUTES
+from ctxport.toolchain.transpiler.keywords import callee_of
+from ctxport.toolchain.transpiler.lowering import RENAMED_ATTRIBUTES
 
 _SYNTAX: dict[type[ast.AST], str] = {
     ast.Match: "`match` compiles to broken JavaScript; use if/elif",

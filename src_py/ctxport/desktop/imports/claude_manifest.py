@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.desktop.convert.problems import Problem
+from ctxport.desktop.imports.problems import Problem
 
 _HOW = (
     "Open the manifest in a text editor, download each `export_url` in your signed-in browser, and convert those zips. "

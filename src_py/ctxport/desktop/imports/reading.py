@@ -10,13 +10,13 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import Conversation
-from ctxport.desktop.convert import layouts
-from ctxport.desktop.convert.chatgpt_library import Library
-from ctxport.desktop.convert.claude_manifest import Manifests
-from ctxport.desktop.convert.detection import UnknownSiteError, detect_site
-from ctxport.desktop.convert.inputs import Input
-from ctxport.desktop.convert.problems import NO_MEMORY, READ_ERRORS, InputError, PassedOver, Problem, unreadable
-from ctxport.desktop.convert.stream import read_items
+from ctxport.desktop.imports import layouts
+from ctxport.desktop.imports.chatgpt_library import Library
+from ctxport.desktop.imports.claude_manifest import Manifests
+from ctxport.desktop.imports.detection import UnknownSiteError, detect_site
+from ctxport.desktop.imports.inputs import Input
+from ctxport.desktop.imports.problems import NO_MEMORY, READ_ERRORS, InputError, PassedOver, Problem, unreadable
+from ctxport.desktop.imports.stream import read_items
 
 _NO_CHATS = "JSON that holds no conversations of a known site"
 _MOST_STRANGERS_NAMED = 10

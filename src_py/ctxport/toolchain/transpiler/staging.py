@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ctxport.toolchain.erasure import erase_types
-from ctxport.toolchain.keywords import Keywords, keywords_in, misplaced
-from ctxport.toolchain.lowering import lower
 from ctxport.toolchain.problems import BuildError, place
-from ctxport.toolchain.refusals import bound_names, find_refusals
+from ctxport.toolchain.transpiler.erasure import erase_types
+from ctxport.toolchain.transpiler.keywords import Keywords, keywords_in, misplaced
+from ctxport.toolchain.transpiler.lowering import lower
+from ctxport.toolchain.transpiler.refusals import bound_names, find_refusals
 
 
 @dataclass(frozen=True)

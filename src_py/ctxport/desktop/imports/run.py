@@ -16,11 +16,11 @@ from ctxport.bundle.structured import render_json
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.runtime.boundary import iso_time
-from ctxport.desktop.convert.inputs import Finder, Input
-from ctxport.desktop.convert.problems import NO_MEMORY, PassedOver, Problem
-from ctxport.desktop.convert.reading import Found, Reader
-from ctxport.desktop.convert.report import Report
-from ctxport.desktop.convert.writing import Folder, chat_key, print_text, recency
+from ctxport.desktop.imports.inputs import Finder, Input
+from ctxport.desktop.imports.problems import NO_MEMORY, PassedOver, Problem
+from ctxport.desktop.imports.reading import Found, Reader
+from ctxport.desktop.imports.report import Report
+from ctxport.desktop.imports.writing import Folder, chat_key, print_text, recency
 
 DEFAULT_FOLDER = Path("ctxport-export")
 _FAILS_FOR_ALL = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)

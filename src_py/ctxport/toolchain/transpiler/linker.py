@@ -11,11 +11,11 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ctxport.locations import PACKAGE
-from ctxport.toolchain.runtime import trim_runtime, words
-from ctxport.toolchain.shortening import private_attributes, short_names, shorten
-from ctxport.toolchain.source_maps import Origin
-from ctxport.toolchain.staging import Staged, stage
-from ctxport.toolchain.transpile import transpile
+from ctxport.toolchain.transpiler.runtime import trim_runtime, words
+from ctxport.toolchain.transpiler.shortening import private_attributes, short_names, shorten
+from ctxport.toolchain.transpiler.source_maps import Origin
+from ctxport.toolchain.transpiler.staging import Staged, stage
+from ctxport.toolchain.transpiler.transpile import transpile
 
 RUNTIME = "runtime"
 _RENAMED = re.compile(

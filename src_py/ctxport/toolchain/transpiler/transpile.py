@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxport.toolchain.problems import BuildError, place
-from ctxport.toolchain.source_maps import read_lines
-from ctxport.toolchain.staging import Staged
+from ctxport.toolchain.transpiler.source_maps import read_lines
+from ctxport.toolchain.transpiler.staging import Staged
 
+_LAUNCHER = "ctxport.toolchain.transpiler.transcrypt_launcher"
 _NOT_CODE = re.compile(r"import |var __name__ = |\s*__module__: __name__,$|\s*//|\s*$")
 
 
@@ -53,7 +54,7 @@ def transpile(staged: dict[str, Staged]) -> Transpiled:
         (folder / "entry.py").write_text(imports, encoding="utf-8")
         output = folder / "output"
         result = subprocess.run(
-            [sys.executable, "-m", "ctxport.toolchain.transcrypt_launcher", "-b", "-n", "-m", "-od", output, "entry"],
+            [sys.executable, "-m", _LAUNCHER, "-b", "-n", "-m", "-od", output, "entry"],
             cwd=folder,
             env=os.environ | {"PYTHONUTF8": "1"},
             capture_output=True,

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ctxport.desktop.convert import layouts
-from ctxport.desktop.convert.archives import Allowance, opened_zip
-from ctxport.desktop.convert.layouts import Contents, is_zip
-from ctxport.desktop.convert.problems import READ_ERRORS, InputError, PassedOver, Problem, unreadable
+from ctxport.desktop.imports import layouts
+from ctxport.desktop.imports.archives import Allowance, opened_zip
+from ctxport.desktop.imports.layouts import Contents, is_zip
+from ctxport.desktop.imports.problems import READ_ERRORS, InputError, PassedOver, Problem, unreadable
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from rich.console import Console
 
 from ctxport.core.text.links import one_line
-from ctxport.desktop.convert.problems import PassedOver, Problem
+from ctxport.desktop.imports.problems import PassedOver, Problem
 
 _MOST_NAMES = 10
 """Of one kind and one extension, so that an odd file is not lost among thousands of images."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxport import locations
-from ctxport.desktop.adapters.download import as_script, download, read_file
-from ctxport.toolchain import adapter_store
-from ctxport.toolchain.adapter_store import AdapterError, Listing, Meta, Registry, SavedRegistry, parse, script_hash
+from ctxport.desktop.tool_adapters import store
+from ctxport.desktop.tool_adapters.download import as_script, download, read_file
+from ctxport.desktop.tool_adapters.store import AdapterError, Listing, Meta, Registry, SavedRegistry, parse, script_hash
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ class Hub:
         """What is known without the network."""
         if "://" not in self.base:
             return self.registry()
-        saved = adapter_store.saved_registry()
+        saved = store.saved_registry()
         return saved.registry if saved and saved.hub == self.base else None
 
     def remember(self, registry: Registry) -> None:
         """Make this the registry that the badge goes by."""
-        adapter_store.save_registry(SavedRegistry(hub=self.base, registry=registry) if self.base else None)
+        store.save_registry(SavedRegistry(hub=self.base, registry=registry) if self.base else None)
 
 
 def current_hub() -> Hub:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ctxport.toolchain.adapter_store import AdapterError
+from ctxport.desktop.tool_adapters.store import AdapterError
 
 SIZE_LIMIT = 2 << 20
 _SILENT_SECONDS = 20

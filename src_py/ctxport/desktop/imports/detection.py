@@ -6,7 +6,7 @@ from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.paths import get_by_path
 from ctxport.core.runtime.boundary import to_json
-from ctxport.desktop.convert.problems import InputError
+from ctxport.desktop.imports.problems import InputError
 
 _DESCRIBING = ("title_path", "id_path", "created_path", "updated_path")
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
 
 from ctxport import locations
-from ctxport.toolchain.atomic import write_atomically
+from ctxport.desktop.atomic import write_atomically
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import ijson
 
-from ctxport.desktop.convert.problems import InputError
+from ctxport.desktop.imports.problems import InputError
 
 Events = Iterator[tuple[str, Any]]
 

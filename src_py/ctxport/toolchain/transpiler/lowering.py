@@ -9,7 +9,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-from ctxport.toolchain.keywords import own_keywords
+from ctxport.toolchain.transpiler.keywords import own_keywords
 
 # Transcrypt prefixes these with `py_`, which hides them on the DOM's objects.
 RENAMED_ATTRIBUTES = {"name", "type", "selector", "default", "next", "case", "new", "switch", "arguments", "TypeError"}

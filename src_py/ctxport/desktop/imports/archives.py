@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from ctxport.desktop.convert.problems import InputError
+from ctxport.desktop.imports.problems import InputError
 
 MOST_DEPTH = 5
 MOST_INNER_ZIPS = 1000

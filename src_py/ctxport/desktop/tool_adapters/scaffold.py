@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ctxport import locations
-from ctxport.toolchain.adapter_store import AdapterError, Meta, checked_host, checked_id, is_host
+from ctxport.desktop.tool_adapters.store import AdapterError, Meta, checked_host, checked_id, is_host
 
 
 def create_adapter(parent: Path, adapter_id: str, hosts: list[str]) -> Path:

@@ -7,9 +7,9 @@ from typing import Any
 
 from ctxport import locations
 from ctxport.desktop.link.client import Browser, Link, LinkError
-from ctxport.toolchain.adapter_store import AdapterError, installed_adapters
-from ctxport.toolchain.adapters import add_adapters
-from ctxport.toolchain.identity import EXTENSION_ID
+from ctxport.desktop.tool_adapters.in_extension import add_adapters
+from ctxport.desktop.tool_adapters.store import AdapterError, installed_adapters
+from ctxport.extension_id import EXTENSION_ID
 
 ALLOW_USER_SCRIPTS = (
     f'Open chrome://extensions/?id={EXTENSION_ID} and turn on "Allow user scripts" '
@@ -28,7 +28,7 @@ def built_version() -> str | None:
 def ready_extension() -> Path:
     """The unpacked extension, built first if it is missing or from another release."""
     if built_version() != version("ctxport"):
-        from ctxport.toolchain.extension import build_extension
+        from ctxport.desktop.extension import build_extension
 
         build_extension(locations.extension_folder())
     return locations.extension_folder()

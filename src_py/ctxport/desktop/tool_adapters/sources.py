@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path, PurePath, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from ctxport.desktop.adapters.download import UnreachableError, as_script, download, read_file
-from ctxport.desktop.adapters.hub import Hub
-from ctxport.toolchain.adapter_store import (
+from ctxport.desktop.tool_adapters.download import UnreachableError, as_script, download, read_file
+from ctxport.desktop.tool_adapters.hub import Hub
+from ctxport.desktop.tool_adapters.store import (
     AdapterError,
     Installed,
     Meta,

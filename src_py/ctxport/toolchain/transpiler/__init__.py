@@ -1,0 +1,1 @@
+"""From typed Python to linked JavaScript."""
