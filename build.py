@@ -51,7 +51,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("CtxPort needs Python 3.11 or newer.")
     try:
         install(EXTRAS.get(arguments[0], "") if arguments else "")
-        return run(PYTHON, "-m", "ctxport.tasks", *arguments)
+        return run(PYTHON, "-m", "tasks", *arguments)
     except KeyboardInterrupt:
         return 130
 

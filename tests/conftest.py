@@ -18,8 +18,8 @@ from pathlib import Path
 import pytest
 from selenium.common.exceptions import WebDriverException
 
-from ctxport.standins.chrome import Options, launch
-from ctxport.standins.server import Server
+from standins.chrome import Options, launch
+from standins.server import Server
 
 FAST_PACING = {"interval_ms": 1, "burst": 1000}
 

@@ -8,11 +8,11 @@ import pytest
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
-from ctxport.standins import faults
-from ctxport.standins.sites.perplexity import PERSONAL, WORK
-from ctxport.standins.sites.qwen import MARKER, STATE
 from engine_host import StandInHost
 from every_site.engine import ENTRIES, STANDINS, Tab
+from standins import faults
+from standins.sites.perplexity import PERSONAL, WORK
+from standins.sites.qwen import MARKER, STATE
 
 either = pytest.mark.parametrize("site_id", ["qwen", "kimi"])
 

@@ -8,8 +8,8 @@ import pytest
 import selenium_axe_python
 from selenium.webdriver import Keys
 
-from ctxport.standins import faults
 from page.steps import visit
+from standins import faults
 
 READ = "/conversations?/|/chat_conversations/"
 STAGES = ["url", "auth", "request", "parse", "header", "sidebar"]

@@ -4,9 +4,9 @@ import pytest
 from selenium.webdriver import Keys
 
 from continue_in.new_chats import serve_new_chat
-from ctxport.standins import faults
 from everyday.doing import choose, go_to_tab, item
 from page.steps import UNTOUCHED, copied, open_chats, refusal, select, titles, visit
+from standins import faults
 
 CODE = "```py\ndef __init__(self, *args):\n\n    pass\n```"
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.chats import filler
 from page.steps import UNTOUCHED, body, front_matter, refusal, transcript, visit
+from standins import faults
+from standins.chats import filler
 
 LAYOUTS = [
     ("chatgpt", "shell"),

@@ -6,10 +6,10 @@ from urllib.parse import urljoin
 
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.host import Job
-from ctxport.standins.scripted import Scripted
-from ctxport.standins.sites import discover
 from ctxport.toolchain.sites import load_sites
 from engine_host import StandInHost
+from standins.scripted import Scripted
+from standins.sites import discover
 
 ENTRIES = {entry["manifest"]["id"]: entry for entry in load_sites().values()}
 STANDINS = {site.id: type(site) for site in discover() if site.id in ENTRIES}

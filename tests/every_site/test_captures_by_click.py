@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import pytest
 
-from ctxport.standins.sites.gemini import framed
 from every_site.options_page import add_server
 from page.steps import body, front_matter, visit
+from standins.sites.gemini import framed
 
 UNFINISHED = "A reply is unfinished: it was still being written, or was stopped."
 LISTS = {"gemini/batchexecute-MaZiqc-2026-01.txt", "deepseek/chat-sessions.json", "grok/conversations-list.json"}

@@ -6,9 +6,9 @@ import json
 import pytest
 
 from ctxport.core.errors import CtxPortError
-from ctxport.standins.chats import filler
-from ctxport.standins.scripted import HIDDEN, SOURCE, THINKING, UPLOAD
 from every_site.engine import SCRIPTED, STANDINS, Tab, declaring, in_turns, parts, said
+from standins.chats import filler
+from standins.scripted import HIDDEN, SOURCE, THINKING, UPLOAD
 
 AWKWARD = ['Say "hi" \\ <b>&amp;</b> {cursor} 100% 闭包 🌊', "Line one\n\n)]}'\n\n</script> a=b&c+d"]
 

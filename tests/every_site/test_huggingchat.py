@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from ctxport.core.errors import CtxPortError
-from ctxport.standins import faults
 from every_site.engine import Tab
 from page.steps import body, copy, settle, visit
+from standins import faults
 
 LOG = "\n\n".join(f"潮 line {number}: *a* __b__" for number in range(300))
 BOXES = """

@@ -2,11 +2,11 @@
 
 import pytest
 
-from ctxport.standins.chats import filler
-from ctxport.standins.scripted import HIDDEN
 from every_site.engine import ENTRIES, SCRIPTED, STANDINS
 from every_site.options_page import add_server
 from page.steps import UNTOUCHED, body, front_matter, refusal, select, titles, transcript, visit
+from standins.chats import filler
+from standins.scripted import HIDDEN
 
 LAYOUTS = [(site_id, layout) for site_id in SCRIPTED for layout in STANDINS[site_id].layouts]
 CAPTURES = [

@@ -5,9 +5,9 @@ from http.server import ThreadingHTTPServer
 
 import pytest
 
-from ctxport.standins.server import Connection
 from every_site.options_page import add_server, enter, find, registered
 from page.steps import front_matter, settle
+from standins.server import Connection
 
 CONTAINS = "return chrome.permissions.contains({origins: [arguments[0]]})"
 

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.sites.perplexity import WORK
 from everyday.doing import choose, find, go_to_tab, item, open_export, press, screen, unzipped, words
 from everyday.test_export import exported_titles
 from page.steps import UNTOUCHED, copied, copy, front_matter, refusal, select, titles, visit
+from standins import faults
+from standins.sites.perplexity import WORK
 
 BUTTONS = {"qwen": "copy-button", "kimi": "floating-button"}
 either = pytest.mark.parametrize("site", BUTTONS, indirect=True)

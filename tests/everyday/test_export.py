@@ -5,10 +5,10 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 
-from ctxport.standins import faults
-from ctxport.standins.chats import File
 from everyday.doing import choose, find, go_to_tab, open_export, open_popup, press, screen, unzipped, words
 from page.steps import front_matter, open_chats, select
+from standins import faults
+from standins.chats import File
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 40
 READ = r"/(?:chat_conversations|conversation)/([\w-]+)"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ctxport.standins import faults
 from everyday.doing import open_export, press, screen, words
 from page.steps import open_chats
+from standins import faults
 
 BREAK = "const [name] = arguments; %s = () => { throw new DOMException('raw words', name) }"
 

@@ -7,10 +7,10 @@ import pytest
 from selenium.webdriver import Keys
 from selenium_axe_python import Axe
 
-from ctxport.standins import faults
 from everyday.doing import choose, go_to_tab, item, open_export, open_popup, press, screen
 from everyday.test_export import with_files
 from page.steps import copy, open_chats, select
+from standins import faults
 
 AXE = """return axe.run(arguments[0] ?? document).then(({violations, passes}) => [passes.length,
   violations.filter((v) => /serious|critical/.test(v.impact)).map((v) => [v.id, v.nodes.map((n) => n.html)])])"""

@@ -3,9 +3,9 @@ import json
 import pytest
 from selenium.webdriver import Keys
 
-from ctxport.standins import faults
 from everyday.doing import choose, focused, item, saved, shortcut
 from page.steps import UNTOUCHED, body, copied, copy, front_matter, open_chats, refusal, titles, visit
+from standins import faults
 
 TEXTS = ["First question", "Try this:\n\n```py\nx = 1\n```", "Second question", "Second answer"]
 HOSTILE = '../../<img src=x onerror="alert(1)">\\CON: a/b'

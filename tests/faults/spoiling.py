@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 
 from ctxport.core.errors import CtxPortError
-from ctxport.standins.chats import filler
 from every_site.engine import STANDINS, Tab, in_turns, said
+from standins.chats import filler
 
 TEXTS = [text[:40] + "." for text in filler(10)]
 PAGE_SIZES = {"gemini": 2, "perplexity": 2, "poe": 50}  # two page by exchanges, and Poe has no second page

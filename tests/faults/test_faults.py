@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from ctxport.standins import faults
 from every_site.engine import STANDINS
 from faults.known_gaps import KNOWN_GAPS
 from faults.spoiling import Run, emptied, keys_in, payload_of, positions_in, renamed, repeating
+from standins import faults
 
 SEED = os.environ.get("CTXPORT_SEED", "1")
 FAULTS = {

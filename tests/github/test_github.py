@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.sites.github.threads import Comment, Event, Review, ReviewThread, Thread
 from page.steps import body, copied, copy, front_matter, refusal, settle, titles, visit
+from standins import faults
+from standins.sites.github.threads import Comment, Event, Review, ReviewThread, Thread
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ import pytest
 from core.example import MANIFEST, failure, reply, site
 from ctxport.bundle.containment import contained
 from ctxport.locations import PACKAGE
-from ctxport.standins.wire import Response
 from ctxport.toolchain.transpiler.linker import Program, module_key
 from page.steps import open_chats, refusal
 from parity import TESTS, InChromium
 from sites.replies import claude_reply, said, use
+from standins.wire import Response
 
 MB = 1 << 20
 DOM = {"user": {"selector": ".prompt"}, "assistant": {"selector": ".reply"}}

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from ctxport.standins.server import Server
-from ctxport.standins.sites import discover
 from mcp_server.rig import MODES, SHOP, TILL, Agent, Profile, configured_server
+from standins.server import Server
+from standins.sites import discover
 from tools.lab import Shop
 
 

@@ -7,9 +7,9 @@ import time
 import pytest
 
 from ctxport.bundle.tokens import estimate_tokens
-from ctxport.standins import faults
-from ctxport.standins.chats import filler
 from mcp_server.rig import failed, succeeded
+from standins import faults
+from standins.chats import filler
 
 
 def undated(bundle):

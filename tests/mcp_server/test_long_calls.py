@@ -7,8 +7,8 @@ import time
 import pytest
 
 from ctxport.desktop.mcp import browsers, jobs
-from ctxport.standins import faults
 from mcp_server.rig import SHOP, succeeded
+from standins import faults
 
 PAY = "shop_test__pay_now"
 

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.chats import filler
-from ctxport.standins.chrome import Options, launch
 from mcp_server.rig import SHOP, Profile, failed, succeeded
+from standins import faults
+from standins.chats import filler
+from standins.chrome import Options, launch
 
 
 def held_read(agent, site):

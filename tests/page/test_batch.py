@@ -6,7 +6,6 @@ import re
 import pytest
 from selenium.webdriver import Keys
 
-from ctxport.standins import faults
 from page.steps import (
     UNTOUCHED,
     both_sites,
@@ -25,6 +24,7 @@ from page.steps import (
     settle,
     titles,
 )
+from standins import faults
 
 FOCUS_BOX = """
 const [box] = arguments;

@@ -2,7 +2,6 @@
 
 import re
 
-from ctxport.standins import faults
 from page.steps import (
     UNTOUCHED,
     body,
@@ -17,6 +16,7 @@ from page.steps import (
     transcript,
     visit,
 )
+from standins import faults
 
 IN_HEADER = "return !!arguments[0].getRootNode().host.closest('.s-pane:not([hidden]) .s-header')"
 BRIGHTNESS = """

@@ -1,8 +1,8 @@
 """ChatGPT's chats that an id alone does not reach: another member's in a shared project, and a visitor's."""
 
-from ctxport.standins import faults
-from ctxport.standins.chats import filler
 from page.steps import body, copied, copy, front_matter, on, refusal, select, titles, transcript, visit
+from standins import faults
+from standins.chats import filler
 
 
 def test_a_members_chat_is_read_to_its_first_page_and_keeps_its_link(user, chatgpt):

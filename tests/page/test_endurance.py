@@ -2,9 +2,9 @@
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.user import CONTROLS
 from page.steps import copied, copy, front_matter, on, open_chats, refusal, settle
+from standins import faults
+from standins.user import CONTROLS
 
 SWALLOW_COPY_EVENTS = """
 const swallow = (event) => { event.stopImmediatePropagation(); event.preventDefault(); localStorage.swallowed = 1; };

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.chats import new_id
 from page.steps import UNTOUCHED, both_sites, copied, copy, open_chats, refusal, visit
+from standins import faults
+from standins.chats import new_id
 
 READ = "/conversations?/|/chat_conversations/"
 

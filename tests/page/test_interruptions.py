@@ -3,7 +3,6 @@
 import pytest
 from selenium.webdriver import Keys
 
-from ctxport.standins import faults
 from everyday.doing import choose, focused, item, shortcut
 from page.steps import (
     UNTOUCHED,
@@ -20,6 +19,7 @@ from page.steps import (
     titles,
 )
 from parity import InChromium
+from standins import faults
 
 CLOSED = "The message channel closed before a response was received"
 UNHEARD = "Could not establish connection. Receiving end does not exist."

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.chats import filler, new_id
 from page.steps import body, copy, front_matter, open_chats, transcript, visit
+from standins import faults
+from standins.chats import filler, new_id
 
 TEXTS = ["Why two tides a day?", "There are two bulges.", "And the Sun?", "It adds about half as much."]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ctxport.standins import faults
 from page.steps import copy_all, visit
+from standins import faults
 
 FITS = """
 const inside = (node) => {

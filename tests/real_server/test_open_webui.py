@@ -12,14 +12,14 @@ from pathlib import Path
 
 import pytest
 
-from ctxport.standins.chats import filler, new_id
-from ctxport.standins.chrome import Options, launch
-from ctxport.standins.scripted import HIDDEN, SOURCE, THINKING
-from ctxport.standins.sites.open_webui import OpenWebUI, conversation
-from ctxport.standins.wire import Response
 from every_site.engine import Tab, in_turns, said
 from every_site.options_page import add_server
 from page.steps import UNTOUCHED, body, copied, copy, front_matter, refusal, titles, transcript
+from standins.chats import filler, new_id
+from standins.chrome import Options, launch
+from standins.scripted import HIDDEN, SOURCE, THINKING
+from standins.sites.open_webui import OpenWebUI, conversation
+from standins.wire import Response
 
 pytestmark = [pytest.mark.opt_in, pytest.mark.timeout(600)]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ctxport.standins.scripted import HIDDEN
-from ctxport.standins.sites.claude import messages
 from page.steps import body, copied, copy, expect_count, front_matter, select, titles, transcript, visit
+from standins.scripted import HIDDEN
+from standins.sites.claude import messages
 
 TEXTS = ["Why two tides?", "There are two bulges."]
 LATER = ["And neaps?", "The Sun pulls across."]

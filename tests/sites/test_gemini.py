@@ -5,8 +5,8 @@ import base64
 
 import pytest
 
-from ctxport.standins.scripted import UPLOAD, shown
 from every_site.engine import STANDINS, Tab
+from standins.scripted import UPLOAD, shown
 
 
 @pytest.mark.parametrize("open_in", ["", "/u/1", "/u/2"])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ctxport.standins.chats import filler
 from every_site.engine import STANDINS, Tab, in_turns, said
+from standins.chats import filler
 
 
 @pytest.mark.parametrize("marks", ["status", "next_version", "none"])

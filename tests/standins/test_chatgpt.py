@@ -2,7 +2,7 @@ from urllib.parse import quote
 
 import pytest
 
-from ctxport.standins.chats import File, filler
+from standins.chats import File, filler
 
 
 def ask(site, path, **headers):

@@ -1,5 +1,5 @@
-from ctxport.standins.chats import File
-from ctxport.standins.sites.claude import API_ONLY, PERSONAL
+from standins.chats import File
+from standins.sites.claude import API_ONLY, PERSONAL
 
 ORG = f"/api/organizations/{PERSONAL}"
 EVERYTHING = "tree=True&rendering_mode=messages&render_all_tools=true"

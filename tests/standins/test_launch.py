@@ -1,7 +1,7 @@
 import pytest
 
-from ctxport.standins import demo
-from ctxport.standins.installation import NoBrowserError, find_browser
+from standins import demo
+from standins.installation import NoBrowserError, find_browser
 
 
 def test_a_wrong_browser_setting_is_named(monkeypatch, tmp_path):

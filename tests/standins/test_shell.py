@@ -3,10 +3,10 @@
 import pytest
 from selenium.webdriver import Keys
 
-from ctxport.standins import faults
-from ctxport.standins.chats import filler
-from ctxport.standins.chrome import launch
-from ctxport.standins.sites import discover
+from standins import faults
+from standins.chats import filler
+from standins.chrome import launch
+from standins.sites import discover
 
 LAYOUTS = [(site.id, layout) for site in discover() if site.has_shell for layout in site.layouts]
 FETCH = "return fetch(arguments[0], {signal: AbortSignal.timeout(arguments[1])}).then(r => r.text()).catch(e => e.name)"

@@ -20,7 +20,7 @@ def contents(folder):
 def build(project, *arguments):
     environment = {key: value for key, value in os.environ.items() if key != "CTXPORT_EXTENSION"}
     environment["PYTHONPATH"] = str(project / "src_py")
-    command = [sys.executable, "-m", "ctxport.tasks", *arguments]
+    command = [sys.executable, "-m", "tasks", *arguments]
     return subprocess.run(command, cwd=project, env=environment, capture_output=True, encoding="utf-8")
 
 

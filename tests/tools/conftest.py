@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from ctxport import locations
-from ctxport.standins.mail.gmail import Gmail
-from ctxport.standins.mail.netease import NetEase
-from ctxport.standins.server import Server
+from standins.mail.gmail import Gmail
+from standins.mail.netease import NetEase
+from standins.server import Server
 from tools.lab import HERE, Lab, Shop, isolate, run_cli
 
 

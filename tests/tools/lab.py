@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 
 from ctxport.desktop.cli import make_app
 from ctxport.desktop.link.client import Link, LinkError
-from ctxport.standins.chrome import Options, launch
-from ctxport.standins.mail.mailbox import ChatlessSite
-from ctxport.standins.standin import route
-from ctxport.standins.wire import text_response
+from standins.chrome import Options, launch
+from standins.mail.mailbox import ChatlessSite
+from standins.standin import route
+from standins.wire import text_response
 
 HERE = Path(__file__).parent
 

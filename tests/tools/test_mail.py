@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from ctxport.standins import faults
-from ctxport.standins.mail.mailbox import Mail
-from ctxport.standins.mail.netease import SID
+from standins import faults
+from standins.mail.mailbox import Mail
+from standins.mail.netease import SID
 
 FILES = {"报告: final.txt": "first file", "2026.csv": "a,b"}
 LONG = "Totals <b>rose</b>. " * 400 + "End."

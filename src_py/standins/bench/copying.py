@@ -1,0 +1,73 @@
+"""Click to clipboard, against a bare page button that fetches and parses the same JSON and writes as much text."""
+
+from collections.abc import Iterator
+
+from standins.bench.rig import Result, Rig, profile
+from standins.chats import filler
+from standins.user import Target, User
+from standins.wire import json_response
+
+SIZES = (1000, 10_000)
+
+_START_CLOCK = """
+window.took = Promise.withResolvers();
+addEventListener("click", () => (window.clicked = performance.now()), { capture: true, once: true });
+"""
+_STOP_AT_TOAST = """
+const { shadowRoot } = document.querySelector("ctxport-ui[data-place=layer]");
+new MutationObserver((_, observer) => {
+  const { state } = shadowRoot.querySelector("[data-ctxport=toast]").dataset;
+  if (state === "busy") return;
+  observer.disconnect();
+  state === "success" ? took.resolve(performance.now() - clicked) : took.reject(Error(shadowRoot.textContent));
+}).observe(shadowRoot, { childList: true, subtree: true });
+"""
+_BARE_BUTTON = """
+const [url, text] = arguments;
+const button = document.body.appendChild(document.createElement("button"));
+button.style.cssText = "position: fixed; top: 8px; right: 200px; width: 40px; height: 32px; z-index: 9";
+button.onclick = async () => {
+  window.reply = await (await fetch(url, { cache: "no-store" })).json();
+  await navigator.clipboard.writeText(text);
+  took.resolve(performance.now() - clicked);
+  window.reply = null;
+};
+return button;
+"""
+
+
+def _timed_click(user: User, target: Target, stop: str) -> float:
+    user.cdp("HeapProfiler.collectGarbage")
+    user.run(_START_CLOCK + stop)
+    user.click(target)
+    return float(user.run("return took.promise"))
+
+
+def _measure(rig: Rig, count: int) -> tuple[Result, float]:
+    site = rig.site
+    # The page draws a short chat, and the long reply is encoded once, so that neither pads the floor.
+    chat = site.add_chat("Long")
+    reply = json_response(site.make("Long", filler(count)))
+    site.inject(chat, lambda _: reply)
+    for user in (rig.extended, rig.plain):
+        user.open(site.url_of(chat))
+    rig.extended.control("copy-button")
+
+    def copy() -> float:
+        return _timed_click(rig.extended, "copy-button", _STOP_AT_TOAST)
+
+    first = copy()
+    text = rig.extended.clipboard()
+    if text.count("\n## ") != count:
+        raise RuntimeError(f"the copy does not have its {count} messages")
+    button = rig.plain.run(_BARE_BUTTON, site.requests(chat)[-1].url, text)
+    ours, floor = rig.medians(copy, lambda: _timed_click(rig.plain, button, ""))
+    name = f"click to clipboard, {count:,} messages ({len(reply.body) / 1e6:.1f} MB)"
+    measured = f"{ours / floor:.2f}x ({ours:.0f} ms, floor {floor:.0f} ms; first click {first:.0f} ms)"
+    return Result(name, measured, "1.5x floor", ours <= 1.5 * floor, profile(rig.extended, copy).hottest), ours
+
+
+def click_to_clipboard(rig: Rig) -> Iterator[Result]:
+    (small, short), (large, long) = (_measure(rig, count) for count in SIZES)
+    yield from (small, large)
+    yield Result("ten times the messages", f"{long / short:.1f}x the time", "linear", long / short <= 12)

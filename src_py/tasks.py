@@ -1,0 +1,89 @@
+"""What `build.py` runs once `.venv` is ready."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ctxport.desktop.commands.build import build
+from ctxport.locations import extension_folder
+from ctxport.toolchain.libraries import fetch_libraries
+from ctxport.toolchain.problems import BuildError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback(invoke_without_command=True)
+def default(
+    context: typer.Context,
+    debug: Annotated[bool, typer.Option("--debug", help="Do not minify, and write source maps.")] = False,
+) -> None:
+    """With no command, build the unpacked extension in dist/chrome."""
+    if context.invoked_subcommand != "test":
+        build(debug)
+
+
+def _need_browser() -> None:
+    from standins.installation import NoBrowserError, ensure_browser
+
+    try:
+        ensure_browser()
+    except NoBrowserError as error:
+        sys.exit(str(error))
+
+
+def _need_libraries() -> None:
+    """Before the tests, whose time limit a download should not count against."""
+    try:
+        fetch_libraries(Path("tests", "javascript"))
+    except BuildError as error:
+        sys.exit(str(error))
+
+
+@app.command()
+def demo() -> None:
+    """Build, then try the extension on stand-in sites."""
+    from standins.demo import run_demo
+
+    _need_browser()
+    raise typer.Exit(run_demo(extension_folder()))
+
+
+@app.command()
+def bench(
+    only: Annotated[list[str] | None, typer.Argument(help="copy, button, rows, batch or streaming.")] = None,
+    rounds: Annotated[int, typer.Option(min=1)] = 7,
+) -> None:
+    """Build, then measure the extension in Chrome. Put --debug before `bench` for names in the profiles."""
+    from standins.bench import MEASURES, run_bench
+
+    if unknown := set(only or []) - set(MEASURES):
+        raise typer.BadParameter(f"there is no measure {min(unknown)}")
+    _need_browser()
+    run_bench(extension_folder(), rounds, only or [])
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def test(context: typer.Context) -> None:
+    """Lint, check types and run every test. Further arguments go to pytest."""
+    from ctxport.desktop.extension import build_extension
+
+    _need_browser()
+    _need_libraries()
+    tools = Path(sys.executable).parent
+    for tool, *arguments in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]):
+        if subprocess.call([tools / tool, *arguments]):
+            raise typer.Exit(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Path(scratch) / "chrome"
+        build_extension(built)
+        pytest = [sys.executable, "-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", *context.args]
+        raise typer.Exit(subprocess.call(pytest, env=os.environ | {"CTXPORT_BUILT": str(built)}))
+
+
+if __name__ == "__main__":
+    app(prog_name="python build.py")
