@@ -2,7 +2,7 @@
 
 from ctxport.browser.window import win
 from ctxport.content.page_reader.messages import MessageReader
-from ctxport.content.page_reader.tour import Tour
+from ctxport.content.page_reader.scroll_through import Tour
 from ctxport.core.host import Job
 
 

@@ -6,25 +6,25 @@ from ctxport.browser.window import now
 from ctxport.bundle.markdown import render
 from ctxport.bundle.merged import render_many
 from ctxport.bundle.options import Bundle, Options
-from ctxport.content.errand import Haul, Outcome
+from ctxport.content.copy_run import FetchedChats, Outcome
 from ctxport.core.runtime.boundary import iso_time
 
 
-def bundle_of(haul: Haul, options: Options) -> Bundle:
-    if haul["batch"]:
-        return render_many(haul["conversations"], haul["missing"], options, iso_time(now()))
-    return render(haul["conversations"][0], options, iso_time(now()))
+def bundle_of(fetched: FetchedChats, options: Options) -> Bundle:
+    if fetched["batch"]:
+        return render_many(fetched["conversations"], fetched["missing"], options, iso_time(now()))
+    return render(fetched["conversations"][0], options, iso_time(now()))
 
 
-def headline(verb: str, haul: Haul) -> str:
+def headline(verb: str, fetched: FetchedChats) -> str:
     """Such as "Copied", "Copied 3 conversations" or "Copied 2 of 3 conversations"."""
-    count = len(haul["conversations"])
-    if haul["missing"]:
-        return t(f"{verb}_some", count, count + len(haul["missing"]))
-    return counted(f"{verb}_many", count) if haul["batch"] else t(verb)
+    count = len(fetched["conversations"])
+    if fetched["missing"]:
+        return t(f"{verb}_some", count, count + len(fetched["missing"]))
+    return counted(f"{verb}_many", count) if fetched["batch"] else t(verb)
 
 
-async def copy_haul(haul: Haul, options: Options) -> Outcome:
-    bundle = bundle_of(haul, options)
+async def copy_fetched(fetched: FetchedChats, options: Options) -> Outcome:
+    bundle = bundle_of(fetched, options)
     await write_clipboard(bundle["text"])
-    return {"title": headline("copied", haul), "bundle": bundle}
+    return {"title": headline("copied", fetched), "bundle": bundle}

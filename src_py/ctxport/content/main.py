@@ -7,7 +7,7 @@ from ctxport.browser.settings import Settings, load_settings, on_settings
 from ctxport.browser.window import detach, new, win
 from ctxport.content.controls.buttons import add_copy_button, add_copy_key, add_row_controls
 from ctxport.content.controls.hydration import settled
-from ctxport.content.errand import open_page
+from ctxport.content.copy_run import open_page
 from ctxport.content.open_chat import allow_html
 from ctxport.content.page import Page
 from ctxport.content.page_host import PageHost

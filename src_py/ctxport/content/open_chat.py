@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.browser.window import win
 from ctxport.content.controls.sidebar import Chat
 from ctxport.content.departures import departures_of
-from ctxport.content.parts import load_part
+from ctxport.content.loading import load_part
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job

@@ -10,9 +10,9 @@ from ctxport.browser.window import detach, listen, new, win
 from ctxport.bundle.options import Options
 from ctxport.content.controls.injector import ManifestInjector
 from ctxport.content.controls.toast import Toast
-from ctxport.content.copying import copy_haul
-from ctxport.content.errand import Action, Choice, Errand
-from ctxport.content.parts import load_part
+from ctxport.content.copy_run import Action, Choice, CopyRun
+from ctxport.content.copying import copy_fetched
+from ctxport.content.loading import load_part
 from ctxport.core.adapter import ManifestAdapter
 
 _HAS_OWN_ESCAPE = "ctxport-ui[data-place=over], dialog, [role=dialog], [role=menu]"
@@ -24,9 +24,9 @@ class Page:
         self.adapter = adapter
         self.settings = settings
         self.injector = ManifestInjector(adapter.manifest)
-        self.toast = Toast(self.injector.surfaces)
-        self._usual_copy: Action = lambda haul: copy_haul(haul, self.options())
-        self._errand: Errand | None = None
+        self.toast = Toast(self.injector.shadow_roots)
+        self._usual_copy: Action = lambda fetched: copy_fetched(fetched, self.options())
+        self._copy_run: CopyRun | None = None
         self.batch: Any = None
         """`on_demand.batch.Batch`, while batch mode is on."""
         self.preview: Any = None
@@ -41,12 +41,12 @@ class Page:
     def is_previewing(self) -> bool:
         return bool(self.preview and self.preview.dialog.isConnected)  # the site may have swept it out of the page
 
-    def _running(self) -> Errand | None:
-        return self._errand if self._errand and self._errand.running else None
+    def _running(self) -> CopyRun | None:
+        return self._copy_run if self._copy_run and self._copy_run.running else None
 
-    async def run(self, choice: Choice, action: Action, earlier: Errand | None = None) -> bool:
-        """Start an errand in place of the one that is running. It goes on from what an `earlier` one fetched."""
-        errand = Errand(self.adapter, self.toast, choice, action, self._again)
+    async def run(self, choice: Choice, action: Action, earlier: CopyRun | None = None) -> bool:
+        """Start a run in place of the one that is running. It goes on from what an `earlier` one fetched."""
+        copy_run = CopyRun(self.adapter, self.toast, choice, action, self._again)
         running = self._running()
         if running:
             running.supersede()
@@ -54,13 +54,13 @@ class Page:
             if choice["batch"]:
                 earlier = earlier or unfinished
             else:
-                errand.dropped = unfinished
+                copy_run.dropped = unfinished
         if earlier:
-            errand.fetched = earlier.fetched
-        self._errand = errand
-        return await errand.run()
+            copy_run.fetched = earlier.fetched
+        self._copy_run = copy_run
+        return await copy_run.run()
 
-    def _again(self, earlier: Errand) -> None:
+    def _again(self, earlier: CopyRun) -> None:
         def start(choice: Choice) -> None:
             detach(self.run(choice, earlier.action, earlier))
 

@@ -10,8 +10,8 @@ from ctxport.browser.window import deferred, detach, new, now, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
 from ctxport.bundle.options import Bundle, Options
 from ctxport.content.controls.toast import Toast
+from ctxport.content.copy_run import FetchedChats, Outcome
 from ctxport.content.copying import bundle_of, headline
-from ctxport.content.errand import Haul, Outcome
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.runtime.boundary import iso_time
@@ -19,10 +19,10 @@ from ctxport.core.runtime.boundary import iso_time
 _BLOB_LIFE_MS = 600_000  # the user may leave a "Save as" dialog open
 
 
-def save_bundle(haul: Haul, bundle: Bundle, pattern: str, extension: str) -> Outcome:
-    named = haul["conversations"][0]
-    if haul["batch"]:
-        title = counted("merged_file_title", len(haul["conversations"]))
+def save_bundle(fetched: FetchedChats, bundle: Bundle, pattern: str, extension: str) -> Outcome:
+    named = fetched["conversations"][0]
+    if fetched["batch"]:
+        title = counted("merged_file_title", len(fetched["conversations"]))
         named = named | {"title": title, "id": "merged", "created": iso_time(now())}
     name = file_name(pattern or DEFAULT_PATTERN, named, extension)
     media_type = "application/json" if extension == "json" else "text/markdown"
@@ -32,20 +32,20 @@ def save_bundle(haul: Haul, bundle: Bundle, pattern: str, extension: str) -> Out
     return {"title": t("downloading", name), "bundle": bundle}
 
 
-async def continue_in(site: dict[str, str], haul: Haul, options: Options, toast: Toast) -> Outcome:
-    bundle = bundle_of(haul, options)
-    text = t("lead_in_many" if haul["batch"] else "lead_in") + "\n\n" + bundle["text"]
-    toast.show_busy(t("handover_opening", site["name"]), haul["job"].cancel, True)
+async def continue_in(site: dict[str, str], fetched: FetchedChats, options: Options, toast: Toast) -> Outcome:
+    bundle = bundle_of(fetched, options)
+    text = t("lead_in_many" if fetched["batch"] else "lead_in") + "\n\n" + bundle["text"]
+    toast.show_busy(t("handover_opening", site["name"]), fetched["job"].cancel, True)
     handover = {"id": win.crypto.randomUUID(), "text": text, "notes": bundle["warnings"]}
-    result = await _hand_over({"site": site["id"], "handover": handover}, haul["job"])
+    result = await _hand_over({"site": site["id"], "handover": handover}, fetched["job"])
     if result in ("filled", "attached"):
         return {"title": t("handover_done", site["name"]), "bundle": bundle}
-    if result == "cancelled" or haul["job"].cancelled:
+    if result == "cancelled" or fetched["job"].cancelled:
         raise CtxPortError("cancelled")
     if result == "unreached":  # otherwise the new tab has done this
         await write_clipboard(text)
     note = f"{site['name']}: {t('handover_' + result)}"
-    return {"title": headline("copied", haul), "bundle": bundle, "note": note}
+    return {"title": headline("copied", fetched), "bundle": bundle, "note": note}
 
 
 async def _hand_over(request: dict[str, Any], job: Job) -> str:

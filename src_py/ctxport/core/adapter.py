@@ -12,7 +12,7 @@ from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.host import Host, Job, Reply
 from ctxport.core.http.client import Client
 from ctxport.core.http.file_texts import add_file_texts, warn_of_missing_texts
-from ctxport.core.http.listing import Page, page_url, read_page
+from ctxport.core.http.listing import ListPage, page_url, read_page
 from ctxport.core.http.lookups import stored_values
 from ctxport.core.http.paging import fetch_page, fetch_whole, next_cursor
 from ctxport.core.http.variables import Variables
@@ -105,10 +105,10 @@ class ManifestAdapter:
             conversation["url"] = page_url(self.manifest, origin, conversation["id"])
         return conversation
 
-    async def list_page(self, cursor: str | None, job: Job) -> Page:
+    async def list_page(self, cursor: str | None, job: Job) -> ListPage:
         return await self._page(self.manifest["lists"], {}, cursor, job)
 
-    async def search_page(self, query: str, cursor: str | None, job: Job) -> Page:
+    async def search_page(self, query: str, cursor: str | None, job: Job) -> ListPage:
         return await self._page([self.manifest["search"]], {"query": query}, cursor, job)
 
     async def account(self, job: Job) -> str:
@@ -177,8 +177,8 @@ class ManifestAdapter:
         variables = {snake_case(name): as_text(value) for name, value in (found or {}).items() if value is not None}
         return await self._resolver().attempt(variables | given | {"conversation_id": ctx.conversation_id}, job, work)
 
-    async def _page(self, lists: list[Rows], given: dict[str, str], cursor: str | None, job: Job) -> Page:
-        def read(variables: dict[str, str]) -> Awaitable[Page]:
+    async def _page(self, lists: list[Rows], given: dict[str, str], cursor: str | None, job: Job) -> ListPage:
+        def read(variables: dict[str, str]) -> Awaitable[ListPage]:
             return read_page(self._client(), lists, variables, cursor, job)
 
         return await self._attempt(self._context("", ""), given, job, read)

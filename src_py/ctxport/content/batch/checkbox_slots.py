@@ -5,8 +5,8 @@ from typing import Any
 
 from ctxport.browser.window import listen, new, win
 from ctxport.content.controls.hydration import is_hydrated
+from ctxport.content.controls.shadow_roots import HOST_TAG, ShadowRoots
 from ctxport.content.controls.sidebar import Sidebar
-from ctxport.content.controls.surfaces import HOST_TAG, Surfaces
 
 Paint = Callable[[Any, Any], None]
 """Fills or updates a shadow root for the link that it is in."""
@@ -15,9 +15,9 @@ _MOST = 100
 
 
 class CheckboxSlots:
-    def __init__(self, sidebar: Sidebar, surfaces: Surfaces, paint: Paint) -> None:
+    def __init__(self, sidebar: Sidebar, shadow_roots: ShadowRoots, paint: Paint) -> None:
         self._sidebar = sidebar
-        self._surfaces = surfaces
+        self._shadow_roots = shadow_roots
         self._paint = paint
         self._roots: Any = new(win.Map)
         self._links: list[Any] | None = None
@@ -58,7 +58,7 @@ class CheckboxSlots:
                 root.host.remove()
                 spare.append(root)
         for link in wanted:
-            root = self._roots.get(link) or (spare.pop() if spare else self._surfaces.make("checkbox"))
+            root = self._roots.get(link) or (spare.pop() if spare else self._shadow_roots.make("checkbox"))
             self._roots.set(link, root)
             if root.host.parentNode is not link:
                 link.prepend(root.host)

@@ -7,7 +7,7 @@ away. So a key is shown only if it is made of words that were known before the r
 from typing import Any
 
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import host_of, is_permitted
+from ctxport.core.manifest.conditions import is_permitted, plain_https_host
 from ctxport.core.manifest.paths import is_number
 from ctxport.core.runtime.boundary import Match, Regex, parse_json, to_json
 from ctxport.core.text.links import one_line
@@ -53,7 +53,9 @@ class Shapes:
         place, _, query = url.partition("#")[0].partition("?")
         shown = [step if step in self._segments and step not in secrets else step and "*" for step in place.split("/")]
         names = [pair.partition("=")[0] for pair in query.split("&") if pair]
-        host = host_of(url) if is_permitted(url, self._hosts) and host_of(url) in self._segments else "*"
+        host = (
+            plain_https_host(url) if is_permitted(url, self._hosts) and plain_https_host(url) in self._segments else "*"
+        )
         asked = "&".join([name if name in self._segments else "*" for name in names])
         return "/".join([host] + shown[3:]) + ("?" + asked if asked else "")
 

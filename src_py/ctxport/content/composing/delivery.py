@@ -9,7 +9,7 @@ from ctxport.content.composing.box import empty, is_editable, is_prosemirror, pa
 from ctxport.content.composing.likeness import is_remnant, opens_alike, trimmed
 from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.hydration import is_hydrated
-from ctxport.content.controls.surfaces import HOST_TAG
+from ctxport.content.controls.shadow_roots import HOST_TAG
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.host import Job
 

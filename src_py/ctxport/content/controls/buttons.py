@@ -8,7 +8,7 @@ from ctxport.browser.i18n import t
 from ctxport.browser.window import detach, is_mac, listen, win
 from ctxport.content.controls.hover_slot import HoverSlot
 from ctxport.content.controls.sidebar import Sidebar
-from ctxport.content.errand import Choice, open_page
+from ctxport.content.copy_run import Choice, open_page
 from ctxport.content.page import Page
 
 _TICK_MS = 1500

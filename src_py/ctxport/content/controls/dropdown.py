@@ -14,7 +14,7 @@ class Dropdown:
     def __init__(self, injector: ManifestInjector, opener: Any) -> None:
         self._opener = opener
         self._open = new(win.AbortController)
-        self._root = injector.surfaces.make("over", "menu")
+        self._root = injector.shadow_roots.make("over", "menu")
         attributes = {"class": "panel menu", "data-ctxport": "menu", "role": "menu", "popover": "manual"}
         self._menu = element("div", attributes | {"aria-label": opener.ariaLabel})
         self._root.append(self._menu)

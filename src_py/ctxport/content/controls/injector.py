@@ -7,8 +7,8 @@ from ctxport.browser.window import new, win
 from ctxport.content.batch.checkbox_slots import CheckboxSlots, Paint
 from ctxport.content.controls.header_slot import HeaderSlot
 from ctxport.content.controls.hover_slot import HoverSlot
+from ctxport.content.controls.shadow_roots import HOST_TAG, ShadowRoots
 from ctxport.content.controls.sidebar import Sidebar
-from ctxport.content.controls.surfaces import HOST_TAG, Surfaces
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import matches_any
 
@@ -21,14 +21,14 @@ class ManifestInjector:
         self._alive = new(win.AbortController)
         self.platform = manifest["provider"]
         self.signal = self._alive.signal
-        self.surfaces = Surfaces(manifest["theme"], self.signal)
+        self.shadow_roots = ShadowRoots(manifest["theme"], self.signal)
         self.sidebar = Sidebar(manifest["injection"]) if "list_item" in manifest["injection"] else None
         self.hover: HoverSlot | None = None
         self.checkboxes: CheckboxSlots | None = None
 
     def inject_copy_button(self, render: Callable[[Any, bool], None]) -> None:
         """`render` is told whether the button floats, and is called again when it moves."""
-        root = self.surfaces.make("header")
+        root = self.shadow_roots.make("header")
         urls = self._manifest["urls"]
         patterns = urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", [])
         HeaderSlot(
@@ -41,13 +41,13 @@ class ManifestInjector:
 
     def inject_list_icons(self, render: Callable[[Any, HoverSlot], None]) -> None:
         if self.sidebar:
-            root = self.surfaces.make("row")
+            root = self.shadow_roots.make("row")
             self.hover = HoverSlot(self._manifest["injection"], self.sidebar, root.host, self.signal)
             render(root, self.hover)
 
     def inject_batch_checkboxes(self, paint: Paint) -> None:
         if self.sidebar and self.checkboxes is None:
-            self.checkboxes = CheckboxSlots(self.sidebar, self.surfaces, paint)
+            self.checkboxes = CheckboxSlots(self.sidebar, self.shadow_roots, paint)
 
     def remove_batch_checkboxes(self) -> None:
         if self.checkboxes:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import explain, t
 from ctxport.browser.window import win
-from ctxport.content.controls.surfaces import Surfaces
+from ctxport.content.controls.shadow_roots import ShadowRoots
 from ctxport.core.errors import Failure
 
 State = Literal["busy", "success", "warning", "error"]
@@ -22,14 +22,14 @@ _KEPT_TEXTS = ["cancel", "retry", "resume", "reload", "close", "error_reload_nee
 
 
 class Toast:
-    def __init__(self, surfaces: Surfaces) -> None:
-        self._surfaces = surfaces
+    def __init__(self, shadow_roots: ShadowRoots) -> None:
+        self._shadow_roots = shadow_roots
         self._region = element("div", {"role": "status", "class": "region"})
         self._detail: Any = None
         self._progress = ""
         self._timer: Any = None
         self._kept = {name: t(name) for name in _KEPT_TEXTS}
-        surfaces.stack().append(self._region)  # a live region is announced only if it was there before its text
+        shadow_roots.stack().append(self._region)  # a live region is announced only if it was there before its text
 
     def show(
         self, state: State, title: str, detail: str = "", notes: list[str] | None = None, actions: Actions | None = None
@@ -53,7 +53,7 @@ class Toast:
         if state != "busy":
             closer = {"class": "tool", "data-ctxport": "toast-close", "aria-label": self._kept["close"]}
             toast.append(single_button(closer, self.hide, icon("close", 16)))
-        self._surfaces.stack()
+        self._shadow_roots.stack()
         had_focus = self._region.matches(":focus-within")
         self._region.replaceChildren(toast)
         if had_focus:

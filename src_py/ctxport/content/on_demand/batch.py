@@ -10,7 +10,7 @@ from ctxport.browser.window import detach, listen, new, win
 from ctxport.content.batch.selection import Row, Selection
 from ctxport.content.controls.buttons import menu_button
 from ctxport.content.controls.sidebar import Chat, Sidebar
-from ctxport.content.errand import Choice
+from ctxport.content.copy_run import Choice
 from ctxport.content.page import Page
 from ctxport.core.errors import CtxPortError
 
@@ -66,7 +66,7 @@ class Batch:
             self._menu,
             single_button(closer, self.close, icon("close", 16)),
         )
-        page.injector.surfaces.stack().prepend(self._bar)
+        page.injector.shadow_roots.stack().prepend(self._bar)
         listen(win, "keydown", self._key, win.AbortSignal.any([self._open.signal, page.injector.signal]), True)
         self._set_selecting(True)
 

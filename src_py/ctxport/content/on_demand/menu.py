@@ -11,10 +11,10 @@ from ctxport.browser.window import detach, now
 from ctxport.bundle.options import FORMATS, Format
 from ctxport.bundle.structured import render_json
 from ctxport.content.controls.dropdown import Dropdown
-from ctxport.content.copying import bundle_of, copy_haul
-from ctxport.content.errand import Action, Choice, Haul, Outcome
+from ctxport.content.copy_run import Action, Choice, FetchedChats, Outcome
+from ctxport.content.copying import bundle_of, copy_fetched
+from ctxport.content.loading import load_part
 from ctxport.content.page import Page
-from ctxport.content.parts import load_part
 from ctxport.content.sending import continue_in, save_bundle
 from ctxport.core.runtime.boundary import iso_time
 
@@ -39,10 +39,10 @@ class _Menu:
     def show_main(self) -> None:
         page = self._page
         single = not self._choice["batch"]
-        sending = [self._errand("preview", t("menu_preview"), self._preview)] if single else []
-        sending.append(self._errand("save-markdown", t("menu_save_markdown"), self._save_markdown))
+        sending = [self._run_item("preview", t("menu_preview"), self._preview)] if single else []
+        sending.append(self._run_item("save-markdown", t("menu_save_markdown"), self._save_markdown))
         if single:
-            sending.append(self._errand("save-json", t("menu_save_json"), self._save_json))
+            sending.append(self._run_item("save-json", t("menu_save_json"), self._save_json))
         if self._destinations:
             sending.append(
                 self._dropdown.item("continue", self._show_destinations, _label(t("menu_continue")), icon("right", 16))
@@ -69,20 +69,25 @@ class _Menu:
 
         return self._dropdown.item(name, chosen, _label(text, hint))
 
-    def _errand(self, name: str, text: str, action: Action, hint: str = "") -> Any:
+    def _run_item(self, name: str, text: str, action: Action, hint: str = "") -> Any:
         return self._closing(name, text, lambda: self._page.run(self._choice, action), hint)
 
     def _format(self, name: Format) -> Any:
         key = "format_" + name.replace("-", "_")
         hint = t("default") if name == self._page.settings["format"] else ""
-        return self._errand(
-            name, t(key + "_action"), lambda haul: copy_haul(haul, self._page.options() | {"format": name}), hint
+        return self._run_item(
+            name,
+            t(key + "_action"),
+            lambda fetched: copy_fetched(fetched, self._page.options() | {"format": name}),
+            hint,
         )
 
     def _destination(self, site: dict[str, str]) -> Any:
         page = self._page
-        return self._errand(
-            f"continue-{site['id']}", site["name"], lambda haul: continue_in(site, haul, page.options(), page.toast)
+        return self._run_item(
+            f"continue-{site['id']}",
+            site["name"],
+            lambda fetched: continue_in(site, fetched, page.options(), page.toast),
         )
 
     def _thinking(self) -> Any:
@@ -97,14 +102,14 @@ class _Menu:
         item.ariaChecked = "true" if self._page.settings["thinking"] else "false"
         return item
 
-    async def _preview(self, haul: Haul) -> Outcome | None:
+    async def _preview(self, fetched: FetchedChats) -> Outcome | None:
         preview = await load_part("preview")
-        outcome: Outcome | None = await preview["show_preview"](self._page, haul)
+        outcome: Outcome | None = await preview["show_preview"](self._page, fetched)
         return outcome
 
-    async def _save_markdown(self, haul: Haul) -> Outcome:
-        return save_bundle(haul, bundle_of(haul, self._page.options()), self._page.settings["file_name"], "md")
+    async def _save_markdown(self, fetched: FetchedChats) -> Outcome:
+        return save_bundle(fetched, bundle_of(fetched, self._page.options()), self._page.settings["file_name"], "md")
 
-    async def _save_json(self, haul: Haul) -> Outcome:
-        bundle = render_json(haul["conversations"][0], self._page.options(), iso_time(now()))
-        return save_bundle(haul, bundle, self._page.settings["file_name"], "json")
+    async def _save_json(self, fetched: FetchedChats) -> Outcome:
+        bundle = render_json(fetched["conversations"][0], self._page.options(), iso_time(now()))
+        return save_bundle(fetched, bundle, self._page.settings["file_name"], "json")

@@ -10,7 +10,7 @@ from ctxport.browser.window import deferred, listen, now, win
 from ctxport.bundle.markdown import render
 from ctxport.bundle.options import FORMATS, Bundle, Options
 from ctxport.bundle.selection import Selection, Turn
-from ctxport.content.errand import Haul, Outcome, size_of
+from ctxport.content.copy_run import FetchedChats, Outcome, size_of
 from ctxport.content.page import Page
 from ctxport.content.sending import save_bundle
 from ctxport.core.errors import CtxPortError
@@ -21,21 +21,21 @@ _LINES_PER_BLOCK = 200
 _TURNS_PER_BLOCK = 50
 
 
-async def show_preview(page: Page, haul: Haul) -> Outcome | None:
+async def show_preview(page: Page, fetched: FetchedChats) -> Outcome | None:
     check_extension()
-    if haul["job"].cancelled:  # while this part was loading
+    if fetched["job"].cancelled:  # while this part was loading
         raise CtxPortError("cancelled")
     page.toast.hide()
-    preview = Preview(page, haul)
+    preview = Preview(page, fetched)
     page.preview = preview
-    haul["job"].interrupts.append(lambda: preview.closed.resolve(""))
+    fetched["job"].interrupts.append(lambda: preview.closed.resolve(""))
     wish = await preview.closed.promise
     page.preview = None
     check_extension()
     if preview.bundle is None or not wish:
         return None
     if wish == "save":
-        return save_bundle(haul, preview.bundle, page.settings["file_name"], "md")
+        return save_bundle(fetched, preview.bundle, page.settings["file_name"], "md")
     await write_clipboard(preview.bundle["text"])
     return {"title": t("copied"), "bundle": preview.bundle}
 
@@ -46,8 +46,8 @@ def _in_blocks(items: list[Any], size: int) -> list[list[Any]]:
 
 
 class Preview:
-    def __init__(self, page: Page, haul: Haul) -> None:
-        self._conversation = haul["conversations"][0]
+    def __init__(self, page: Page, fetched: FetchedChats) -> None:
+        self._conversation = fetched["conversations"][0]
         self._options: Options = page.options()
         self._date = iso_time(now())
         self._unticked: set[int] = set()
@@ -70,7 +70,7 @@ class Preview:
         )
         listen(self._turns, "change", self._tick)
         self._list_turns()
-        self._open(page.injector.surfaces.make("over", "preview"))
+        self._open(page.injector.shadow_roots.make("over", "preview"))
 
     def copy_shown(self) -> None:
         if self.bundle:

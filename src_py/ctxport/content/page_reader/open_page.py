@@ -6,14 +6,14 @@ from ctxport.browser.window import deferred, delay, now, win
 from ctxport.content.departures import SETTLING_MS, departures_of
 from ctxport.content.page_reader.documents import absent_documents
 from ctxport.content.page_reader.messages import MessageReader
-from ctxport.content.page_reader.tour import Tour, is_at
+from ctxport.content.page_reader.scroll_through import ScrollThrough, is_at
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation, Message
 
-_MOST_TOURS = 2
+_MOST_PASSES = 2
 _POLL_MS = 100
 _REASONS = {
     "changed": "{site} has changed how it answers",
@@ -40,7 +40,7 @@ async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -
 async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
     manifest = adapter.manifest
     departures = departures_of(adapter)
-    for _ in range(_MOST_TOURS):
+    for _ in range(_MOST_PASSES):
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
         ctx.warn(_FROM_PAGE.replace("{reason}", _REASONS[reason].replace("{site}", adapter.name)))
         reader = MessageReader(manifest["dom"], win.document, ctx.warn)
@@ -50,15 +50,15 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
         if departures.shows_previous_chat() or not reader.elements():
             return None
         moved_at = departures.moved_at
-        tour = Tour(reader, url, job)
-        await tour.run()
-        if tour.was_redrawn() or departures.moved_at != moved_at:
+        scroll = ScrollThrough(reader, url, job)
+        await scroll.run()
+        if scroll.was_redrawn() or departures.moved_at != moved_at:
             continue
-        messages = tour.transcript.messages()
+        messages = scroll.transcript.messages()
         if not any(part["type"] != "unknown" for message in messages for part in message["parts"]):
             return None
         messages = reader.completed(messages)
-        for doubt in _doubts(tour, reader, messages):
+        for doubt in _doubts(scroll, reader, messages):
             ctx.warn(doubt)
         return {
             "id": ctx.conversation_id,
@@ -91,13 +91,13 @@ async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str
         await delay(_POLL_MS)
 
 
-def _doubts(tour: Tour, reader: MessageReader, messages: list[Message]) -> list[str]:
+def _doubts(scroll: ScrollThrough, reader: MessageReader, messages: list[Message]) -> list[str]:
     """The signs that something is missing."""
     doubts = [f"Part of the thread is not loaded, and is missing: {gap}" for gap in reader.gaps()]
     roles = [message["role"] for message in messages]
-    if not tour.finished:
+    if not scroll.finished:
         doubts.append("Scrolling stopped before the whole conversation had loaded, so messages may be missing.")
-    if tour.transcript.has_gap:
+    if scroll.transcript.has_gap:
         doubts.append("The page skipped while it was scrolled, so messages in the middle may be missing.")
     if roles[0] != "user":
         doubts.append("The copy starts with a reply, so earlier messages or the prompts may be missing.")

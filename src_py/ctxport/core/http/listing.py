@@ -15,7 +15,7 @@ from ctxport.core.model import Summary
 from ctxport.core.runtime.boundary import parse_json, to_json
 
 
-class Page(TypedDict):
+class ListPage(TypedDict):
     rows: list[Summary]
     cursor: str | None
     """Gives the next page. None after the last. Pages can overlap, and can be empty before the last."""
@@ -26,7 +26,9 @@ def page_url(manifest: AdapterManifest, origin: str, conversation_id: str) -> st
     return resolve_template(template, {"conversation_id": conversation_id, "origin": origin})
 
 
-async def read_page(client: Client, lists: list[Rows], variables: dict[str, str], cursor: str | None, job: Job) -> Page:
+async def read_page(
+    client: Client, lists: list[Rows], variables: dict[str, str], cursor: str | None, job: Job
+) -> ListPage:
     """One request's worth of the lists, which follow each other."""
     place: Any = parse_json(cursor) if cursor else _start(0, None)
     if not isinstance(place, dict) or place.get("list") not in list(range(len(lists))):

@@ -65,7 +65,7 @@ _BLANK = Regex(r"[\x00-\x20]")
 _SPECIAL = Regex(r"[.+?^$(){}|[\]\\]")
 
 
-def host_of(url: str) -> str:
+def plain_https_host(url: str) -> str:
     """The host of a plain https URL. One with a port or a user name has none."""
     match = _HOST.search(url)
     return match.groups[1].lower() if match else ""
@@ -80,7 +80,7 @@ def _on_host(url: str, permission: str) -> bool:
     scheme, _, allowed = permission.split("/")[:3]
     if url.startswith(f"{scheme}//{allowed}/"):  # a self-hosted site may have http, or a port
         return True
-    host = host_of(url)
+    host = plain_https_host(url)
     return scheme == "https:" and (host == allowed or (allowed[:2] == "*." and ("." + host).endswith(allowed[1:])))
 
 

@@ -8,7 +8,7 @@ from ctxport.browser.settings import Settings, load_settings, on_settings, save_
 from ctxport.browser.window import chrome, detach, listen, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
 from ctxport.bundle.options import FORMATS
-from ctxport.pages.parts import show_shortcuts, sites_by_name
+from ctxport.pages.widgets import show_shortcuts, sites_by_name
 
 _SWITCHES = ["thinking", "tools", "sources", "timestamps", "front_matter"]
 _SAVED_MS = 2000

@@ -12,8 +12,8 @@ from ctxport.browser.window import chrome, deferred, detach, listen, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.pages.export.store import unfinished_exports
-from ctxport.pages.parts import show_shortcuts, show_site_links, sites_by_name
 from ctxport.pages.popup.active_tab import active_tab
+from ctxport.pages.widgets import show_shortcuts, show_site_links, sites_by_name
 
 filled = deferred()
 """A button below this part waits for it, or it would move from under the pointer."""

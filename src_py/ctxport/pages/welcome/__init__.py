@@ -3,7 +3,7 @@
 from ctxport.browser.elements import by_id
 from ctxport.browser.i18n import translate_page
 from ctxport.browser.window import chrome, listen
-from ctxport.pages.parts import show_shortcuts, show_site_links
+from ctxport.pages.widgets import show_shortcuts, show_site_links
 
 
 async def install() -> None:

@@ -11,7 +11,7 @@ from ctxport.core.manifest.conditions import is_permitted, matches_any
 from ctxport.core.runtime.boundary import iso_time
 from ctxport.worker.clients.call_log import Call, offer
 from ctxport.worker.clients.site_access import access_at, access_named, open_site
-from ctxport.worker.clients.visits import Visit, installations, on_host
+from ctxport.worker.clients.site_calls import SiteCall, installations, on_host
 from ctxport.worker.native_link import LinkError
 
 _LIST_MS = 50_000
@@ -47,11 +47,11 @@ async def _list(params: Any, call: Call) -> Any:
     index, cursor = place
     if index >= len(each):
         raise LinkError("unknown_site", f"That address of {site['name']} has been removed. List again from the start.")
-    visit = Visit(each[index], call.signal, _LIST_MS)
+    site_call = SiteCall(each[index], call.signal, _LIST_MS)
     try:
-        page = await visit.ask("site.list", {"cursor": cursor})
+        page = await site_call.ask("site.list", {"cursor": cursor})
     finally:
-        visit.end()
+        site_call.end()
     await _site_named(params["site"], call)  # the user may have closed it meanwhile
     following: Any = [index, page["cursor"]] if page["cursor"] else [index + 1, None]
     return {"site": site["id"], "rows": page["rows"], "place": following if following[0] < len(each) else None}
@@ -66,11 +66,11 @@ async def _read(params: Any, call: Call) -> Any:
     hosts = [each for each in site["urls"]["host_permissions"] if is_permitted(url, [each])]
     tabs = await chrome.tabs.query({"active": True})
     showing = [tab.id for tab in tabs if tab.url == url]  # only that tab can fall back on reading the page
-    visit = Visit(on_host(site, hosts[0]), call.signal, _READ_MS, showing[0] if showing else None)
+    site_call = SiteCall(on_host(site, hosts[0]), call.signal, _READ_MS, showing[0] if showing else None)
     try:
-        conversation = await visit.ask("site.read", {"url": url})
+        conversation = await site_call.ask("site.read", {"url": url})
     finally:
-        visit.end()
+        site_call.end()
     if call.signal.aborted:
         raise CtxPortError("cancelled")
     await _site_at(url, call)

@@ -10,7 +10,7 @@ from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
 from ctxport.worker.clients.call_log import Call, offer
 from ctxport.worker.clients.site_access import access_named, every_access, open_site, search_kind, where_to_allow
-from ctxport.worker.clients.visits import Visit, installations
+from ctxport.worker.clients.site_calls import SiteCall, installations
 from ctxport.worker.native_link import LinkError, as_link_error
 
 _LIMIT_MS = 25_000
@@ -36,13 +36,13 @@ def _folded(text: Any) -> str:
     return folded
 
 
-async def _gather(visit: Visit, query: str, finding: Finding) -> None:
+async def _gather(site_call: SiteCall, query: str, finding: Finding) -> None:
     by_title = finding["search"] == "titles"
     words = _folded(query).replace('"', " ").split() if by_title else []
     seen: set[str] = set()
     cursor = None
     while not finding["complete"] and len(finding["rows"]) < _ENOUGH:
-        page = await visit.ask("site.list" if by_title else "site.search", {"query": query, "cursor": cursor})
+        page = await site_call.ask("site.list" if by_title else "site.search", {"query": query, "cursor": cursor})
         for row in page["rows"]:
             if row["id"] not in seen and all(word in _folded(row["title"]) for word in words):
                 finding["rows"].append(row)
@@ -52,15 +52,15 @@ async def _gather(visit: Visit, query: str, finding: Finding) -> None:
         finding["complete"] = cursor is None
 
 
-async def _gather_somehow(site: AdapterManifest, visit: Visit, query: str, finding: Finding) -> None:
+async def _gather_somehow(site: AdapterManifest, site_call: SiteCall, query: str, finding: Finding) -> None:
     try:
-        await _gather(visit, query, finding)
+        await _gather(site_call, query, finding)
     except CtxPortError as error:
         untouched = finding["search"] == "full_text" and not finding["rows"]
         if not (untouched and error.kind in _SEARCH_IS_BROKEN and site.get("lists")):
             raise
         finding["search"] = "titles"
-        await _gather(visit, query, finding)
+        await _gather(site_call, query, finding)
         finding["error"] = f"Its own search failed: {as_link_error(error).message}"
 
 
@@ -77,15 +77,15 @@ async def _search_site(site: AdapterManifest, query: str, signal: Any) -> Findin
     if finding["search"] == "none":
         finding["error"] = f"{site['name']} has neither a search nor a list. Its conversations can be read by URL."
         return finding
-    visit = Visit(site, signal, _LIMIT_MS)
+    site_call = SiteCall(site, signal, _LIMIT_MS)
     try:
-        await _gather_somehow(site, visit, query, finding)
+        await _gather_somehow(site, site_call, query, finding)
     except Exception as error:
         known = as_link_error(error)
         if not (known.code == "timeout" and finding["checked"]):  # a long history runs out of time in good health
             finding["error"] = known.message
     finally:
-        visit.end()
+        site_call.end()
     return finding
 
 

@@ -12,7 +12,7 @@ from ctxport.worker.tools.routing import choose_tab, page_in, page_with_tool, to
 from ctxport.worker.tools.schema import schema_faults
 from ctxport.worker.tools.tabs import find_tab
 from ctxport.worker.tools.waiting import within
-from ctxport.worker.tools.worlds import Page, is_showing, run_handler, user_scripts_allowed
+from ctxport.worker.tools.worlds import AdapterPage, is_showing, run_handler, user_scripts_allowed
 
 _LIMIT_SECONDS = 60
 _DEPARTURE_MS = 3000
@@ -106,7 +106,7 @@ class _Call:
             self.fail(known.code, known.message)
         return True
 
-    async def _run_in(self, page: Page) -> None:
+    async def _run_in(self, page: AdapterPage) -> None:
         departure = _departure(page, self._finished.signal)
         reply = await win.Promise.race([run_handler(page, self.tool_name, self._args), departure])
         if not isinstance(reply, dict):
@@ -129,7 +129,7 @@ def _within_depth(value: Any, levels: int) -> bool:
     return not inner or (levels > 0 and all(_within_depth(each, levels - 1) for each in inner))
 
 
-def _departure(page: Page, until: Any) -> Any:
+def _departure(page: AdapterPage, until: Any) -> Any:
     """Resolves once the page's document has left its tab. A change of hash is no departure."""
     gone = deferred()
 
@@ -148,7 +148,7 @@ def _departure(page: Page, until: Any) -> Any:
     return gone.promise
 
 
-async def _after_silence(adapter: Adapter, page: Page, departure: Any) -> Any:
+async def _after_silence(adapter: Adapter, page: AdapterPage, departure: Any) -> Any:
     """A handler that loads a new page and keeps awaiting dies with the old one. That is a way to navigate."""
     left = await within(_DEPARTURE_MS, departure)
     tab = await find_tab(page["tab_id"])

@@ -6,26 +6,26 @@ from ctxport.browser.window import chrome, delay, now
 from ctxport.worker.native_link import LinkError
 from ctxport.worker.tools.catalog import Adapter, covers
 from ctxport.worker.tools.tabs import find_tab, scan
-from ctxport.worker.tools.worlds import Page
+from ctxport.worker.tools.worlds import AdapterPage
 
 _PATIENCE_MS = 8000
 _POLL_MS = 100
 
 # A flow of calls crosses pages and subdomains, and expects to stay in one tab.
-_last_page: dict[str, Page] = {}
+_last_page: dict[str, AdapterPage] = {}
 
 
-def stay_in(page: Page) -> None:
+def stay_in(page: AdapterPage) -> None:
     """Make this the tab that the adapter's next call prefers."""
     _last_page[page["adapter"]] = page
 
 
-def tool_in(page: Page, tool_name: str) -> Any:
+def tool_in(page: AdapterPage, tool_name: str) -> Any:
     found = [tool for tool in page["tools"] if tool["name"] == tool_name]
     return found[0] if found else None
 
 
-async def page_in(tab: Any, adapter: Adapter) -> Page | None:
+async def page_in(tab: Any, adapter: Adapter) -> AdapterPage | None:
     scanned = await scan(tab)
     pages = [page for page in scanned if page["adapter"] == adapter["id"]]
     return pages[0] if pages else None
@@ -48,7 +48,7 @@ async def choose_tab(adapter: Adapter, tool_name: str, busy_tabs: list[str]) -> 
     return int(tabs[0].id)
 
 
-async def page_with_tool(tab_id: int, adapter: Adapter, tool_name: str, signal: Any) -> Page:
+async def page_with_tool(tab_id: int, adapter: Adapter, tool_name: str, signal: Any) -> AdapterPage:
     """Waits for the tab to load, and a little for the tool, which the page that the tab is heading for may have."""
     give_up_at = now() + _PATIENCE_MS
     revived = False
@@ -72,11 +72,11 @@ async def page_with_tool(tab_id: int, adapter: Adapter, tool_name: str, signal: 
     raise LinkError("cancelled", "The call was cancelled before it began.")
 
 
-def _was_used(page: Page) -> bool:
+def _was_used(page: AdapterPage) -> bool:
     return page["adapter"] in _last_page and _last_page[page["adapter"]]["document_id"] == page["document_id"]
 
 
-def _missing(page: Page | None, adapter: Adapter, tool_name: str) -> LinkError:
+def _missing(page: AdapterPage | None, adapter: Adapter, tool_name: str) -> LinkError:
     if page is None:
         return LinkError("no_tab", f"The tab is not on {' or '.join(adapter['match'])}.")
     if not page["document_id"]:

@@ -8,7 +8,7 @@ from ctxport.core.runtime.boundary import to_json
 from ctxport.worker.native_link import notify, when_linked
 from ctxport.worker.tools.catalog import Adapter, adapters_for, needs_restart, offer_for
 from ctxport.worker.tools.waiting import within
-from ctxport.worker.tools.worlds import Page, blank_page, forget_worlds, inject, user_scripts_allowed
+from ctxport.worker.tools.worlds import AdapterPage, blank_page, forget_worlds, inject, user_scripts_allowed
 
 GREEN = "#22c55e"
 ORANGE = "#f97316"
@@ -32,13 +32,13 @@ async def find_tab(tab_id: int) -> Any:
         return None
 
 
-async def scan(tab: Any) -> list[Page]:
+async def scan(tab: Any) -> list[AdapterPage]:
     """Inject what the tab lacks, and bring its badge up to date."""
     key = str(tab.id)
     token = win.Symbol()
     _latest_scan[key] = token
     adapters = await adapters_for(tab.url)
-    pages: list[Page] = []
+    pages: list[AdapterPage] = []
     if adapters and tab.status != "unloaded":
         if user_scripts_allowed():
             pages = await win.Promise.all([_page_of(adapter, tab) for adapter in adapters])
@@ -52,17 +52,17 @@ async def scan(tab: Any) -> list[Page]:
     return pages
 
 
-async def open_pages() -> list[Page]:
+async def open_pages() -> list[AdapterPage]:
     """Every adapter in every open tab, with the tools it has there."""
     every_tab = await chrome.tabs.query({})
     scans = await win.Promise.all([scan(tab) for tab in every_tab])
     return [page for pages in scans for page in pages]
 
 
-async def _page_of(adapter: Adapter, tab: Any) -> Page:
+async def _page_of(adapter: Adapter, tab: Any) -> AdapterPage:
     problem = "The page does not answer. It may be asleep, busy or showing a dialog: open its tab."
     try:
-        found: Page | None = None if tab.frozen else await within(_ANSWER_MS, inject(adapter, tab))
+        found: AdapterPage | None = None if tab.frozen else await within(_ANSWER_MS, inject(adapter, tab))
         if found is not None:
             return found
     except Exception:
@@ -73,7 +73,7 @@ async def _page_of(adapter: Adapter, tab: Any) -> Page:
     return page
 
 
-def _announce(key: str, pages: list[Page]) -> None:
+def _announce(key: str, pages: list[AdapterPage]) -> None:
     offered = [{"adapter": p["adapter"], "sha256": p["sha256"], "tools": p["tools"]} for p in pages if p["tools"]]
     if to_json(offered) == _announced.get(key, "[]"):
         return

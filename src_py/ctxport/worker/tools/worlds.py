@@ -15,7 +15,7 @@ _MOST_WORLDS = 80  # Chrome keeps the settings of at most 100
 _WHERE = "[location.origin, document.readyState]"
 
 
-class Page(TypedDict):
+class AdapterPage(TypedDict):
     """One adapter in one document. It has no URL, since a URL can hold a session token."""
 
     adapter: str
@@ -84,12 +84,12 @@ async def _top_frame(adapter_id: str, origin: str, tab_id: int) -> Any:
     return await _execute(world_id, {"tabId": tab_id}, [{"file": "adapters/shell.js"}, {"code": _WHERE}])
 
 
-async def _in_document(page: Page, source: Any) -> Any:
+async def _in_document(page: AdapterPage, source: Any) -> Any:
     target = {"tabId": page["tab_id"], "documentIds": [page["document_id"]]}
     return await _execute(_world_id(page["adapter"], page["origin"]), target, [source])
 
 
-def blank_page(adapter: Adapter, tab: Any) -> Page:
+def blank_page(adapter: Adapter, tab: Any) -> AdapterPage:
     origin = win.URL.parse(tab.url).origin
     return {
         "adapter": adapter["id"],
@@ -102,7 +102,7 @@ def blank_page(adapter: Adapter, tab: Any) -> Page:
     }
 
 
-async def inject(adapter: Adapter, tab: Any) -> Page:
+async def inject(adapter: Adapter, tab: Any) -> AdapterPage:
     """Run the adapter in the tab's document unless it already has. A document that is not ready gets no id."""
     page = blank_page(adapter, tab)
     # The tab may have moved on since its URL was read, so ask the document itself, and then address it by id.
@@ -122,12 +122,12 @@ async def inject(adapter: Adapter, tab: Any) -> Page:
     return page
 
 
-async def _describe(page: Page) -> Any:
+async def _describe(page: AdapterPage) -> Any:
     frame = await _in_document(page, {"code": "__ctxport.describe()"})
     return parse_json(frame.result)
 
 
-async def is_showing(page: Page) -> bool:
+async def is_showing(page: AdapterPage) -> bool:
     """Whether the page's document is still the one in its tab."""
     try:
         tab = await chrome.tabs.get(page["tab_id"])
@@ -139,7 +139,7 @@ async def is_showing(page: Page) -> bool:
     return bool(frame.documentId == page["document_id"])
 
 
-async def run_handler(page: Page, tool_name: str, args: Any) -> Any:
+async def run_handler(page: AdapterPage, tool_name: str, args: Any) -> Any:
     """The shell's envelope, `{"value"}` or `{"thrown"}`. If the document goes, this gives None or never ends."""
     request = to_json({"sha256": page["sha256"], "name": tool_name, "args": args})
     try:

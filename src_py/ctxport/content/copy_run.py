@@ -26,7 +26,7 @@ class Choice(TypedDict):
     batch: bool
 
 
-class Haul(TypedDict):
+class FetchedChats(TypedDict):
     conversations: list[Conversation]
     missing: list[Missing]
     batch: bool
@@ -41,7 +41,7 @@ class Outcome(TypedDict):
     """Something that went less well than the user asked for."""
 
 
-Action = Callable[[Haul], Awaitable[Outcome | None]]
+Action = Callable[[FetchedChats], Awaitable[Outcome | None]]
 """Gives None when it has nothing to report."""
 
 
@@ -57,7 +57,7 @@ def _short(title: str) -> str:
     return (title or t("untitled")) if len(title) <= _LONGEST_TITLE else "".join(list(title)[:_LONGEST_TITLE]) + "…"
 
 
-class Errand:
+class CopyRun:
     """One run. `again` starts another, which takes over what this one has fetched."""
 
     def __init__(
@@ -67,7 +67,7 @@ class Errand:
         self.action = action
         self.running = True
         self.fetched: dict[str, Conversation] = {}
-        self.dropped: Errand | None = None
+        self.dropped: CopyRun | None = None
         """A batch that was stopped to make way for this."""
         self._adapter = adapter
         self._toast = toast
@@ -81,7 +81,7 @@ class Errand:
         self._job.cancel()
 
     def supersede(self) -> None:
-        """Give way to a newer errand, which now owns the toast and the clipboard."""
+        """Give way to a newer run, which now owns the toast and the clipboard."""
         self._superseded = True
         self.cancel()
 
@@ -98,7 +98,7 @@ class Errand:
             if not self._conversations():
                 self._report_nothing()
                 return False
-            outcome = await self.action(self._haul())
+            outcome = await self.action(self._fetched_chats())
             check_extension()
             self._report(outcome)
             return True
@@ -150,7 +150,7 @@ class Errand:
             t("missing_chat", _short(chat["title"]), explain(self._failures[chat["id"]])) for chat in self._failed()
         ]
 
-    def _haul(self) -> Haul:
+    def _fetched_chats(self) -> FetchedChats:
         return {
             "conversations": self._conversations(),
             "missing": [

@@ -39,7 +39,7 @@ def _scroller_of(element: Any, selector: str | None) -> Any:
     return node if node and node is not win.document.documentElement else win.document.scrollingElement
 
 
-class Tour:
+class ScrollThrough:
     """Needs a page with a message in it. Raises `cancelled` if the user cancels, or goes to another page."""
 
     def __init__(self, reader: MessageReader, url: str, job: Job) -> None:

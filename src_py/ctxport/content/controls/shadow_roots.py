@@ -39,7 +39,7 @@ def _keep_from_site(event: Any) -> None:
         event.preventDefault()
 
 
-class Surfaces:
+class ShadowRoots:
     def __init__(self, theme: Theme, signal: Any) -> None:
         self._theme = theme
         self._signal = signal

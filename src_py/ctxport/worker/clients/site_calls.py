@@ -47,7 +47,7 @@ def installations(site: AdapterManifest) -> list[AdapterManifest]:
     return [on_host(site, each) for each in urls["host_permissions"]] if urls.get("self_hosted") else [site]
 
 
-class Visit:
+class SiteCall:
     """One call's questions to one site. Call `end` afterwards."""
 
     def __init__(self, site: AdapterManifest, signal: Any, limit_ms: int, preferred_tab: int | None = None) -> None:
