@@ -11,7 +11,7 @@ from ctxport.browser.window import deferred, win
 from ctxport.bundle.options import Bundle, Missing
 from ctxport.content.controls.sidebar import Chat
 from ctxport.content.controls.toast import Actions, State, Toast
-from ctxport.content.open_chat import is_whole_when_open, read_chat
+from ctxport.content.reading import is_whole_when_open, read_chat
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError, Failure, stops_the_rest
 from ctxport.core.host import Job

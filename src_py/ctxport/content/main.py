@@ -8,9 +8,9 @@ from ctxport.browser.window import detach, new, win
 from ctxport.content.controls.buttons import add_copy_button, add_copy_key, add_row_controls
 from ctxport.content.controls.hydration import settled
 from ctxport.content.copy_run import open_page
-from ctxport.content.open_chat import allow_html
 from ctxport.content.page import Page
 from ctxport.content.page_host import PageHost
+from ctxport.content.reading import allow_html
 from ctxport.content.remote import answer_for
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError

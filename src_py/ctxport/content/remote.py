@@ -5,8 +5,8 @@ from typing import Any
 
 from ctxport.browser.messaging import answer, ask
 from ctxport.browser.window import detach, win
-from ctxport.content.open_chat import read_url
 from ctxport.content.page_host import PageHost
+from ctxport.content.reading import read_url
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.host import Job
 from ctxport.core.http.auth_extras import stored_token

@@ -8,7 +8,7 @@ from ctxport.browser.window import win
 from ctxport.content.check.recorder import Exchange, Recorder
 from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.sidebar import Sidebar
-from ctxport.content.open_chat import allow_html
+from ctxport.content.reading import allow_html
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import Failure, as_failure
 from ctxport.core.host import Job

@@ -1,4 +1,4 @@
-"""Conversations that are read from HTML. See `content/open_chat.py` for when."""
+"""Conversations that are read from HTML. See `content/reading.py` for when."""
 
 from ctxport.content.page_reader.fetched_page import read_fetched
 from ctxport.content.page_reader.open_page import read_open
