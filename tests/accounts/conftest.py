@@ -9,7 +9,7 @@ from parity import InChromium
 
 @pytest.fixture(scope="session")
 def chromium(shared_user):
-    return InChromium(shared_user.driver, "accounts.portable", "ctxport.core.reading.declared_parts")
+    return InChromium(shared_user.driver, "accounts.portable")
 
 
 @pytest.fixture

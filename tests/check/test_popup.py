@@ -133,7 +133,7 @@ def test_in_chinese_by_keyboard_and_readable_in_both_themes(new_user, claude):
 
 def test_the_report_has_the_cause_of_a_hook_s_exception(new_user, extension, tmp_path, claude):
     broken = shutil.copytree(extension, tmp_path / "chrome")
-    script = broken / "sites" / "claude.js"
+    script = broken / "on_demand" / "hooks.claude.js"
     text, count = re.subn(r"""(["']?after_parse["']?:)""", r"\1 (m) => m.quokka.parts, was:", script.read_text("utf-8"))
     assert count == 1
     script.write_text(text, "utf-8")

@@ -36,8 +36,8 @@ const look = () => [window.editor?.text() ?? standin.draft(), window.sent ?? 0,
 Promise.all(urls.map(async (url) => {
   const { id } = await chrome.tabs.create({ url, active: false });
   while ((await chrome.tabs.get(id)).status !== "complete") await new Promise((done) => setTimeout(done, 50));
-  const payload = { part: "composer", entry: "fill", argument: { id: url, text, notes: [] } };
-  const { value } = await chrome.tabs.sendMessage(id, { kind: "site.act", payload });
+  const payload = { id: url, text, notes: [] };
+  const { value } = await chrome.tabs.sendMessage(id, { kind: "composer.fill", payload });
   const [{ result }] = await chrome.scripting.executeScript({ target: { tabId: id }, world: "MAIN", func: look });
   return [value, ...result];
 })).then((rows) => window.rows = rows)"""

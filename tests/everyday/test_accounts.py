@@ -1,5 +1,6 @@
 """Tokens that expire, regions and accounts, by real clicks."""
 
+import json
 import shutil
 
 import pytest
@@ -125,8 +126,9 @@ def test_cancelling_leaves_the_app_to_finish_and_a_stopped_worker_leaves_no_tab(
 @only_qwen
 def test_a_token_under_an_unknown_key_of_session_storage_reaches_a_fresh_tab(new_user, extension, site, tmp_path):
     folder = shutil.copytree(extension, tmp_path / "chrome")
-    with (folder / "sites" / "qwen.js").open("a") as script:
-        script.write(';ctxport["sites.qwen"].MANIFEST.auth.token = {key_pattern: "^grant-"};')
+    manifests = {one["id"]: one for one in json.loads((folder / "sites.json").read_text(encoding="utf-8"))}
+    manifests["qwen"]["auth"]["token"] = {"key_pattern": "^grant-"}
+    (folder / "sites.json").write_text(json.dumps([*manifests.values()]), encoding="utf-8")
     site.add_chat("Tides")
     site.serve("/", f"<!doctype html><script>sessionStorage['Grant-7'] = '{site.issue('user')[0]}'</script>")
     user = new_user(extension=folder, throttle_timers=True)

@@ -4,6 +4,7 @@ from ctxport.browser.messaging import ask_tab
 from ctxport.browser.network import send
 from ctxport.browser.window import chrome, new, win
 from ctxport.core.errors import CtxPortError
+from ctxport.protocol.tab import READ_CHAT
 
 
 async def download(size):
@@ -20,4 +21,4 @@ async def download(size):
 
 async def read_through_tab(pattern, chat_id):
     tabs = await chrome.tabs.query({"url": pattern})
-    await ask_tab(tabs[0].id, "site.read", {"id": chat_id, "job": {"id": "1", "paced": False, "patience_ms": 0}})
+    await ask_tab(tabs[0].id, READ_CHAT.of({"id": chat_id, "job": {"id": "1", "paced": False, "patience_ms": 0}}))

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from ctxport.toolchain.sites import engine_extras, load_site_modules
+from ctxport.toolchain.sites import load_site_modules
 from ctxport.toolchain.transpiler.linker import module_key
 from manifests.replay import replay
 from parity import InChromium
@@ -25,8 +25,7 @@ def on_cpython():
 @pytest.fixture(scope="session")
 def chromium(shared_user):
     entries = load_site_modules()
-    extras = sorted({extra for entry in entries.values() for extra in engine_extras(entry["manifest"])})
-    return InChromium(shared_user.driver, "manifests.in_browser", *entries, *extras)
+    return InChromium(shared_user.driver, "manifests.in_browser", *entries)
 
 
 @pytest.fixture(scope="session")

@@ -12,8 +12,8 @@ from ctxport.core.manifest.templates import fill_json
 from ctxport.core.manifest.validation import find_faults
 from ctxport.core.reading.markup import first_span, with_citations
 from ctxport.core.runtime.boundary import Regex
-from ctxport.sites import kimi, open_webui, qwen
-from ctxport.toolchain.sites import engine_extras, load_sites
+from ctxport.sites import open_webui, qwen
+from ctxport.toolchain.sites import load_sites
 from manifests.examples import Example
 from manifests.fixtures import mistral, perplexity
 from manifests.replay import Replay, replay
@@ -140,13 +140,12 @@ def test_a_mistake_is_named(path, value, fault):
     assert any(found.startswith(fault) for found in faults), faults
 
 
-def test_only_the_sites_that_use_a_module_carry_it(built_extension):
-    assert engine_extras(kimi.MANIFEST) == ["ctxport.core.http.companions", "ctxport.core.http.stored_token"]
-    scripts = {"engine.js": []} | {
-        f"sites/{entry['manifest']['id']}.js": engine_extras(entry["manifest"]) for entry in load_sites().values()
-    }
-    for name, extras in scripts.items():
-        text = (built_extension / name).read_text(encoding="utf-8")
-        assert ("kind_path" in text) == ("ctxport.core.reading.declared_parts" in extras), name
-        assert ("signed_out_marks" in text) == ("ctxport.core.http.stored_token" in extras), name
-        assert ("its reply is not an object" in text) == ("ctxport.core.http.companions" in extras), name
+def test_a_manifest_is_built_once_and_a_page_loads_none_of_the_reading(built_extension):
+    scripts = {path.name: path.read_text(encoding="utf-8") for path in built_extension.rglob("*.js")}
+    for entry in load_sites().values():
+        manifest = entry["manifest"]
+        assert f"hooks.{manifest['id']}.js" in scripts
+        assert [name for name, text in scripts.items() if manifest["meta"]["coverage"] in text] == []
+    assert [name for name, text in scripts.items() if "its reply is not an object" in text] != []
+    assert not any(words in scripts["engine.js"] for words in ("its reply is not an object", "kind_path", "## User"))
+    assert len(scripts["engine.js"].encode()) < 130_000

@@ -3,6 +3,9 @@
 from ctxport.browser.messaging import ask
 from ctxport.browser.window import chrome, new, win
 from ctxport.core.errors import CtxPortError
+from ctxport.protocol.worker import LOAD_SCRIPT, OPEN_EXPORT, TAKE_TURN
+
+METHODS = {method.name: method for method in [LOAD_SCRIPT, OPEN_EXPORT, TAKE_TURN]}
 
 
 async def ask_through(kind, refusals):
@@ -16,6 +19,6 @@ async def ask_through(kind, refusals):
 
     chrome.runtime = {"id": "test", "sendMessage": send}
     try:
-        return [await ask(kind), len(asked)]
+        return [await ask(METHODS[kind].of(None)), len(asked)]
     except CtxPortError as error:
         return [error.kind, len(asked)]

@@ -24,7 +24,7 @@ from standins import faults
 CLOSED = "The message channel closed before a response was received"
 UNHEARD = "Could not establish connection. Receiving end does not exist."
 ORDER_COPY = """return chrome.tabs.query({url: "https://claude.ai/*"})
-  .then(([tab]) => chrome.tabs.sendMessage(tab.id, {kind: "site.act", payload: {part: "copy"}}))"""
+  .then(([tab]) => chrome.tabs.sendMessage(tab.id, {kind: "site.copy", payload: null}))"""
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""The built-in sites' manifests, for the worker and the pages, which do not load the sites' code."""
+"""The sites' manifests. This is their only copy at run time: a content script asks the worker for its own."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from ctxport.core.manifest import AdapterManifest
 _sites: list[AdapterManifest] = []
 
 
-async def _built_in() -> list[AdapterManifest]:
+async def built_in_sites() -> list[AdapterManifest]:
     if not _sites:
         reply = await win.fetch(chrome.runtime.getURL("sites.json"))
         _sites[:] = await reply.json()
@@ -25,7 +25,7 @@ def _at_servers(site: Any, servers: list[Server]) -> AdapterManifest:
 async def all_sites() -> list[AdapterManifest]:
     """A self-hosted site's `host_permissions` are the servers that the user has added, and may be empty."""
     servers = await allowed_servers()
-    sites = await _built_in()
+    sites = await built_in_sites()
     return [_at_servers(site, servers) if site["urls"].get("self_hosted") else site for site in sites]
 
 

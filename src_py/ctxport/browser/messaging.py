@@ -1,23 +1,30 @@
 """Questions and answers between tabs, pages and the worker. An error crosses as a `CtxPortError`."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol
 
 from ctxport.browser.window import chrome, delay, detach, win
 from ctxport.core.errors import CtxPortError, Failure, as_error, as_failure
-from ctxport.core.runtime.boundary import Regex
+from ctxport.protocol.method import Call, Method, Params, Result
 
-Handler = Callable[[Any, Any], Any]
-"""Takes the payload and Chrome's description of the sender. It may be async."""
 
-_SAFE_TO_REPEAT = Regex(
-    r"^(pacing\.|scripts\.load|files\.fetch|app\.token|handover\.|pages\.options"
-    r"|link\.state|tools\.overview|clients\.choices)"
-)
-"""Questions that do no harm if a worker acts on them, and is stopped before it answers."""
+class SenderTab(Protocol):
+    id: int
+    windowId: int
+    incognito: bool
+
+
+class Sender(Protocol):
+    url: str
+    origin: str
+    documentId: str
+    tab: SenderTab
+    """Only where a content script asks."""
+
+
 _PAUSES_MS = [0, 100, 300, 1000, 0]
 
-_handlers: dict[str, Handler] = {}
+_handlers: dict[str, Callable[[Any, Sender], Any]] = {}
 causes: set[str] = set()
 """The exceptions behind this script's failures so far, for the bug report."""
 
@@ -42,30 +49,30 @@ def failure_of(error: object) -> Failure:
     return failure
 
 
-async def ask(kind: str, payload: Any = None) -> Any:
+async def ask(call: Call[Result]) -> Result:
     """Ask the worker, or an extension page. Chrome may stop the worker at any time, and a new question starts it."""
     for pause in _PAUSES_MS:
         check_extension()
         try:
-            return _open(await chrome.runtime.sendMessage({"kind": kind, "payload": payload}), kind)
+            return _open(await chrome.runtime.sendMessage({"kind": call.name, "payload": call.params}), call)
         except CtxPortError:
             raise
         except Exception as error:
             lost = _too_large(error) or CtxPortError("interrupted", "", "", str(error))
         unheard = "Receiving end does not exist" in lost.cause
-        if lost.kind == "too_large" or not (unheard or _SAFE_TO_REPEAT.test(kind)):
+        if lost.kind == "too_large" or not (unheard or call.repeatable):
             break
         await delay(pause)
     raise lost
 
 
-async def ask_tab(tab_id: int, kind: str, payload: Any = None) -> Any:
+async def ask_tab(tab_id: int, call: Call[Result]) -> Result:
     """Ask a tab's content script. Raises `tab_gone` if there is none, or if it goes away before it answers."""
     try:
-        envelope = await chrome.tabs.sendMessage(tab_id, {"kind": kind, "payload": payload}, {"frameId": 0})
+        envelope = await chrome.tabs.sendMessage(tab_id, {"kind": call.name, "payload": call.params}, {"frameId": 0})
     except Exception as error:
         raise _too_large(error) or CtxPortError("tab_gone") from None
-    return _open(envelope, kind)
+    return _open(envelope, call)
 
 
 def _too_large(error: Exception) -> CtxPortError | None:
@@ -73,41 +80,36 @@ def _too_large(error: Exception) -> CtxPortError | None:
     return CtxPortError("too_large", "", "over 64 MB") if "exceeded maximum allowed" in str(error) else None
 
 
-def _open(envelope: Any, kind: str) -> Any:
+def _open(envelope: Any, call: Call[Result]) -> Result:
     if envelope is None:
-        raise CtxPortError("internal", "", "", f"nothing answers {kind}")
+        raise CtxPortError("internal", "", "", f"nothing answers {call.name}")
     failure = envelope.get("failure")
     if failure:
         raise as_error(failure)
-    return envelope.get("value")
+    value: Result = envelope.get("value")
+    return value
 
 
-def answer(kind: str, handler: Handler) -> None:
+def answer(method: Method[Params, Result], handler: Callable[[Params, Sender], Result | Awaitable[Result]]) -> None:
+    def guarded(params: Params, sender: Sender) -> Result | Awaitable[Result]:
+        if method.pages_only and not (sender.url or "").startswith(chrome.runtime.getURL("")):
+            raise CtxPortError("internal", "", "", f"{method.name} is for extension pages only")
+        return handler(params, sender)
+
     if not _handlers:
         chrome.runtime.onMessage.addListener(_receive)
-    _handlers[kind] = handler
+    _handlers[method.name] = guarded
 
 
-def answer_pages(kind: str, handler: Handler) -> None:
-    """Answer the extension's own pages only: a content script shares its process with the site."""
-
-    def guarded(payload: Any, sender: Any) -> Any:
-        if not (sender.url or "").startswith(chrome.runtime.getURL("")):
-            raise CtxPortError("internal", "", "", f"{kind} is for extension pages only")
-        return handler(payload, sender)
-
-    answer(kind, guarded)
-
-
-def _receive(message: Any, sender: Any, respond: Any) -> bool:
+def _receive(message: Any, sender: Sender, respond: Callable[[object], None]) -> bool:
     handler = _handlers.get(message["kind"])
     if handler:
-        detach(_respond(handler, message["payload"], sender, respond))
+        detach(_respond(lambda: handler(message["payload"], sender), respond))
     return handler is not None  # true keeps the channel open for the answer
 
 
-async def _respond(handler: Handler, payload: Any, sender: Any, respond: Any) -> None:
+async def _respond(work: Callable[[], Awaitable[object]], respond: Callable[[object], None]) -> None:
     try:
-        respond({"value": await handler(payload, sender)})
+        respond({"value": await work()})
     except Exception as error:
         respond({"failure": failure_of(error)})

@@ -1,17 +1,30 @@
 """Ask a site something from the worker or a page. Its requests must leave from a tab of that site.
 
-`content/remote.py` has the questions.
+`protocol/tab.py` has the questions.
 """
 
+from collections.abc import Awaitable
 from typing import Any
 
-from ctxport.browser.messaging import answer, ask_tab
+from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.regions import user_regions
 from ctxport.browser.window import chrome, deferred, delay, detach, win
 from ctxport.core.errors import CtxPortError, Subject
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
+from ctxport.protocol.method import Call, Result
+from ctxport.protocol.tab import (
+    ACCOUNT,
+    CANCEL_JOB,
+    FETCH_FILE,
+    JOB_WAITS,
+    LIST_CHATS,
+    SEARCH_CHATS,
+    STATUS,
+    Ticket,
+    Wait,
+)
 
 _LOAD_MS = 30_000
 _ANSWER_MS = 3000
@@ -22,10 +35,10 @@ _OWN_MARK = _MARK + ("page" if win.document else "worker")
 # An app may rewrite its address, so the tabs of `worker/app_tabs.py` are listed in session storage instead.
 APP_TAB = "app-tab:"
 _SUBJECTS: dict[str, Subject] = {
-    "site.list": "list",
-    "site.search": "list",
-    "site.account": "list",
-    "site.file": "file",
+    LIST_CHATS.name: "list",
+    SEARCH_CHATS.name: "list",
+    ACCOUNT.name: "list",
+    FETCH_FILE.name: "file",
 }
 _jobs: dict[str, Job] = {}
 
@@ -40,20 +53,20 @@ class SiteTab:
         self._found: Any = None
         self._opened: int | None = None
 
-    async def ask(self, kind: str, payload: dict[str, Any], job: Job) -> Any:
+    async def ask(self, call: Call[Result], job: Job) -> Result:
         """Goes on in another tab if this one closes or navigates."""
         lost = 0
         while not job.cancelled:
             self._found = self._found or self._find()
             found = self._found
             try:
-                return await _ask_for_job(found, kind, payload, job)
+                return await _ask_for_job(found, call, job)
             except CtxPortError as error:
                 is_lost = error.kind in ("tab_gone", "offline")
                 if self._found is found and (is_lost or error.kind == "which_region"):
                     self._found = None
                 if not is_lost:
-                    raise error.about(error.site or self._site["name"], _SUBJECTS.get(kind, "")) from None
+                    raise error.about(error.site or self._site["name"], _SUBJECTS.get(call.name, "")) from None
                 lost += 1
                 if lost > (_MOST_LOST_TABS if error.kind == "tab_gone" else 1):
                     raise
@@ -164,32 +177,35 @@ async def tab_loaded(tab_id: int) -> None:
 
 async def _answers(tab_id: int, patience_ms: int) -> bool:
     """A page that is stuck in a script or shows a dialog never does."""
-    asking: Any = ask_tab(tab_id, "site.status")
+    asking: Any = ask_tab(tab_id, STATUS.of(None))
     return bool(await win.Promise.race([asking.then(lambda: True, lambda: False), delay(patience_ms)]))
 
 
-async def _ask_for_job(finding: Any, kind: str, payload: dict[str, Any], job: Job) -> Any:
-    ticket: dict[str, Any] = {"id": win.crypto.randomUUID(), "paced": job.paced, "patience_ms": job.patience_ms}
+async def _ask_for_job(finding: Awaitable[int], call: Call[Result], job: Job) -> Result:
+    ticket: Ticket = {"id": win.crypto.randomUUID(), "paced": job.paced, "patience_ms": job.patience_ms}
+    params: Any = call.params or {}
     stopped = deferred()
     tab_id = None
 
     def interrupt() -> None:
         stopped.reject(CtxPortError("cancelled"))
         if tab_id is not None:
-            detach(ask_tab(tab_id, "site.cancel", ticket["id"]))
+            detach(ask_tab(tab_id, CANCEL_JOB.of(ticket["id"])))
 
-    answer("site.waiting", _pass_on_wait)
+    answer(JOB_WAITS, _pass_on_wait)
     _jobs[ticket["id"]] = job
     job.interrupts.append(interrupt)
     try:
         tab_id = await win.Promise.race([finding, stopped.promise])
-        return await win.Promise.race([ask_tab(tab_id, kind, payload | {"job": ticket}), stopped.promise])
+        ticketed: Call[Result] = Call(call.name, params | {"job": ticket}, False)
+        result: Result = await win.Promise.race([ask_tab(tab_id, ticketed), stopped.promise])
+        return result
     finally:
         job.interrupts.remove(interrupt)
         del _jobs[ticket["id"]]
 
 
-def _pass_on_wait(notice: Any, sender: Any) -> None:
+def _pass_on_wait(notice: Wait, sender: Sender) -> None:
     job = _jobs.get(notice["id"])
     if job and job.on_wait:
         job.on_wait(notice["left_ms"])

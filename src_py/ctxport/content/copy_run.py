@@ -9,13 +9,13 @@ from ctxport.browser.i18n import counted, explain, t
 from ctxport.browser.messaging import check_extension, failure_of
 from ctxport.browser.window import deferred, win
 from ctxport.bundle.options import Bundle, Missing
-from ctxport.content.controls.sidebar import Chat
 from ctxport.content.controls.toast import Actions, State, Toast
-from ctxport.content.reading import is_whole_when_open, read_chat
-from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError, Failure, stops_the_rest
 from ctxport.core.host import Job
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import id_in
 from ctxport.core.model import Conversation
+from ctxport.protocol.worker import Chat
 
 _BATCH_PATIENCE_MS = 300_000
 _LONGEST_TITLE = 60
@@ -57,11 +57,16 @@ def _short(title: str) -> str:
     return (title or t("untitled")) if len(title) <= _LONGEST_TITLE else "".join(list(title)[:_LONGEST_TITLE]) + "…"
 
 
+def _is_whole_when_open(site: AdapterManifest, conversation: Conversation) -> bool:
+    """Whether the site gave only a part, and the conversation's own page could supply the rest."""
+    return bool(conversation.get("partial")) and "dom" in site and id_in(site, win.location.href) != conversation["id"]
+
+
 class CopyRun:
     """One run. `again` starts another, which takes over what this one has fetched."""
 
     def __init__(
-        self, adapter: ManifestAdapter, toast: Toast, choice: Choice, action: Action, again: Callable[[Any], object]
+        self, site: AdapterManifest, toast: Toast, choice: Choice, action: Action, again: Callable[[Any], object]
     ) -> None:
         self.choice = choice
         self.action = action
@@ -69,7 +74,7 @@ class CopyRun:
         self.fetched: dict[str, Conversation] = {}
         self.dropped: CopyRun | None = None
         """A batch that was stopped to make way for this."""
-        self._adapter = adapter
+        self._site = site
         self._toast = toast
         self._again = again
         self._job = Job(True, _BATCH_PATIENCE_MS) if choice["batch"] else Job()
@@ -123,7 +128,9 @@ class CopyRun:
                 continue
             self._show_progress(0)
             try:
-                self.fetched[chat["id"]] = await read_chat(self._adapter, chat, self._job)
+                from ctxport.content.reading import read_chat
+
+                self.fetched[chat["id"]] = await read_chat(self._site, chat, self._job)
             except Exception as error:
                 failure = failure_of(error)
                 self._failures[chat["id"]] = failure
@@ -138,7 +145,7 @@ class CopyRun:
     def _show_progress(self, held_ms: float) -> None:
         words = [self.progress()] if self.choice["batch"] else []
         if held_ms > 0:
-            words.append(t("waiting_out_limit", self._adapter.name, win.Math.ceil(held_ms / 1000)))
+            words.append(t("waiting_out_limit", self._site["name"], win.Math.ceil(held_ms / 1000)))
         if not self._job.cancelled:
             self._toast.set_progress(" · ".join(words))
 
@@ -167,8 +174,8 @@ class CopyRun:
         else:
             bundle = outcome["bundle"]
             notes = [outcome["note"]] if "note" in outcome else []
-            if any(is_whole_when_open(self._adapter, each) for each in self._conversations()):
-                notes.append(t("open_for_all", self._adapter.name))
+            if any(_is_whole_when_open(self._site, each) for each in self._conversations()):
+                notes.append(t("open_for_all", self._site["name"]))
             # A bundle's first warnings name the missing chats again.
             notes += self._missing_notes() + bundle["warnings"][len(self._failures) :]
             chat = self.choice["chats"][0]

@@ -7,6 +7,7 @@ from ctxport.bundle.markdown import render
 from ctxport.bundle.merged import render_many
 from ctxport.bundle.options import Bundle, Options
 from ctxport.content.copy_run import FetchedChats, Outcome
+from ctxport.core.errors import CtxPortError
 from ctxport.core.runtime.boundary import iso_time
 
 
@@ -25,6 +26,8 @@ def headline(verb: str, fetched: FetchedChats) -> str:
 
 
 async def copy_fetched(fetched: FetchedChats, options: Options) -> Outcome:
+    if fetched["job"].cancelled:  # while this script was loading
+        raise CtxPortError("cancelled")
     bundle = bundle_of(fetched, options)
     await write_clipboard(bundle["text"])
     return {"title": headline("copied", fetched), "bundle": bundle}

@@ -4,7 +4,8 @@ from typing import Any
 
 from ctxport.browser.window import listen, new, now, win
 from ctxport.content.controls.header_slot import is_shown
-from ctxport.core.adapter import ManifestAdapter
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import id_in
 
 SETTLING_MS = 5000
 _ENOUGH_TEXT = 200
@@ -18,8 +19,8 @@ def _start_of(element: Any) -> str:
 class Departure:
     """The messages that were shown at an address."""
 
-    def __init__(self, adapter: ManifestAdapter, url: str) -> None:
-        dom = adapter.manifest["dom"]
+    def __init__(self, site: AdapterManifest, url: str) -> None:
+        dom = site["dom"]
         self._selector = ", ".join([role["selector"] for role in [dom["user"], dom.get("assistant")] if role])
         self.url = url
         self.time = now()
@@ -45,8 +46,8 @@ class Departure:
 
 
 class Departures:
-    def __init__(self, adapter: ManifestAdapter) -> None:
-        self._adapter = adapter
+    def __init__(self, site: AdapterManifest) -> None:
+        self._site = site
         self._last: Departure | None = None
         self._before_click: Departure | None = None
         self.moved_at: float = 0
@@ -60,16 +61,16 @@ class Departures:
             return False
         # Between two addresses without an id, the app may only have noted a setting.
         only_query = last.url.partition("?")[0] == win.location.href.partition("?")[0]
-        has_id = self._adapter.conversation_id(last.url) or self._adapter.conversation_id(win.location.href)
+        has_id = id_in(self._site, last.url) or id_in(self._site, win.location.href)
         return (bool(has_id) or not only_query or now() < self.moved_at + SETTLING_MS) and last.lingers()
 
     def _chat_at(self, url: str) -> str:
-        return self._adapter.conversation_id(url) or url.partition("#")[0]
+        return id_in(self._site, url) or url.partition("#")[0]
 
     def _clicked(self, event: Any) -> None:
         """Some routers draw first, and by the time that the address changes the new chat is on the screen."""
         if event.target.closest("a[href]"):
-            self._before_click = Departure(self._adapter, win.location.href)
+            self._before_click = Departure(self._site, win.location.href)
 
     def _moved(self, event: Any) -> None:
         url = event["from"].url
@@ -81,14 +82,14 @@ class Departures:
             return  # the chat at the address that is being left was never drawn
         is_traversal = event.navigationType == "traverse"
         by_click = clicked and not is_traversal and clicked.url == url and now() < clicked.time + SETTLING_MS
-        self._last = clicked if by_click else Departure(self._adapter, url)
+        self._last = clicked if by_click else Departure(self._site, url)
         if self._last and self._was_given_an_id(self._last, event.navigationType, bool(by_click)):
             self._last = None
 
     def _was_given_an_id(self, left: Departure, kind: str, by_click: bool) -> bool:
         """A new chat gets its address after the first prompt, and keeps its messages."""
-        chat_id = self._adapter.conversation_id(win.location.href)
-        if not chat_id or self._adapter.conversation_id(left.url) or kind == "traverse" or left.prompts > 1:
+        chat_id = id_in(self._site, win.location.href)
+        if not chat_id or id_in(self._site, left.url) or kind == "traverse" or left.prompts > 1:
             return False
         if kind == "replace" and not by_click:  # going to another chat would add to the history
             return True
@@ -99,8 +100,8 @@ class Departures:
 _watched: dict[str, Departures] = {}
 
 
-def departures_of(adapter: ManifestAdapter) -> Departures:
+def departures_of(site: AdapterManifest) -> Departures:
     """The first call starts to watch."""
-    if adapter.id not in _watched:
-        _watched[adapter.id] = Departures(adapter)
-    return _watched[adapter.id]
+    if site["id"] not in _watched:
+        _watched[site["id"]] = Departures(site)
+    return _watched[site["id"]]

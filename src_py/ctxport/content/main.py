@@ -1,87 +1,132 @@
-"""The content script's start: a site's script hands its manifest to `start`."""
+"""The content script's start: learn from the worker which site this is, and enter the page."""
 
-from typing import Any
+from collections.abc import Awaitable, Callable
 
-from ctxport.browser.messaging import answer, is_orphaned
+from ctxport.browser.messaging import Sender, answer, ask, is_orphaned
 from ctxport.browser.settings import Settings, load_settings, on_settings
 from ctxport.browser.window import detach, new, win
 from ctxport.content.controls.buttons import add_copy_button, add_copy_key, add_row_controls
 from ctxport.content.controls.hydration import settled
 from ctxport.content.copy_run import open_page
+from ctxport.content.departures import departures_of
 from ctxport.content.page import Page
-from ctxport.content.page_host import PageHost
-from ctxport.content.reading import allow_html
-from ctxport.content.remote import answer_for
-from ctxport.core.adapter import ManifestAdapter
+from ctxport.content.remote import answer_jobs
 from ctxport.core.errors import CtxPortError
-from ctxport.core.registry import get_adapter, register_manifest_adapter
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import shows_conversation
+from ctxport.core.runtime.boundary import spawn
+from ctxport.protocol.handover import CANCEL_FILLING, FILL_COMPOSER, Delivered, Handover
+from ctxport.protocol.method import Method, Params, Result
+from ctxport.protocol.tab import ALLOW, CHECK_SITE, COPY_OPEN_CHAT, STATUS, TOGGLE_BATCH, SiteCheck, Status
+from ctxport.protocol.worker import SITE_HERE
 
 _SUCCESSOR = "ctxport-started"
+_started: list["_Presence"] = []
 
 
-def start(site: Any) -> None:
-    manifest = site["MANIFEST"]
-    if get_adapter(manifest["id"]) is None:  # a tab that loads during an install gets the script twice
-        adapter = register_manifest_adapter({"manifest": manifest, "hooks": site.get("HOOKS")}, PageHost(manifest))
-        allow_html(adapter)
-        answer_for(adapter)
-        _Presence(adapter)
+def install() -> None:
+    if not _started:  # a tab that loads during an install gets the script twice
+        _started.append(_Presence())
+
+
+async def _site_here() -> AdapterManifest:
+    site = await ask(SITE_HERE.of(None))
+    if site is None:  # its server was removed while the page loaded
+        raise CtxPortError("tab_gone")
+    if "dom" in site:
+        departures_of(site)
+    return site
 
 
 class _Presence:
     """Puts CtxPort into the page and takes it out again, as the settings say."""
 
-    def __init__(self, adapter: ManifestAdapter) -> None:
-        self._adapter = adapter
+    def __init__(self) -> None:
         self._page: Page | None = None
         self._allowed = True
         # After an update the old script lives on, cut off. It makes way for the new one.
         win.document.dispatchEvent(new(win.Event, _SUCCESSOR))
         win.document.addEventListener(_SUCCESSOR, lambda: self._leave() if is_orphaned() else None)
-        self._ready: Any = self._enter()
-        answer("site.status", self._status)
-        answer("site.act", self._act)
-        answer("site.allow", self._allow)
+        self._site = spawn(_site_here())
+        self._ready = spawn(self._enter())
+        answer_jobs(self._site)
+        answer(STATUS, self._status)
+        answer(ALLOW, self._allow)
+        self._obey(COPY_OPEN_CHAT, _copy)
+        self._obey(TOGGLE_BATCH, _toggle_batch)
+        self._obey(CHECK_SITE, _check)
+        self._obey(FILL_COMPOSER, _fill)
+        self._obey(CANCEL_FILLING, _cancel_filling)
 
     async def _enter(self) -> None:
+        site = await self._site
         if win.document.contentType == "text/html":
-            await settled(self._adapter.manifest["injection"].get("settle_ms", 0))
-            on_settings(self._apply)
-            self._apply(await load_settings())
+            await settled(site["injection"].get("settle_ms", 0))
+            on_settings(lambda settings: self._apply(site, settings))
+            self._apply(site, await load_settings())
 
-    def _apply(self, settings: Settings) -> None:
-        if not self._allowed or self._adapter.id in settings["disabled_sites"]:
+    def _apply(self, site: AdapterManifest, settings: Settings) -> None:
+        if not self._allowed or site["id"] in settings["disabled_sites"]:
             self._leave()
         elif self._page:
             self._page.settings = settings
         else:
-            self._page = Page(self._adapter, settings)
+            self._page = Page(site, settings)
             add_copy_button(self._page)
             add_copy_key(self._page)
             if self._page.injector.sidebar:
                 add_row_controls(self._page, self._page.injector.sidebar)
 
-    async def _allow(self, allowed: bool, sender: Any) -> None:
-        """The user has removed this server of a self-hosted site, or added it again."""
+    async def _allow(self, allowed: bool, sender: Sender) -> None:
         self._allowed = allowed
         await self._ready
         if win.document.contentType == "text/html":
-            self._apply(await load_settings())
+            self._apply(await self._site, await load_settings())
 
     def _leave(self) -> None:
         if self._page:
             self._page.close()
             self._page = None
 
-    def _status(self, question: Any, sender: Any) -> dict[str, bool]:
-        return {"conversation": self._adapter.can_handle({"type": "ext", "url": win.location.href})}
+    async def _status(self, _: None, sender: Sender) -> Status:
+        return {"conversation": shows_conversation(await self._site, win.location.href)}
 
-    async def _act(self, order: Any, sender: Any) -> Any:
-        """An order from the popup, a shortcut or another tab: to copy, or to call an on-demand part."""
-        await self._ready
-        if self._page is None:
-            raise CtxPortError("tab_gone")
-        if order["part"] == "copy":
-            detach(self._page.copy_chats(open_page()))
-            return None
-        return await self._page.use(order["part"], order["entry"], order.get("argument"))
+    def _obey(self, method: Method[Params, Result | None], work: Callable[[Page, Params], Awaitable[Result]]) -> None:
+        """An order from the popup, a shortcut or another tab. If it fails, the page's toast says why."""
+
+        async def obey(params: Params, sender: Sender) -> Result | None:
+            await self._ready
+            page = self._page
+            if page is None:
+                raise CtxPortError("tab_gone")
+            return await page.reporting(lambda: work(page, params))
+
+        answer(method, obey)
+
+
+async def _copy(page: Page, _: None) -> None:
+    detach(page.copy_chats(open_page()))
+
+
+async def _toggle_batch(page: Page, _: None) -> None:
+    from ctxport.content.batch.mode import toggle_batch
+
+    toggle_batch(page)
+
+
+async def _check(page: Page, _: None) -> SiteCheck:
+    from ctxport.content.check.report import check_site
+
+    return await check_site(page)
+
+
+async def _fill(page: Page, handover: Handover) -> Delivered:
+    from ctxport.content.composing.receiver import fill
+
+    return await fill(page, handover)
+
+
+async def _cancel_filling(page: Page, handover_id: str) -> None:
+    from ctxport.content.composing.receiver import cancel
+
+    cancel(handover_id)

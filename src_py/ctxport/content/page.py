@@ -1,7 +1,7 @@
 """CtxPort in one page, while the site is switched on: what every control shares."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
 
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import check_extension, failure_of, is_orphaned
@@ -10,27 +10,30 @@ from ctxport.browser.window import detach, listen, new, win
 from ctxport.bundle.options import Options
 from ctxport.content.controls.injector import ManifestInjector
 from ctxport.content.controls.toast import Toast
-from ctxport.content.copy_run import Action, Choice, CopyRun
-from ctxport.content.copying import copy_fetched
-from ctxport.content.loading import load_part
-from ctxport.core.adapter import ManifestAdapter
+from ctxport.content.copy_run import Action, Choice, CopyRun, FetchedChats, Outcome
+from ctxport.content.loading import load_module
+from ctxport.core.manifest import AdapterManifest
+from ctxport.protocol.method import Result
+
+if TYPE_CHECKING:
+    from ctxport.content.batch.mode import Batch
+    from ctxport.content.controls.preview import Preview
 
 _HAS_OWN_ESCAPE = "ctxport-ui[data-place=over], dialog, [role=dialog], [role=menu]"
+_FOR_A_COPY = ["content.reading", "content.copying"]
 _ARRIVED = "ctxport-arrived"
 
 
 class Page:
-    def __init__(self, adapter: ManifestAdapter, settings: Settings) -> None:
-        self.adapter = adapter
+    def __init__(self, site: AdapterManifest, settings: Settings) -> None:
+        self.site = site
         self.settings = settings
-        self.injector = ManifestInjector(adapter.manifest)
+        self.injector = ManifestInjector(site)
         self.toast = Toast(self.injector.shadow_roots)
-        self._usual_copy: Action = lambda fetched: copy_fetched(fetched, self.options())
+        self._usual_copy: Action = self._copy_as_set
         self._copy_run: CopyRun | None = None
-        self.batch: Any = None
-        """`on_demand.batch.Batch`, while batch mode is on."""
-        self.preview: Any = None
-        """`on_demand.preview.Preview`, until it is closed."""
+        self.batch: Batch | None = None
+        self.preview: Preview | None = None
         listen(win, "keydown", self._escape, self.injector.signal, True)
         if not win.document.dispatchEvent(new(win.Event, _ARRIVED, {"cancelable": True})):  # see `close`
             self.toast.show("warning", t("cut_short_by_update"))
@@ -46,7 +49,7 @@ class Page:
 
     async def run(self, choice: Choice, action: Action, earlier: CopyRun | None = None) -> bool:
         """Start a run in place of the one that is running. It goes on from what an `earlier` one fetched."""
-        copy_run = CopyRun(self.adapter, self.toast, choice, action, self._again)
+        copy_run = CopyRun(self.site, self.toast, choice, action, self._again)
         running = self._running()
         if running:
             running.supersede()
@@ -71,7 +74,7 @@ class Page:
 
     async def copy_chats(self, choice: Choice) -> bool:
         """Copy as the settings say, or what an open Preview shows. A second click does not start it over."""
-        if self.is_previewing():
+        if self.preview and self.is_previewing():
             self.preview.copy_shown()
             return False
         running = self._running()
@@ -79,16 +82,16 @@ class Page:
             return False
         return await self.run(choice, self._usual_copy)
 
-    async def use(self, part: str, entry: str, *arguments: Any) -> Any:
-        """Call a function of `content/on_demand/<part>.py` with this page, loading the part if need be."""
+    async def _copy_as_set(self, fetched: FetchedChats) -> Outcome:
+        from ctxport.content.copying import copy_fetched
 
-        async def call() -> Any:
-            module = await load_part(part)
-            return None if self.injector.signal.aborted else await module[entry](self, *arguments)
+        return await copy_fetched(fetched, self.options())
 
-        return await self.reporting(call)
+    async def prepare_to_copy(self) -> None:
+        """Load what a copy needs while the pointer is on its way. If that fails, the click will say why."""
+        await win.Promise.allSettled([load_module(key) for key in _FOR_A_COPY + ["hooks." + self.site["id"]]])
 
-    async def reporting(self, work: Callable[[], Any]) -> Any:
+    async def reporting(self, work: Callable[[], Awaitable[Result]]) -> Result | None:
         """What the work gives, or None once the toast says why it failed."""
         try:
             check_extension()

@@ -11,6 +11,7 @@ from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.runtime.boundary import decode_component
+from ctxport.protocol.worker import FETCH_FROM_FILE_HOST, HOLD_SITE, SLEEP, TAKE_TURN, TOKEN_FROM_APP, TurnWanted
 
 _AFTER_THE_COPY_MS = 500  # waking the worker at once would slow the copy
 
@@ -61,29 +62,29 @@ class PageHost:
         return [storage.key(index) for index in range(storage.length)]
 
     def token_from_app(self, refused: str, job: Job) -> Any:
-        return _unless_cancelled(ask("app.token", refused), job)
+        return _unless_cancelled(ask(TOKEN_FROM_APP.of(refused)), job)
 
     async def send(self, request: Request, job: Job) -> Reply:
         aborter = new(win.AbortController)
         by_worker = request["binary"] and is_permitted(request["url"], self._manifest.get("file_hosts", []))
         try:
-            work = ask("files.fetch", request) if by_worker else send(request, aborter.signal)
+            work = ask(FETCH_FROM_FILE_HOST.of(request)) if by_worker else send(request, aborter.signal)
             reply: Reply = await _unless_cancelled(work, job)
             return reply
         finally:
             aborter.abort()
 
     async def sleep(self, milliseconds: float, job: Job) -> None:
-        await _unless_cancelled(ask("pacing.sleep", milliseconds) if win.document.hidden else delay(milliseconds), job)
+        await _unless_cancelled(ask(SLEEP.of(milliseconds)) if win.document.hidden else delay(milliseconds), job)
 
     async def take_turn(self, site: str, job: Job) -> None:
-        question = {"site": site, "paced": job.paced}
+        question: TurnWanted = {"site": site, "paced": job.paced}
         if not job.paced:
-            win.setTimeout(lambda: detach(ask("pacing.turn", question)), _AFTER_THE_COPY_MS)
+            win.setTimeout(lambda: detach(ask(TAKE_TURN.of(question))), _AFTER_THE_COPY_MS)
             return
         held = 0
         while not job.cancelled:
-            turn = await _unless_cancelled(ask("pacing.turn", question), job)
+            turn = await _unless_cancelled(ask(TAKE_TURN.of(question)), job)
             if turn["held_ms"] > job.patience_ms:
                 raise rate_limited(site, turn["held_ms"])
             if job.on_wait and (held or turn["held_ms"]):
@@ -93,4 +94,4 @@ class PageHost:
                 return
 
     def hold(self, site: str, until: float) -> None:
-        detach(ask("pacing.hold", {"site": site, "until": until}))
+        detach(ask(HOLD_SITE.of({"site": site, "until": until})))

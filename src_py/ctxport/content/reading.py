@@ -1,32 +1,61 @@
-"""Read a conversation by its URL, which may be the one that this tab shows. What reads HTML loads on demand."""
+"""Read the site's conversations from this tab, the open one too. This loads at the first use, with the site's hooks."""
 
 from typing import Any
 
 from ctxport.browser.window import win
-from ctxport.content.controls.sidebar import Chat
-from ctxport.content.departures import departures_of
-from ctxport.content.loading import load_part
+from ctxport.content.loading import load_module
+from ctxport.content.page_host import PageHost
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import Job
+from ctxport.core.hooks import HookContext
+from ctxport.core.host import Host, Job
+from ctxport.core.http.client import Client
+from ctxport.core.http.stored_token import StoredToken
+from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.model import Conversation
+from ctxport.protocol.tab import TokenState
+from ctxport.protocol.worker import Chat
+
+_adapters: dict[str, ManifestAdapter] = {}
 
 
-async def read_chat(adapter: ManifestAdapter, chat: Chat, job: Job) -> Conversation:
+async def adapter_of(site: AdapterManifest) -> ManifestAdapter:
+    """The tab's own, which keeps its tokens."""
+    if site["id"] not in _adapters:
+        _adapters.setdefault(site["id"], await new_adapter(site, PageHost(site)))
+    return _adapters[site["id"]]
+
+
+async def new_adapter(site: AdapterManifest, host: Host) -> ManifestAdapter:
+    adapter = ManifestAdapter(site, await load_module("hooks." + site["id"]), host)
+
+    async def read_html(client: Client, endpoint: Endpoint, ctx: HookContext, job: Job) -> Any:
+        from ctxport.content.page_reader.fetched_page import read_fetched
+
+        return await read_fetched(adapter, client, endpoint, ctx, job)
+
+    adapter.read_html = read_html
+    return adapter
+
+
+def token_state(site: AdapterManifest) -> TokenState:
+    token = StoredToken(site, PageHost(site))
+    return {
+        "origin": win.location.origin,
+        "status": win.performance.getEntriesByType("navigation")[0].responseStatus,
+        "token": token.read(),
+        "signed_out": token.is_marked_signed_out(),
+    }
+
+
+async def read_chat(site: AdapterManifest, chat: Chat, job: Job) -> Conversation:
+    adapter = await adapter_of(site)
     if not chat["id"]:
         return await read_url(adapter, chat["url"], job)
     conversation = await adapter.fetch_by_id(chat["id"], job, chat["url"])
     url = win.location.href
-    return await _completed(adapter, url, conversation, job) if _is_open(adapter, conversation) else conversation
-
-
-def is_whole_when_open(adapter: ManifestAdapter, conversation: Conversation) -> bool:
-    """Whether the site gave only a part, and the conversation's own page could supply the rest."""
-    return bool(conversation.get("partial")) and "dom" in adapter.manifest and not _is_open(adapter, conversation)
-
-
-def _is_open(adapter: ManifestAdapter, conversation: Conversation) -> bool:
-    return adapter.conversation_id(win.location.href) == conversation["id"]
+    is_open = adapter.conversation_id(url) == conversation["id"]
+    return await _completed(adapter, url, conversation, job) if is_open else conversation
 
 
 async def read_url(adapter: ManifestAdapter, url: str, job: Job) -> Conversation:
@@ -56,16 +85,6 @@ async def _completed(adapter: ManifestAdapter, url: str, conversation: Conversat
 async def _from_page(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
     if "dom" not in adapter.manifest or url != win.location.href or win.document.hidden:
         return None
-    shown: Conversation | None = await (await load_part("from_html")).read_open_page(adapter, url, reason, job)
-    return shown
+    from ctxport.content.page_reader.open_page import read_open
 
-
-def allow_html(adapter: ManifestAdapter) -> None:
-    """Let the adapter read endpoints that answer with a web page, and get ready to read this one."""
-
-    async def read_html(*arguments: Any) -> Any:
-        return await (await load_part("from_html")).read_fetched_page(adapter, *arguments)
-
-    adapter.read_html = read_html
-    if "dom" in adapter.manifest:
-        departures_of(adapter)
+    return await read_open(adapter, url, reason, job)

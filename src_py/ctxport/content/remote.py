@@ -1,63 +1,77 @@
-"""What the worker and the extension's pages can ask of a site, through its tab. See `browser/site_tabs.py`."""
+"""The jobs that the worker and the extension's pages give a site, through its tab. See `browser/site_tabs.py`."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ctxport.browser.messaging import answer, ask
-from ctxport.browser.window import detach, win
-from ctxport.content.page_host import PageHost
-from ctxport.content.reading import read_url
+from ctxport.browser.messaging import Sender, answer, ask
+from ctxport.browser.window import detach
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.host import Job
-from ctxport.core.http.auth_extras import stored_token
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.model import Conversation
+from ctxport.protocol.method import Method, Params, Result
+from ctxport.protocol.tab import (
+    ACCOUNT,
+    CANCEL_JOB,
+    FETCH_FILE,
+    JOB_WAITS,
+    LIST_CHATS,
+    READ_CHAT,
+    SEARCH_CHATS,
+    TOKEN_STATE,
+    ChatPlace,
+    Ticket,
+    TokenState,
+)
 
 _jobs: dict[str, Job] = {}
 
 
-def _answer_as_job(kind: str, work: Callable[[Any, Job], Awaitable[Any]]) -> None:
-    async def handle(question: Any, sender: Any) -> Any:
-        ticket = question["job"]
-        job = Job(ticket["paced"], ticket["patience_ms"], lambda left: _tell_of_wait(ticket["id"], left))
-        _jobs[ticket["id"]] = job
-        try:
-            return await work(question, job)
-        finally:
-            del _jobs[ticket["id"]]
+def answer_jobs(site: Awaitable[AdapterManifest]) -> None:
+    def offer(
+        method: Method[Params, Result], work: Callable[[ManifestAdapter, Params, Job], Awaitable[Result]]
+    ) -> None:
+        answer(method, lambda params, sender: _as_job(site, params, lambda adapter, job: work(adapter, params, job)))
 
-    answer(kind, handle)
+    offer(READ_CHAT, _read)
+    offer(LIST_CHATS, lambda adapter, place, job: adapter.list_page(place["cursor"], job))
+    offer(SEARCH_CHATS, lambda adapter, place, job: adapter.search_page(place["query"], place["cursor"], job))
+    offer(FETCH_FILE, lambda adapter, wanted, job: adapter.fetch_file(wanted["id"], wanted["file"], job))
+    offer(ACCOUNT, lambda adapter, _, job: adapter.account(job))
+    answer(CANCEL_JOB, _cancel)
+    answer(TOKEN_STATE, lambda _, sender: _token_state(site))
+
+
+async def _as_job(
+    site: Awaitable[AdapterManifest], params: Any, work: Callable[[ManifestAdapter, Job], Awaitable[Result]]
+) -> Result:
+    ticket: Ticket = params["job"]
+    job = Job(ticket["paced"], ticket["patience_ms"], lambda left: _tell_of_wait(ticket["id"], left))
+    _jobs[ticket["id"]] = job
+    try:
+        from ctxport.content.reading import adapter_of
+
+        return await work(await adapter_of(await site), job)
+    finally:
+        del _jobs[ticket["id"]]
 
 
 def _tell_of_wait(job_id: str, left_ms: float) -> None:
-    detach(ask("site.waiting", {"id": job_id, "left_ms": left_ms}))
+    detach(ask(JOB_WAITS.of({"id": job_id, "left_ms": left_ms})))
 
 
-def _cancel(job_id: str, sender: Any) -> None:
+def _cancel(job_id: str, sender: Sender) -> None:
     if job_id in _jobs:
         _jobs[job_id].cancel()
 
 
-def _token_state(manifest: AdapterManifest) -> dict[str, Any]:
-    """For `worker/app_tabs.py`."""
-    token = stored_token(manifest, PageHost(manifest))
-    return {
-        "origin": win.location.origin,
-        "status": win.performance.getEntriesByType("navigation")[0].responseStatus,
-        "token": token.read(),
-        "signed_out": token.is_marked_signed_out(),
-    }
+async def _read(adapter: ManifestAdapter, place: ChatPlace, job: Job) -> Conversation:
+    from ctxport.content.reading import read_url
+
+    return await (adapter.fetch_by_id(place["id"], job) if place.get("id") else read_url(adapter, place["url"], job))
 
 
-def answer_for(adapter: ManifestAdapter) -> None:
-    def read(question: Any, job: Job) -> Any:
-        if question.get("id"):
-            return adapter.fetch_by_id(question["id"], job)
-        return read_url(adapter, question["url"], job)
+async def _token_state(site: Awaitable[AdapterManifest]) -> TokenState:
+    from ctxport.content.reading import token_state
 
-    _answer_as_job("site.read", read)
-    _answer_as_job("site.list", lambda question, job: adapter.list_page(question["cursor"], job))
-    _answer_as_job("site.search", lambda question, job: adapter.search_page(question["query"], question["cursor"], job))
-    _answer_as_job("site.file", lambda question, job: adapter.fetch_file(question["id"], question["file"], job))
-    _answer_as_job("site.account", lambda question, job: adapter.account(job))
-    answer("site.cancel", _cancel)
-    answer("site.token", lambda question, sender: _token_state(adapter.manifest))
+    return token_state(await site)

@@ -15,6 +15,7 @@ from ctxport.content.copying import bundle_of, headline
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.runtime.boundary import iso_time
+from ctxport.protocol.handover import CANCEL_HANDOVER, START_HANDOVER, Destination, Handover, HandoverWanted
 
 _BLOB_LIFE_MS = 600_000  # the user may leave a "Save as" dialog open
 
@@ -32,11 +33,11 @@ def save_bundle(fetched: FetchedChats, bundle: Bundle, pattern: str, extension: 
     return {"title": t("downloading", name), "bundle": bundle}
 
 
-async def continue_in(site: dict[str, str], fetched: FetchedChats, options: Options, toast: Toast) -> Outcome:
+async def continue_in(site: Destination, fetched: FetchedChats, options: Options, toast: Toast) -> Outcome:
     bundle = bundle_of(fetched, options)
     text = t("lead_in_many" if fetched["batch"] else "lead_in") + "\n\n" + bundle["text"]
     toast.show_busy(t("handover_opening", site["name"]), fetched["job"].cancel, True)
-    handover = {"id": win.crypto.randomUUID(), "text": text, "notes": bundle["warnings"]}
+    handover: Handover = {"id": win.crypto.randomUUID(), "text": text, "notes": bundle["warnings"]}
     result = await _hand_over({"site": site["id"], "handover": handover}, fetched["job"])
     if result in ("filled", "attached"):
         return {"title": t("handover_done", site["name"]), "bundle": bundle}
@@ -48,12 +49,12 @@ async def continue_in(site: dict[str, str], fetched: FetchedChats, options: Opti
     return {"title": headline("copied", fetched), "bundle": bundle, "note": note}
 
 
-async def _hand_over(request: dict[str, Any], job: Job) -> str:
+async def _hand_over(request: HandoverWanted, job: Job) -> str:
     """See `worker/handover.py`. Cancel does not wait for a tab that may be slow to load."""
     ended = deferred()
 
     def cancel() -> None:
-        detach(ask("handover.cancel", request["handover"]["id"]))
+        detach(ask(CANCEL_HANDOVER.of(request["handover"]["id"])))
         ended.resolve("cancelled")
 
     def fail(error: Exception) -> None:
@@ -63,7 +64,7 @@ async def _hand_over(request: dict[str, Any], job: Job) -> str:
             ended.reject(error)
 
     job.interrupts.append(cancel)
-    asking: Any = ask("handover.start", request)
+    asking: Any = ask(START_HANDOVER.of(request))
     asking.then(ended.resolve, fail)
     result: str = await ended.promise
     return result

@@ -6,18 +6,24 @@ from typing import Any, NotRequired, TypeVar
 from typing_extensions import TypedDict
 
 from ctxport.core.errors import CtxPortError
-from ctxport.core.extras import add_companions
 from ctxport.core.hook_guard import guarded
 from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.host import Host, Job, Reply
 from ctxport.core.http.client import Client
+from ctxport.core.http.companions import add_companions
 from ctxport.core.http.file_texts import add_file_texts, warn_of_missing_texts
 from ctxport.core.http.listing import ListPage, page_url, read_page
 from ctxport.core.http.lookups import stored_values
 from ctxport.core.http.paging import fetch_page, fetch_whole, next_cursor
 from ctxport.core.http.variables import Variables
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
-from ctxport.core.manifest.conditions import first_capture, is_permitted, matches_any, own_hosts
+from ctxport.core.manifest.conditions import (
+    id_in,
+    is_permitted,
+    matches_any,
+    own_hosts,
+    shows_conversation,
+)
 from ctxport.core.manifest.paths import as_text, text_at
 from ctxport.core.manifest.templates import fill_text, snake_case
 from ctxport.core.model import Conversation, FileRef
@@ -53,9 +59,7 @@ class ManifestAdapter:
 
     def can_handle(self, page: AdapterInput) -> bool:
         """Whether `{"type": "ext", "url": ...}` is a conversation's page."""
-        urls = self.manifest["urls"]
-        patterns = urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", [])
-        return page["type"] == "ext" and matches_any(patterns, page["url"]) and self._may_be_at(page["url"])
+        return page["type"] == "ext" and shows_conversation(self.manifest, page["url"]) and self._may_be_at(page["url"])
 
     def is_host(self, url: str) -> bool:
         """Whether this is any page of the site."""
@@ -68,8 +72,7 @@ class ManifestAdapter:
         return not urls.get("self_hosted") or is_permitted(url, hosts)
 
     def conversation_id(self, url: str) -> str | None:
-        patterns = self.manifest["urls"]["conversation_url_patterns"]
-        return self.guarded_hooks["extract_conversation_id"](url) or first_capture(patterns, url)
+        return self.guarded_hooks["extract_conversation_id"](url) or id_in(self.manifest, url)
 
     async def parse(self, page: AdapterInput, job: Job | None = None) -> Conversation:
         """The conversation that a page shows."""

@@ -10,11 +10,13 @@ import rjsmin
 
 from ctxport.core.manifest import ManifestEntry
 from ctxport.locations import PACKAGE, TEMPLATES
-from ctxport.toolchain.sites import engine_extras
 from ctxport.toolchain.transpiler.linker import Linked, Program, module_key
+from ctxport.toolchain.transpiler.on_demand import deferred_modules
 from ctxport.toolchain.transpiler.source_maps import write_map
+from ctxport.toolchain.transpiler.staging import parse_source
 
 _ENGINE = "engine.js"
+_START = "ctxport.content.main"
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,10 @@ def _features(folder: Path) -> list[str]:
     """The modules under a folder that have an `install()`."""
 
     def installs(path: Path) -> bool:
-        try:
-            body = ast.parse(path.read_text(encoding="utf-8")).body
-        except SyntaxError:
-            return True  # staging reports it
-        return any(isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == "install" for node in body)
+        functions = (
+            node for node in parse_source(path).body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        )
+        return any(function.name == "install" for function in functions)
 
     return sorted(_module_name(path) for path in folder.rglob("*.py") if installs(path))
 
@@ -50,20 +51,22 @@ def page_names() -> list[str]:
 
 def plan_scripts(sites: dict[str, ManifestEntry]) -> Iterator[Script]:
     styles = TEMPLATES / "content"
-    yield Script(_ENGINE, ["ctxport.content.main"], styles=[styles / "controls.css"])
+    yield Script(_ENGINE, [_START], installs=[_START], styles=[styles / "controls.css"])
     for module, entry in sites.items():
-        entries = [module, *engine_extras(entry["manifest"])]
-        yield Script(f"sites/{entry['manifest']['id']}.js", entries, site=module, follows_engine=True)
-    for path in sorted((PACKAGE / "content" / "on_demand").glob("[!_]*.py")):
-        own_style = list(styles.glob(f"{path.stem}.css"))
-        yield Script(f"on_demand/{path.stem}.js", [_module_name(path)], styles=own_style, follows_engine=True)
+        site = entry["manifest"]["id"]
+        yield Script(f"on_demand/hooks.{site}.js", [module], site=site, follows_engine=True)
+    sources = (parse_source(path) for path in (PACKAGE / "content").rglob("*.py"))
+    for module in sorted({module for tree in sources for module in deferred_modules(tree)}):
+        own_style = list(styles.glob(f"{module.rpartition('.')[2]}.css"))
+        yield Script(f"on_demand/{module_key(module)}.js", [module], styles=own_style, follows_engine=True)
     for name, folder in [("worker", PACKAGE / "worker"), *((page, PACKAGE / "pages" / page) for page in page_names())]:
         features = _features(folder)
         yield Script(f"{name}.js", features, installs=features)
 
 
 def render_scripts(scripts: Sequence[Script], shell: jinja2.Template, debug: bool) -> dict[str, str]:
-    program = Program([entry for script in scripts for entry in script.entries], debug=debug)
+    hooks = {script.entries[0]: "HOOKS" for script in scripts if script.site}
+    program = Program([entry for script in scripts for entry in script.entries], debug=debug, only=hooks)
     linked: dict[str, Linked] = {}
     files = {}
     for script in scripts:
@@ -72,7 +75,8 @@ def render_scripts(scripts: Sequence[Script], shell: jinja2.Template, debug: boo
         text = shell.render(
             code=code,
             installs=list(map(module_key, script.installs)),
-            site=module_key(script.site),
+            site=script.site,
+            entries=list(map(module_key, script.entries)),
             styles={path.stem: " ".join(path.read_text(encoding="utf-8").split()) for path in script.styles},
         )
         if debug:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ctxport import sites
-from ctxport.core.manifest import AdapterManifest, ManifestEntry
+from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.validation import find_faults
 from ctxport.toolchain.problems import BuildError, place
 
@@ -51,18 +51,3 @@ def _import_failure(module: str, error: Exception) -> str:
 def load_sites() -> dict[str, ManifestEntry]:
     """Each site's entry, by provider."""
     return {entry["manifest"]["provider"]: entry for entry in load_site_modules().values()}
-
-
-def engine_extras(manifest: AdapterManifest) -> list[str]:
-    """The modules behind `core/extras.py` that the site's own script must bring."""
-    endpoints = [manifest["endpoint"], *(route["endpoint"] for route in manifest.get("routes", []))]
-    for endpoint in endpoints:
-        endpoints += [endpoint["fallback"]] if "fallback" in endpoint else []
-    needed = {
-        "ctxport.core.http.companions": any(
-            "companions" in endpoint or "details" in endpoint for endpoint in endpoints
-        ),
-        "ctxport.core.reading.declared_parts": "parts" in manifest["parsing"],
-        "ctxport.core.http.stored_token": manifest["auth"]["method"] == "bearer-from-storage",
-    }
-    return [module for module, is_needed in needed.items() if is_needed]

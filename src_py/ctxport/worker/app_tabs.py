@@ -5,7 +5,7 @@ Renewing it ourselves would replace the app's refresh token, and reloading the u
 
 from typing import Any
 
-from ctxport.browser.messaging import answer, ask_tab
+from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.places import site_at
 from ctxport.browser.site_tabs import APP_TAB, open_tab
 from ctxport.browser.window import chrome, delay, detach, now, win
@@ -13,6 +13,8 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest.paths import as_milliseconds, get_by_path
 from ctxport.core.manifest.templates import resolve_template
 from ctxport.core.runtime.boundary import parse_json
+from ctxport.protocol.tab import TOKEN_STATE
+from ctxport.protocol.worker import TOKEN_FROM_APP
 
 _POLL_MS = 150
 _LOAD_MS = 20_000
@@ -43,7 +45,7 @@ def _is_renewal(token: str, refused: str) -> bool:
     return token not in ("", refused) and (ends is None or ends > now())
 
 
-async def _token(refused: str, sender: Any) -> Any:
+async def _token(refused: str, sender: Sender) -> Any:
     """One run serves all the tabs of an origin that ask meanwhile."""
     site = await site_at(sender.url)
     if site is None or "app_url" not in site["auth"]:
@@ -56,7 +58,7 @@ async def _token(refused: str, sender: Any) -> Any:
     return await _running[key]
 
 
-async def _run_app(url: str, refused: str, sender: Any) -> str:
+async def _run_app(url: str, refused: str, sender: Sender) -> str:
     tab_id = await open_tab(url, False, sender.tab.windowId if sender.tab.incognito else None)
     await chrome.storage.session.set({f"{APP_TAB}{tab_id}": tab_id})
     try:
@@ -74,7 +76,7 @@ async def _watch(tab_id: int, origin: str, refused: str) -> str:
         tab = await chrome.tabs.get(tab_id).catch(lambda: None)
         if tab is None:
             raise CtxPortError("tab_gone")
-        asking: Any = ask_tab(tab_id, "site.token")
+        asking: Any = ask_tab(tab_id, TOKEN_STATE.of(None))
         state = await win.Promise.race([asking.catch(lambda: None), delay(1000)])
         ours = state if state and state["origin"] == origin else None
         if ours and (_is_renewal(ours["token"], refused) or (loaded and ours["signed_out"])):
@@ -121,5 +123,5 @@ async def _close_abandoned() -> None:
 
 
 def install() -> None:
-    answer("app.token", _token)
+    answer(TOKEN_FROM_APP, _token)
     detach(_close_abandoned())

@@ -1,16 +1,24 @@
-"""Put scripts into tabs: the parts that load on demand, and the whole content script after an install or update."""
+"""Give tabs their site's manifest and the scripts that load on demand, and enter the open ones after an update."""
 
-from typing import Any
-
-from ctxport.browser.catalog import all_sites
-from ctxport.browser.messaging import answer
+from ctxport.browser.catalog import all_sites, built_in_sites
+from ctxport.browser.messaging import Sender, answer
+from ctxport.browser.places import site_at
 from ctxport.browser.window import chrome, detach
+from ctxport.core.manifest import AdapterManifest
+from ctxport.protocol.worker import LOAD_SCRIPT, SITE_HERE
 
 
-async def _load_part(name: str, sender: Any) -> None:
+async def _site_here(_: None, sender: Sender) -> AdapterManifest | None:
+    """As it was built: a page is not told of the user's other servers."""
+    site = await site_at(sender.url)
+    built = await built_in_sites()
+    return site and [one for one in built if one["id"] == site["id"]][0]
+
+
+async def _load_script(key: str, sender: Sender) -> None:
     target = {"tabId": sender.tab.id, "documentIds": [sender.documentId]}
     await chrome.scripting.executeScript(
-        {"target": target, "files": [f"on_demand/{name}.js"], "injectImmediately": True}
+        {"target": target, "files": [f"on_demand/{key}.js"], "injectImmediately": True}
     )
 
 
@@ -22,11 +30,11 @@ async def _enter_open_tabs() -> None:
     for site in await all_sites():
         if site["urls"].get("self_hosted"):
             continue  # see own_servers.py
-        files = ["engine.js", f"sites/{site['id']}.js"]
         for tab in await chrome.tabs.query({"url": site["urls"]["host_permissions"], "discarded": False}):
-            detach(chrome.scripting.executeScript({"target": {"tabId": tab.id}, "files": files}))
+            detach(chrome.scripting.executeScript({"target": {"tabId": tab.id}, "files": ["engine.js"]}))
 
 
 def install() -> None:
-    answer("scripts.load", _load_part)
+    answer(SITE_HERE, _site_here)
+    answer(LOAD_SCRIPT, _load_script)
     detach(_enter_open_tabs())

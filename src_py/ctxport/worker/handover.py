@@ -1,14 +1,27 @@
 """Continue in another site: open a new chat there, and pass the text to that tab by message, never by URL."""
 
-from typing import Any
+from typing import Literal
 
 from ctxport.browser.catalog import all_sites
-from ctxport.browser.messaging import answer, ask_tab
+from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.regions import user_regions
 from ctxport.browser.settings import load_settings
 from ctxport.browser.site_tabs import tab_loaded
 from ctxport.browser.window import chrome, delay
+from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
+from ctxport.protocol.handover import (
+    CANCEL_FILLING,
+    CANCEL_HANDOVER,
+    DESTINATIONS,
+    FILL_COMPOSER,
+    START_HANDOVER,
+    Delivered,
+    Destination,
+    Handover,
+    HandoverWanted,
+)
+from ctxport.protocol.method import Call, Result
 
 _MOST_LOADS = 3  # a new chat's page may reload, or move on to another
 _LEAVING_MS = 200  # a page stops answering just before its tab closes, or starts to load
@@ -16,7 +29,7 @@ _LEAVING_MS = 200  # a page stops answering just before its tab closes, or start
 _cancelled: set[str] = set()
 
 
-async def _new_chats(site: AdapterManifest) -> list[dict[str, str]]:
+async def _new_chats(site: AdapterManifest) -> list[Destination]:
     """One, or one on each of the user's servers, or in each region that may be the user's."""
     url = site["injection"]["composer"]["new_chat_url"]
     self_hosted = site["urls"].get("self_hosted")
@@ -34,7 +47,7 @@ async def _new_chats(site: AdapterManifest) -> list[dict[str, str]]:
     ]
 
 
-async def _destinations(payload: Any, sender: Any) -> list[dict[str, str]]:
+async def _destinations(_: None, sender: Sender) -> list[Destination]:
     disabled = (await load_settings())["disabled_sites"]
     destinations = []
     for site in sorted(await all_sites(), key=lambda site: site["name"].lower()):
@@ -43,10 +56,12 @@ async def _destinations(payload: Any, sender: Any) -> list[dict[str, str]]:
     return destinations
 
 
-def _ask_composer(tab_id: int, entry: str, argument: Any) -> Any:
+async def _ask_composer(tab_id: int, call: Call[Result]) -> Result | None:
     """Gives None if the tab does not answer."""
-    asking: Any = ask_tab(tab_id, "site.act", {"part": "composer", "entry": entry, "argument": argument})
-    return asking.catch(lambda: None)
+    try:
+        return await ask_tab(tab_id, call)
+    except CtxPortError:
+        return None
 
 
 def _key(handover_id: str) -> str:
@@ -59,7 +74,7 @@ async def _tab_of(handover_id: str) -> int | None:
     return tab_id
 
 
-async def _open(site_id: str, handover_id: str, sender: Any) -> int | None:
+async def _open(site_id: str, handover_id: str, sender: Sender) -> int | None:
     destinations = await _destinations(None, sender)
     urls = [destination["url"] for destination in destinations if destination["id"] == site_id]
     if not urls or handover_id in _cancelled:
@@ -70,10 +85,10 @@ async def _open(site_id: str, handover_id: str, sender: Any) -> int | None:
     return tab_id
 
 
-async def _fill(tab_id: int, handover: Any) -> str | None:
+async def _fill(tab_id: int, handover: Handover) -> Delivered | None:
     for _ in range(_MOST_LOADS):
         await tab_loaded(tab_id)
-        result: str | None = None if handover["id"] in _cancelled else await _ask_composer(tab_id, "fill", handover)
+        result = None if handover["id"] in _cancelled else await _ask_composer(tab_id, FILL_COMPOSER.of(handover))
         if result:
             return result
         await delay(_LEAVING_MS)
@@ -82,8 +97,7 @@ async def _fill(tab_id: int, handover: Any) -> str | None:
     return None
 
 
-async def _start(request: Any, sender: Any) -> str:
-    """A `Result` of `content/composing/delivery.py`, or `unreached` if the new tab could say nothing."""
+async def _start(request: HandoverWanted, sender: Sender) -> Delivered | Literal["unreached"]:
     handover_id = request["handover"]["id"]
     tab_id = await _tab_of(handover_id) or await _open(request["site"], handover_id, sender)
     result = await _fill(tab_id, request["handover"]) if tab_id else None
@@ -95,14 +109,14 @@ async def _start(request: Any, sender: Any) -> str:
     return result or "unreached"
 
 
-async def _cancel(handover_id: str, sender: Any) -> None:
+async def _cancel(handover_id: str, sender: Sender) -> None:
     _cancelled.add(handover_id)
     tab_id = await _tab_of(handover_id)
     if tab_id:
-        await _ask_composer(tab_id, "cancel", handover_id)
+        await _ask_composer(tab_id, CANCEL_FILLING.of(handover_id))
 
 
 def install() -> None:
-    answer("handover.destinations", _destinations)
-    answer("handover.start", _start)
-    answer("handover.cancel", _cancel)
+    answer(DESTINATIONS, _destinations)
+    answer(START_HANDOVER, _start)
+    answer(CANCEL_HANDOVER, _cancel)

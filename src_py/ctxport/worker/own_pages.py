@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ctxport.browser.messaging import answer
+from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.window import chrome, win
+from ctxport.protocol.worker import OPEN_EXPORT, OPEN_OPTIONS
 
 
 async def _welcome(details: Any) -> None:
@@ -13,7 +14,7 @@ async def _welcome(details: Any) -> None:
         await chrome.tabs.create({"url": "welcome.html"})
 
 
-async def _open_export(request: Any, sender: Any) -> None:
+async def _open_export(request: Any, sender: Sender) -> None:
     url = f"export.html?site={win.encodeURIComponent(request['site'])}&tab={sender.tab.id}"
     if request.get("chats"):
         await chrome.storage.session.set({f"picked:{request['site']}": request["chats"]})
@@ -23,5 +24,5 @@ async def _open_export(request: Any, sender: Any) -> None:
 
 def install() -> None:
     chrome.runtime.onInstalled.addListener(_welcome)
-    answer("pages.export", _open_export)
-    answer("pages.options", lambda payload, sender: chrome.runtime.openOptionsPage())
+    answer(OPEN_EXPORT, _open_export)
+    answer(OPEN_OPTIONS, lambda payload, sender: chrome.runtime.openOptionsPage())

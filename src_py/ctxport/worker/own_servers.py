@@ -6,6 +6,7 @@ from ctxport.browser.catalog import all_sites
 from ctxport.browser.messaging import ask_tab
 from ctxport.browser.servers import allowed_servers, match_pattern, on_servers
 from ctxport.browser.window import chrome, detach, win
+from ctxport.protocol.tab import ALLOW
 
 _PREFIX = "server "
 
@@ -16,9 +17,9 @@ async def _wanted_scripts() -> dict[str, Any]:
     self_hosted = [site["id"] for site in sites if site["urls"].get("self_hosted")]
     scripts = [
         {
-            "id": f"{_PREFIX}{server['site']} {server['origin']}",
+            "id": f"{_PREFIX}{server['origin']}",
             "matches": [match_pattern(server["origin"])],
-            "js": ["engine.js", f"sites/{server['site']}.js"],
+            "js": ["engine.js"],
             "runAt": "document_end",
         }
         for server in servers
@@ -33,7 +34,7 @@ async def _open_tabs(script: Any) -> Any:
 
 async def _enter(tab_id: int, script: Any) -> None:
     await chrome.scripting.executeScript({"target": {"tabId": tab_id}, "files": script["js"]})
-    await ask_tab(tab_id, "site.allow", True)  # the tab may still have the script from before a removal
+    await ask_tab(tab_id, ALLOW.of(True))  # the tab may still have the script from before a removal
 
 
 async def _reconcile() -> None:
@@ -44,7 +45,7 @@ async def _reconcile() -> None:
         if name.startswith(_PREFIX) and name not in wanted:
             await chrome.scripting.unregisterContentScripts({"ids": [name]})
             for tab in await _open_tabs(script):
-                detach(ask_tab(tab.id, "site.allow", False))
+                detach(ask_tab(tab.id, ALLOW.of(False)))
     for name, script in wanted.items():
         if name not in present:
             await chrome.scripting.registerContentScripts([script])

@@ -1,13 +1,12 @@
 """Space out a site's requests across its tabs. The waiting is done here, because a hidden tab's timers crawl."""
 
-from typing import Any
-
 from typing_extensions import TypedDict
 
 from ctxport.browser.catalog import site_by_id
-from ctxport.browser.messaging import answer
+from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.window import chrome, delay, detach, now
 from ctxport.core.manifest import Pacing
+from ctxport.protocol.worker import HOLD_SITE, SLEEP, TAKE_TURN, Hold, Turn, TurnWanted
 
 _USUAL: Pacing = {"interval_ms": 1000, "burst": 3}
 _LONGEST_WAIT_MS = 1000  # per question, so that the tab can count down and the worker is never idle long enough to stop
@@ -35,7 +34,7 @@ def _save(site_id: str) -> None:
     detach(chrome.storage.session.set({f"pacing:{site_id}": _clocks[site_id]}))
 
 
-async def _take_turn(question: Any, sender: Any) -> dict[str, Any]:
+async def _take_turn(question: TurnWanted, sender: Sender) -> Turn:
     """Grant the turn, or wait a little and say for how long the site is on hold."""
     site = await site_by_id(question["site"])
     pacing = site.get("pacing", _USUAL) if site else _USUAL
@@ -50,13 +49,13 @@ async def _take_turn(question: Any, sender: Any) -> dict[str, Any]:
     return {"granted": True, "held_ms": 0}
 
 
-async def _hold(notice: Any, sender: Any) -> None:
+async def _hold(notice: Hold, sender: Sender) -> None:
     clock = await _clock(notice["site"])
     clock["held_until"] = max(clock["held_until"], notice["until"])
     _save(notice["site"])
 
 
 def install() -> None:
-    answer("pacing.turn", _take_turn)
-    answer("pacing.hold", _hold)
-    answer("pacing.sleep", lambda milliseconds, sender: delay(milliseconds))
+    answer(TAKE_TURN, _take_turn)
+    answer(HOLD_SITE, _hold)
+    answer(SLEEP, lambda milliseconds, sender: delay(milliseconds))

@@ -5,13 +5,14 @@ from typing import Any
 from ctxport.browser.messaging import ask_tab
 from ctxport.browser.window import chrome, detach
 from ctxport.core.errors import CtxPortError
+from ctxport.protocol.tab import COPY_OPEN_CHAT, TOGGLE_BATCH
 
-_ORDERS = {"copy": {"part": "copy"}, "batch": {"part": "batch", "entry": "toggle_batch"}}
+_ORDERS = {"copy": COPY_OPEN_CHAT, "batch": TOGGLE_BATCH}
 
 
 async def _obey(command: str, tab: Any) -> None:
     try:
-        await ask_tab(tab.id, "site.act", _ORDERS[command])
+        await ask_tab(tab.id, _ORDERS[command].of(None))
     except CtxPortError:
         await chrome.action.openPopup()  # it says why this page cannot be copied
 

@@ -1,16 +1,15 @@
 """Fetch a file for a tab from one of its site's file hosts, which send no CORS headers."""
 
-from typing import Any
-
 from ctxport.browser.catalog import all_sites
-from ctxport.browser.messaging import answer
+from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.network import send
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Reply, Request
 from ctxport.core.manifest.conditions import is_permitted
+from ctxport.protocol.worker import FETCH_FROM_FILE_HOST
 
 
-async def _fetch(request: Request, sender: Any) -> Reply:
+async def _fetch(request: Request, sender: Sender) -> Reply:
     for site in await all_sites():
         from_site = is_permitted(sender.url, site["urls"]["host_permissions"])
         if from_site and is_permitted(request["url"], site.get("file_hosts", [])):
@@ -19,4 +18,4 @@ async def _fetch(request: Request, sender: Any) -> Reply:
 
 
 def install() -> None:
-    answer("files.fetch", _fetch)
+    answer(FETCH_FROM_FILE_HOST, _fetch)

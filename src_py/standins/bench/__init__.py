@@ -21,10 +21,9 @@ MEASURES = {
 }
 
 
-def _script_size(extension: Path, site: str) -> Result:
+def _script_size(extension: Path, origin: str) -> Result:
     scripts = json.loads((extension / "manifest.json").read_text(encoding="utf-8"))["content_scripts"]
-    (hosts,) = [script["matches"] for script in scripts if f"sites/{site}.js" in script["js"]]
-    files = [name for script in scripts if script["matches"] == hosts for name in script["js"]]
+    files = [name for script in scripts if f"{origin}/*" in script["matches"] for name in script["js"]]
     size = sum((extension / name).stat().st_size for name in files) / 1000
     return Result("script loaded per page", f"{size:.0f} KB", "160 KB", size <= 160)
 
@@ -40,7 +39,7 @@ def run_bench(extension: Path, rounds: int, only: list[str]) -> None:
                 if name in only or not only:
                     server.reset()
                     results += measure(Rig(server.sites[site], extended, plain, rounds))
-            results.append(_script_size(extension, site))
+            results.append(_script_size(extension, server.sites[site].origin))
             table = Table("measure", "measured", "target", "", title=server.sites[site].name)
             for result in results:
                 table.add_row(result.name, result.measured, result.target, "ok" if result.met else "[red]MISS")

@@ -9,10 +9,11 @@ from ctxport.browser.messaging import failure_of, is_orphaned
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.content.batch.selection import Row, Selection
 from ctxport.content.controls.buttons import menu_button
-from ctxport.content.controls.sidebar import Chat, Sidebar
+from ctxport.content.controls.sidebar import Sidebar
 from ctxport.content.copy_run import Choice
 from ctxport.content.page import Page
 from ctxport.core.errors import CtxPortError
+from ctxport.protocol.worker import Chat
 
 _ROWS_TO_TRY = 100
 
@@ -20,6 +21,8 @@ _ROWS_TO_TRY = 100
 def start_batch(page: Page, first: Chat | None = None, link: Any = None) -> None:
     """`first` is ticked. It was read from `link`, which may have been recycled since."""
     sidebar = page.injector.sidebar
+    if page.injector.signal.aborted:  # the site was turned off while this script loaded
+        return
     if sidebar is None or not (first or any(sidebar.is_row(each) for each in sidebar.links()[:_ROWS_TO_TRY])):
         page.toast.show("warning", t("no_rows"))
         return

@@ -5,7 +5,8 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from ctxport.browser.window import new, win
-from ctxport.content.controls.sidebar import Chat, Sidebar
+from ctxport.content.controls.sidebar import Sidebar
+from ctxport.protocol.worker import Chat
 
 _ROWS_PER_TASK = 200
 _MOST_SCREENS_DRAWN = 3  # by a sidebar that draws only the rows near its view

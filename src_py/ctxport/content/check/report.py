@@ -1,27 +1,27 @@
 """The page's side of "Check this site": the stages, and a bug report that is safe to post."""
 
-from typing import Any
-
 from ctxport.browser.messaging import causes
 from ctxport.browser.window import chrome, now, win
 from ctxport.content.check.recorder import Exchange, Recorder
 from ctxport.content.check.shapes import Shapes
-from ctxport.content.check.stages import Stage, copying_stages, header_stage, sidebar_stage
+from ctxport.content.check.stages import copying_stages, header_stage, sidebar_stage
 from ctxport.content.page import Page
+from ctxport.content.reading import new_adapter
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import first_capture
 from ctxport.core.runtime.boundary import iso_time
+from ctxport.protocol.tab import SiteCheck, Stage
 
 _MOST_EXCHANGES = 8
 
 
-async def check_site(page: Page, _: Any) -> dict[str, Any]:
-    adapter = page.adapter
-    manifest = adapter.manifest
+async def check_site(page: Page) -> SiteCheck:
+    manifest = page.site
     url = win.location.href
     recorder = Recorder(manifest)
+    adapter = await new_adapter(manifest, recorder)  # its own, so that no token or lookup comes from a cache
     stages = await copying_stages(adapter, recorder) + [header_stage(adapter), sidebar_stage(page.injector.sidebar)]
     shapes = Shapes(manifest)
     secrets = _id_in(adapter, url).split("/")[:2]

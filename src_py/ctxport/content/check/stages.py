@@ -1,44 +1,26 @@
 """Run each stage of a copy, and of placing the controls, and say how it went."""
 
-from typing import Literal, NotRequired
-
-from typing_extensions import TypedDict
-
 from ctxport.browser.window import win
 from ctxport.content.check.recorder import Exchange, Recorder
 from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.sidebar import Sidebar
-from ctxport.content.reading import allow_html
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import Failure, as_failure
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
+from ctxport.protocol.tab import Stage
 
-State = Literal["ok", "warning", "failed", "skipped"]
 _COPYING = ["url", "auth", "request", "parse"]
 _UNREADABLE = ("the reply is not JSON", "an error in the reply")
 
 
-class Stage(TypedDict):
-    name: str
-    state: State
-    note: str
-    """The text `check_note_<note>`, if any."""
-    count: NotRequired[int]
-    failure: NotRequired[Failure]
-    causes: NotRequired[list[str]]
-
-
-async def copying_stages(site: ManifestAdapter, recorder: Recorder) -> list[Stage]:
-    """With an adapter of its own, so that no token or lookup comes from a cache."""
-    adapter = ManifestAdapter(site.manifest, site.hooks, recorder)
-    allow_html(adapter)
+async def copying_stages(adapter: ManifestAdapter, recorder: Recorder) -> list[Stage]:
     stages: list[Stage] = [{"name": name, "state": "ok", "note": ""} for name in _COPYING]
     try:
         page = await adapter.parse({"type": "ext", "url": win.location.href, "document": win.document}, Job(False, 0))
     except Exception as error:
         failure = as_failure(error)
-        broken = _COPYING.index(_stage_of(failure, site.manifest, recorder.exchanges))
+        broken = _COPYING.index(_stage_of(failure, adapter.manifest, recorder.exchanges))
         expected = failure["kind"] in ("not_a_conversation", "no_id_yet", "empty")
         stages[broken]["state"] = "warning" if expected else "failed"
         stages[broken]["note"] = failure["kind"] if expected else ""

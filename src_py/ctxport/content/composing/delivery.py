@@ -1,7 +1,7 @@
 """Get one text into a new chat's message box, and find out truthfully what became of it."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 from ctxport.browser.window import delay, listen, new, now, win
 from ctxport.content.composing.attachments import Surroundings
@@ -10,10 +10,10 @@ from ctxport.content.composing.likeness import is_remnant, opens_alike, trimmed
 from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.hydration import is_hydrated
 from ctxport.content.controls.shadow_roots import HOST_TAG
-from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.host import Job
-
-Result = Literal["filled", "attached", "cancelled", "no_composer", "draft", "unconfirmed", "damaged", "replaced"]
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import shows_conversation
+from ctxport.protocol.handover import Delivered
 
 _APPEAR_MS = 10_000
 # A site may restore a draft 3 s late. Pasting sooner would make it save our text over the draft.
@@ -31,8 +31,8 @@ def has_arrived(result: str) -> bool:
 
 
 class Delivery:
-    def __init__(self, adapter: ManifestAdapter, text: str, job: Job) -> None:
-        self._adapter = adapter
+    def __init__(self, site: AdapterManifest, text: str, job: Job) -> None:
+        self._site = site
         self._text = text.replace("\r\n", "\n").replace("\r", "\n")  # no text box holds a carriage return
         self._wanted = trimmed(self._text)
         self._job = job
@@ -41,7 +41,7 @@ class Delivery:
         self._user_acted = False
         self._listening = new(win.AbortController)
 
-    async def run(self) -> Result:
+    async def run(self) -> Delivered:
         box = await self._box_at_rest()
         if self._job.cancelled:
             return "cancelled"
@@ -70,9 +70,9 @@ class Delivery:
     def _box(self) -> Any:
         """Looked up each time, because sites swap their editors. The box of an older chat is not ours to fill."""
         address = win.location.href
-        if address != self._address and self._adapter.can_handle({"type": "ext", "url": address}):
+        if address != self._address and shows_conversation(self._site, address):
             return None
-        return first_shown(self._adapter.manifest["injection"]["composer"]["selectors"])
+        return first_shown(self._site["injection"]["composer"]["selectors"])
 
     def _shown(self) -> str:
         box = self._box()
@@ -80,7 +80,7 @@ class Delivery:
 
     async def _box_at_rest(self) -> Any:
         """The box, once it holds a draft or has had the time to get one. A swapped box starts that time again."""
-        injection = self._adapter.manifest["injection"]
+        injection = self._site["injection"]
         deadline = now() + _APPEAR_MS
         box = None
         since = now()
@@ -114,7 +114,7 @@ class Delivery:
         for kind in _PRESSES + ["keydown", "beforeinput"]:
             listen(win, kind, notice, self._listening.signal, True)
 
-    def _result(self) -> Result:
+    def _result(self) -> Delivered:
         box = self._box()
         shown = self._shown()
         if shown == self._wanted or (self._user_acted and self._wanted in shown):
@@ -125,12 +125,12 @@ class Delivery:
             return "attached"
         return "replaced" if shown else "unconfirmed"
 
-    async def _steady_result(self, patience_ms: int) -> Result:
+    async def _steady_result(self, patience_ms: int) -> Delivered:
         await _until(lambda: self._job.cancelled or self._result() != "unconfirmed", patience_ms)
         await delay(_STEADY_MS)
         return self._result()
 
-    async def _take_back(self) -> Result:
+    async def _take_back(self) -> Delivered:
         await empty(self._box())
         await delay(_STEADY_MS)
         return "replaced" if self._shown() else "cancelled" if self._job.cancelled else "damaged"

@@ -1,43 +1,34 @@
 """The receiving end of Continue in. The user is in this tab now, so everything is said here."""
 
+from collections.abc import Awaitable
 from typing import Any
-
-from typing_extensions import TypedDict
 
 from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import failure_of, is_orphaned
 from ctxport.browser.window import deferred, detach, listen, new, win
-from ctxport.content.composing.delivery import Delivery, Result, has_arrived
+from ctxport.content.composing.delivery import Delivery, has_arrived
 from ctxport.content.composing.likeness import trimmed
 from ctxport.content.page import Page
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
-from ctxport.core.runtime.boundary import Regex
-
-
-class Handover(TypedDict):
-    id: str
-    text: str
-    notes: list[str]
-    """The copy's warnings."""
-
+from ctxport.core.runtime.boundary import Regex, spawn
+from ctxport.protocol.handover import Delivered, Handover
 
 _THIN_INDENT = Regex(r"\t|\n [^ ]")
 
 _jobs: dict[str, Job] = {}
-_results: dict[str, Any] = {}
+_results: dict[str, Awaitable[Delivered]] = {}
 
 
-async def fill(page: Page, handover: Handover) -> Result:
+async def fill(page: Page, handover: Handover) -> Delivered:
     """Unless the text has arrived or the user cancelled, it is on the clipboard. Asking again joins the first try."""
     if handover["id"] not in _results:
-        _results[handover["id"]] = _receive(page, handover)
-    result: Result = await _results[handover["id"]]
-    return result
+        _results[handover["id"]] = spawn(_receive(page, handover))
+    return await _results[handover["id"]]
 
 
-def cancel(page: Page, handover_id: str) -> None:
+def cancel(handover_id: str) -> None:
     _job(handover_id).cancel()
 
 
@@ -46,9 +37,9 @@ def _job(handover_id: str) -> Job:
     return _jobs.setdefault(handover_id, Job())
 
 
-async def _receive(page: Page, handover: Handover) -> Result:
+async def _receive(page: Page, handover: Handover) -> Delivered:
     job = _job(handover["id"])
-    delivery = Delivery(page.adapter, handover["text"], job)
+    delivery = Delivery(page.site, handover["text"], job)
     page.toast.show_busy(t("handover_busy"), job.cancel, True)
     page.toast.set_progress(t("handover_busy_detail"))
     busy = new(win.AbortController)
@@ -78,7 +69,7 @@ def _cancel_on_escape(event: Any, job: Job) -> None:
 
 def _sending_notes(page: Page, text: str) -> list[str]:
     """The box holds the exact text, but the site is known to send another."""
-    drops_tabs = page.adapter.manifest["injection"]["composer"].get("drops_tabs")
+    drops_tabs = page.site["injection"]["composer"].get("drops_tabs")
     return [t("handover_drops_tabs")] if drops_tabs and _THIN_INDENT.test(trimmed(text)) else []
 
 
@@ -95,6 +86,6 @@ async def _in_view() -> None:
         await shown.promise
 
 
-async def _use_clipboard(page: Page, handover: Handover, result: Result) -> None:
+async def _use_clipboard(page: Page, handover: Handover, result: Delivered) -> None:
     await write_clipboard(handover["text"])
     page.toast.show("warning", t("handover_copied"), t(f"handover_{result}"), handover["notes"])

@@ -10,6 +10,7 @@ from ctxport.content.controls.hover_slot import HoverSlot
 from ctxport.content.controls.sidebar import Sidebar
 from ctxport.content.copy_run import Choice, open_page
 from ctxport.content.page import Page
+from ctxport.protocol.worker import Chat
 
 _TICK_MS = 1500
 
@@ -27,8 +28,19 @@ def menu_button(page: Page, choose: Callable[[], Choice]) -> Any:
 
 
 def _open_menu(page: Page, chevron: Any, choice: Choice) -> None:
+    async def show() -> None:
+        from ctxport.content.controls.menu import open_menu
+
+        await open_menu(page, chevron, choice)
+
     if chevron.ariaExpanded != "true":
-        detach(page.use("menu", "open_menu", chevron, choice))
+        detach(page.reporting(show))
+
+
+async def begin_batch(page: Page, first: Chat | None = None, link: Any = None) -> None:
+    from ctxport.content.batch.mode import start_batch
+
+    start_batch(page, first, link)
 
 
 def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -> list[Any]:
@@ -47,6 +59,7 @@ def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -
     main = single_button(attributes, lambda: detach(copy_and_tick()), icon("copy", size))
     chevron = menu_button(page, choose)
     listen(main, "contextmenu", right_click)
+    listen(main, "pointerenter", lambda _: detach(page.prepare_to_copy()))
     return [main, chevron]
 
 
@@ -76,12 +89,13 @@ def add_copy_key(page: Page) -> None:
 
 def add_row_controls(page: Page, sidebar: Sidebar) -> None:
     def render(root: Any, hover: HoverSlot) -> None:
-        def start_batch(_: Any) -> None:
+        def ticked(_: Any) -> None:
             select.checked = False
-            detach(page.use("batch", "start_batch", sidebar.chat_of(hover.link), hover.link))
+            link = hover.link
+            detach(page.reporting(lambda: begin_batch(page, sidebar.chat_of(link), link)))
 
         select = element("input", _labelled("list-select", t("select_several")) | {"type": "checkbox"})
-        listen(select, "click", start_batch)
+        listen(select, "click", ticked)
         pair = _copy_pair(page, "list-icon", lambda: {"chats": [sidebar.chat_of(hover.link)], "batch": False}, 16)
         root.append(element("div", {"class": "group"}, *(pair + [select])))
 

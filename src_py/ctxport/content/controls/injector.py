@@ -10,7 +10,7 @@ from ctxport.content.controls.hover_slot import HoverSlot
 from ctxport.content.controls.shadow_roots import HOST_TAG, ShadowRoots
 from ctxport.content.controls.sidebar import Sidebar
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import matches_any
+from ctxport.core.manifest.conditions import shows_conversation
 
 
 class ManifestInjector:
@@ -29,12 +29,10 @@ class ManifestInjector:
     def inject_copy_button(self, render: Callable[[Any, bool], None]) -> None:
         """`render` is told whether the button floats, and is called again when it moves."""
         root = self.shadow_roots.make("header")
-        urls = self._manifest["urls"]
-        patterns = urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", [])
         HeaderSlot(
             self._manifest["injection"],
             root.host,
-            lambda: matches_any(patterns, win.location.href),
+            lambda: shows_conversation(self._manifest, win.location.href),
             lambda floating: render(root, floating),
             self.signal,
         )

@@ -10,17 +10,19 @@ from ctxport.browser.settings import save_settings
 from ctxport.browser.window import detach, now
 from ctxport.bundle.options import FORMATS, Format
 from ctxport.bundle.structured import render_json
+from ctxport.content.controls.buttons import begin_batch
 from ctxport.content.controls.dropdown import Dropdown
 from ctxport.content.copy_run import Action, Choice, FetchedChats, Outcome
 from ctxport.content.copying import bundle_of, copy_fetched
-from ctxport.content.loading import load_part
 from ctxport.content.page import Page
 from ctxport.content.sending import continue_in, save_bundle
 from ctxport.core.runtime.boundary import iso_time
+from ctxport.protocol.handover import DESTINATIONS, Destination
+from ctxport.protocol.worker import OPEN_EXPORT, OPEN_OPTIONS, ExportWanted
 
 
 async def open_menu(page: Page, chevron: Any, choice: Choice) -> None:
-    destinations = await ask("handover.destinations")
+    destinations = await ask(DESTINATIONS.of(None))
     if chevron.isConnected and chevron.ariaExpanded != "true":
         _Menu(page, Dropdown(page.injector, chevron), choice, destinations).show_main()
 
@@ -30,7 +32,7 @@ def _label(text: str, hint: str = "") -> Any:
 
 
 class _Menu:
-    def __init__(self, page: Page, dropdown: Dropdown, choice: Choice, destinations: list[dict[str, str]]) -> None:
+    def __init__(self, page: Page, dropdown: Dropdown, choice: Choice, destinations: list[Destination]) -> None:
         self._page = page
         self._dropdown = dropdown
         self._choice = choice
@@ -49,12 +51,12 @@ class _Menu:
             )
         more = []
         if single and page.injector.sidebar:
-            more.append(self._closing("select", t("menu_select"), lambda: page.use("batch", "start_batch")))
-        if not single or "lists" in page.adapter.manifest:
-            request = {"site": page.adapter.id, "chats": None if single else self._choice["chats"]}
+            more.append(self._closing("select", t("menu_select"), lambda: begin_batch(page)))
+        if not single or "lists" in page.site:
+            request: ExportWanted = {"site": page.site["id"], "chats": None if single else self._choice["chats"]}
             label = t("menu_export" if single else "menu_export_selected")
-            more.append(self._closing("export", label, lambda: ask("pages.export", request)))
-        more.append(self._closing("settings", t("settings"), lambda: ask("pages.options")))
+            more.append(self._closing("export", label, lambda: ask(OPEN_EXPORT.of(request))))
+        more.append(self._closing("settings", t("settings"), lambda: ask(OPEN_OPTIONS.of(None))))
         self._dropdown.show([[self._format(name) for name in FORMATS], [self._thinking()], sending, more])
 
     def _show_destinations(self) -> None:
@@ -82,7 +84,7 @@ class _Menu:
             hint,
         )
 
-    def _destination(self, site: dict[str, str]) -> Any:
+    def _destination(self, site: Destination) -> Any:
         page = self._page
         return self._run_item(
             f"continue-{site['id']}",
@@ -103,9 +105,9 @@ class _Menu:
         return item
 
     async def _preview(self, fetched: FetchedChats) -> Outcome | None:
-        preview = await load_part("preview")
-        outcome: Outcome | None = await preview["show_preview"](self._page, fetched)
-        return outcome
+        from ctxport.content.controls.preview import show_preview
+
+        return await show_preview(self._page, fetched)
 
     async def _save_markdown(self, fetched: FetchedChats) -> Outcome:
         return save_bundle(fetched, bundle_of(fetched, self._page.options()), self._page.settings["file_name"], "md")

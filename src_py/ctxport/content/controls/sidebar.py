@@ -2,23 +2,15 @@
 
 from typing import Any
 
-from typing_extensions import TypedDict
-
 from ctxport.browser.window import win
 from ctxport.content.controls.header_slot import is_shown
 from ctxport.core.manifest import Injection
 from ctxport.core.runtime.boundary import Regex, decode_component
+from ctxport.protocol.worker import Chat
 
 _MOST_IN_ROW = 6
 _ROW_DEPTH = 4
 _SPACES = Regex(r"\s+")
-
-
-class Chat(TypedDict):
-    id: str
-    """Empty for the open page, which is read by its URL."""
-    url: str
-    title: str
 
 
 class Sidebar:

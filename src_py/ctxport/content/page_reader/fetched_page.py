@@ -23,8 +23,8 @@ async def read_fetched(adapter: ManifestAdapter, client: Client, endpoint: Endpo
     """The reply that `HtmlReply` describes."""
     spec = endpoint["html"]
     dom = adapter.manifest["dom"]
-    build_url = adapter.hooks.get("build_request_url")
-    document = parse_html(await client.fetch(endpoint, ctx.template_vars, job, build_url(ctx) if build_url else None))
+    hooks = adapter.guarded_hooks
+    document = parse_html(await client.fetch(endpoint, ctx.template_vars, job, hooks["build_request_url"](ctx)))
     extras = _Extras(client, ctx, job)
     await _fill_gaps(document, dom.get("gaps", []), endpoint, extras)
     warnings: list[str] = []  # the hooks may take the messages from the embedded data instead
@@ -46,9 +46,8 @@ async def read_fetched(adapter: ManifestAdapter, client: Client, endpoint: Endpo
         ],
         "more": [],
     }
-    follow_up = adapter.hooks.get("follow_up")
-    while follow_up and extras.has_room():
-        wanted = follow_up(reply, ctx)
+    while extras.has_room():
+        wanted = hooks["follow_up"](reply, ctx)
         if wanted is None:
             break
         reply["more"].append({"url": wanted["url_template"], "data": await extras.fetch(wanted, None)})

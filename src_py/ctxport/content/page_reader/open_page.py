@@ -39,7 +39,7 @@ async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -
 
 async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
     manifest = adapter.manifest
-    departures = departures_of(adapter)
+    departures = departures_of(adapter.manifest)
     for _ in range(_MOST_PASSES):
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
         ctx.warn(_FROM_PAGE.replace("{reason}", _REASONS[reason].replace("{site}", adapter.name)))
@@ -79,7 +79,7 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
 
 async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str, job: Job) -> None:
     """Just after the address has changed, the page may be blank, or still show the previous chat."""
-    departures = departures_of(adapter)
+    departures = departures_of(adapter.manifest)
     deadline = now() + SETTLING_MS
     may_be_loading = now() < departures.moved_at + 2 * SETTLING_MS
     while True:

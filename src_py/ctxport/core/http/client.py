@@ -6,8 +6,8 @@ from typing import Any
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.host import Host, Job, Reply, Request
-from ctxport.core.http.auth_extras import stored_token
 from ctxport.core.http.shared_fetch import SharedFetch
+from ctxport.core.http.stored_token import StoredToken
 from ctxport.core.http.transport import Decode, Transport
 from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.manifest.conditions import first_capture, is_permitted, own_hosts
@@ -27,7 +27,7 @@ class Client:
         self.host = host
         self._transport = Transport(manifest, host)
         self.session = SharedFetch(host, self._fetch_session, self._session_life)
-        self._stored = stored_token(manifest, host) if self._method() == "bearer-from-storage" else None
+        self._stored = StoredToken(manifest, host) if self._method() == "bearer-from-storage" else None
 
     def url_of(self, endpoint: Endpoint, variables: dict[str, str]) -> str:
         required = [name for name in endpoint.get("requires", []) if name not in variables]

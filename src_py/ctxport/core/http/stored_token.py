@@ -72,7 +72,3 @@ class StoredToken:
             raise error.about(self._name) from None
         self._stale = stale
         self._asked_at = host.now()
-
-
-def stored_token(manifest: AdapterManifest, host: Host) -> StoredToken:
-    return StoredToken(manifest, host)

@@ -28,6 +28,15 @@ def first_capture(sources: list[str], text: str) -> str | None:
     return None
 
 
+def shows_conversation(manifest: AdapterManifest, url: str) -> bool:
+    urls = manifest["urls"]
+    return matches_any(urls["conversation_url_patterns"] + urls.get("unsaved_url_patterns", []), url)
+
+
+def id_in(manifest: AdapterManifest, url: str) -> str | None:
+    return first_capture(manifest["urls"]["conversation_url_patterns"], url)
+
+
 def holds(condition: Condition, subject: Any) -> bool:
     value = get_by_path(subject, condition["field"])
     if "equals" in condition and _same(value, condition["equals"]):

@@ -3,13 +3,13 @@
 from typing import Any
 
 from ctxport.core.errors import CtxPortError
-from ctxport.core.extras import read_declared
 from ctxport.core.hooks import AdapterHooks, Content, HookContext
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import any_holds
 from ctxport.core.manifest.paths import as_text, get_by_path, is_number, text_at, time_at
 from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part, unknown_part
 from ctxport.core.reading.branch import any_has, in_order, visible_messages
+from ctxport.core.reading.declared_parts import read_declared
 from ctxport.core.runtime.boundary import is_pending
 
 _MOST_CAUSES = 5

@@ -7,6 +7,7 @@ from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.messaging import ask
 from ctxport.browser.window import detach, listen, win
 from ctxport.core.runtime.boundary import to_json
+from ctxport.protocol.clients import ANSWER, QUESTION
 
 _ARMING_MS = 700
 # Characters that would hide text or turn it around.
@@ -40,13 +41,13 @@ def _arm() -> None:
 
 async def _show() -> None:
     prompt_id = win.location.hash[1:]
-    question = await ask("clients.question", prompt_id)
+    question = await ask(QUESTION.of(prompt_id))
     if question is None:
         by_id("expired").hidden = False
         return
 
     def reply(answer: str) -> None:
-        detach(ask("clients.answer", {"id": prompt_id, "answer": answer}))
+        detach(ask(ANSWER.of({"id": prompt_id, "answer": answer})))
 
     def offer(answer: str) -> None:
         listen(by_id(answer), "click", lambda _: reply(answer))

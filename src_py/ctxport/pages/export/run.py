@@ -14,6 +14,7 @@ from ctxport.core.model import Conversation, Part, Summary
 from ctxport.core.runtime.boundary import Regex, iso_time
 from ctxport.pages.export.store import Plan, Progress, Store
 from ctxport.pages.export.zip_file import pack
+from ctxport.protocol.tab import FETCH_FILE, READ_CHAT
 
 INDEX = "index.md"
 _HAS_EXTENSION = Regex(r"\.[a-zA-Z\d]{1,10}$")
@@ -69,7 +70,7 @@ class Run:
 
     async def _export(self, chat: Summary, progress: Progress, job: Job) -> None:
         if "conversation" not in progress:
-            fetched: Conversation = await self._tab.ask("site.read", {"id": chat["id"]}, job)
+            fetched: Conversation = await self._tab.ask(READ_CHAT.of({"id": chat["id"]}), job)
             progress["conversation"] = fetched
             progress["name"] = self._names.claim(file_name(self.plan["pattern"], fetched, "md"))
             progress["updated"] = chat["updated"] or fetched["updated"]
@@ -92,7 +93,7 @@ class Run:
                 continue
             await self._keep(progress)
             try:
-                reply = await self._tab.ask("site.file", {"id": progress["id"], "file": part["file"]}, job)
+                reply = await self._tab.ask(FETCH_FILE.of({"id": progress["id"], "file": part["file"]}), job)
                 content = await (await win.fetch("data:;base64," + reply["base64"])).blob()
                 progress["links"][key] = folder + names.claim(_name_of(part, reply))
                 progress["packed"].append(await pack(progress["links"][key], content))

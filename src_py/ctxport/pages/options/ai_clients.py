@@ -11,17 +11,19 @@ from ctxport.browser.settings import on_settings
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.runtime.boundary import to_json
 from ctxport.pages.options.ai_clients_calls import call_list
+from ctxport.protocol.clients import CHOICES, CLEAR_CALLS, LINK_STATE, SET_SITE, SET_TOOL
+from ctxport.protocol.method import Call
 
 _REDRAW_MS = 100
 _drawn: dict[str, str] = {}
 _state: dict[str, Any] = {"due": False, "news": None}
 
 
-async def _save(kind: str, choice: Any) -> None:
+async def _save(call: Call[Any]) -> None:
     """A control that shows a permission which was not stored would be a lie, so a failure redraws it."""
     by_id("clients-problem").textContent = ""
     try:
-        await ask(kind, choice)
+        await ask(call)
     except Exception as error:
         by_id("clients-problem").textContent = t("clients_not_saved", explain(failure_of(error)))
     _drawn.clear()
@@ -32,7 +34,7 @@ def _site(site: Any) -> Any:
     disabled = site["state"] == "disabled"
     box = element("input", {"type": "checkbox", "id": f"clients-site-{site['site']}", "disabled": disabled})
     box.checked = site["state"] == "open"
-    listen(box, "change", lambda _: detach(_save("clients.set_site", {"site": site["site"], "open": box.checked})))
+    listen(box, "change", lambda _: detach(_save(SET_SITE.of({"site": site["site"], "open": box.checked}))))
     hint = t("clients_site_disabled") if disabled else t(f"clients_search_{site['search']}")
     return element("label", {}, box, element("span", {}, site["name"], element("small", {"class": "muted"}, hint)))
 
@@ -47,7 +49,7 @@ def _tool(adapter: Any, tool: Any) -> Any:
     chooser = element("select", {"id": control_id, "data-tool": tool["tool"]}, *levels)
     chooser.value = tool["level"]
     choice = {"adapter": adapter["adapter"], "edition": adapter["edition"], "tool": tool["tool"]}
-    listen(chooser, "change", lambda _: detach(_save("clients.set_tool", choice | {"level": chooser.value})))
+    listen(chooser, "change", lambda _: detach(_save(SET_TOOL.of(choice | {"level": chooser.value}))))
     short = tool["tool"].removeprefix(f"{adapter['adapter']}.")
     name = element("label", {"for": control_id}, element("code", {}, short))
     about = element("div", {}, name, element("small", {"class": "muted"}, tool["description"]))
@@ -87,10 +89,10 @@ def _draw(name: str, data: Any, build: Callable[[Any], list[Any]]) -> None:
 
 
 async def _refresh() -> None:
-    choices = await ask("clients.choices")
+    choices = await ask(CHOICES.of(None))
     _draw("sites", choices["sites"], _sites)
     _draw("adapters", choices["adapters"], _adapters)
-    _draw("calls", choices["calls"], lambda calls: call_list(calls, lambda: _save("clients.clear_calls", None)))
+    _draw("calls", choices["calls"], lambda calls: call_list(calls, lambda: _save(CLEAR_CALLS.of(None))))
 
 
 def _refresh_soon() -> None:
@@ -125,7 +127,7 @@ async def _show() -> None:
     on_settings(lambda _: _refresh_soon())
     on_servers(_refresh_soon)
     win.addEventListener("focus", _refresh_soon)
-    state = await ask("link.state")
+    state = await ask(LINK_STATE.of(None))
     link.append(" " + t("clients_linked" if state["linked"] else "clients_unlinked"))
 
 

@@ -10,6 +10,7 @@ from ctxport.browser.window import detach
 from ctxport.core.errors import CtxPortError, as_failure
 from ctxport.pages.popup.active_tab import active_tab
 from ctxport.pages.popup.this_page import filled
+from ctxport.protocol.tab import CHECK_SITE, STATUS
 
 _ICONS = {"ok": "check", "warning": "alert", "failed": "close"}
 
@@ -58,7 +59,7 @@ class _Check:
         self._results.replaceChildren()
         self._status.textContent = t("check_running")
         try:
-            self._show(await ask_tab(self._tab_id, "site.act", {"part": "check", "entry": "check_site"}))
+            self._show(await ask_tab(self._tab_id, CHECK_SITE.of(None)))
         except CtxPortError as error:
             self._status.textContent = explain(as_failure(error))
         finally:
@@ -90,7 +91,7 @@ async def _offer() -> None:
     if tab is None:
         return
     try:
-        await ask_tab(tab.id, "site.status")
+        await ask_tab(tab.id, STATUS.of(None))
     except CtxPortError:
         return
     await filled.promise

@@ -14,6 +14,8 @@ from ctxport.core.manifest import AdapterManifest
 from ctxport.pages.export.store import unfinished_exports
 from ctxport.pages.popup.active_tab import active_tab
 from ctxport.pages.widgets import show_shortcuts, show_site_links, sites_by_name
+from ctxport.protocol.method import Call
+from ctxport.protocol.tab import COPY_OPEN_CHAT, STATUS, TOGGLE_BATCH
 
 filled = deferred()
 """A button below this part waits for it, or it would move from under the pointer."""
@@ -66,9 +68,9 @@ async def _show_site(tab: Any, site: AdapterManifest, exporting: bool) -> None:
         await save_settings({"disabled_sites": [other for other in disabled if other != site["id"]]})
         await _show(tab)
 
-    async def act(order: dict[str, str]) -> None:
+    async def act(order: Call[None]) -> None:
         try:
-            await ask_tab(tab.id, "site.act", order)
+            await ask_tab(tab.id, order)
         except CtxPortError:
             await _show(tab)
             return
@@ -79,15 +81,15 @@ async def _show_site(tab: Any, site: AdapterManifest, exporting: bool) -> None:
         _offer("turn-on", t("turn_on"), turn_on, True)
         return
     try:
-        status = await ask_tab(tab.id, "site.status")
+        status = await ask_tab(tab.id, STATUS.of(None))
     except CtxPortError:
         _say("reload", site["name"], t("status_reload"))
         _offer("reload", t("reload"), lambda: chrome.tabs.reload(tab.id).then(lambda: win.close()), True)
         return
     _say("ready", site["name"], t("status_ready" if status["conversation"] else "status_no_chat"))
     if status["conversation"]:
-        _offer("copy", t("copy_this"), lambda: act({"part": "copy"}), True)
+        _offer("copy", t("copy_this"), lambda: act(COPY_OPEN_CHAT.of(None)), True)
     if "list_item" in site["injection"]:
-        _offer("select", t("menu_select"), lambda: act({"part": "batch", "entry": "toggle_batch"}))
+        _offer("select", t("menu_select"), lambda: act(TOGGLE_BATCH.of(None)))
     if "lists" in site and not exporting:
         _offer_export("export", t("menu_export"), f"site={site['id']}&tab={tab.id}")

@@ -7,6 +7,8 @@ from ctxport.browser.i18n import t
 from ctxport.browser.messaging import ask
 from ctxport.browser.window import chrome, detach, win
 from ctxport.pages.popup.tools_form import try_it_form
+from ctxport.protocol.clients import LINK_STATE
+from ctxport.protocol.tools import TOOLS_OVERVIEW, TRY_TOOL
 
 
 def _command(text: str) -> Any:
@@ -43,7 +45,7 @@ def _how_to_allow() -> list[Any]:
 def _tool(page: Any, tool: Any) -> Any:
     def run(args: Any) -> Any:
         return ask(
-            "tools.try", {"adapter": page["adapter"], "tool": tool["name"], "args": args, "tab_id": page["tab_id"]}
+            TRY_TOOL.of({"adapter": page["adapter"], "tool": tool["name"], "args": args, "tab_id": page["tab_id"]})
         )
 
     name = element("summary", {}, element("code", {}, tool["name"].removeprefix(f"{page['adapter']}.")))
@@ -79,11 +81,11 @@ def _link_note(state: Any) -> Any:
 async def _show() -> None:
     section = by_id("tools")
     tabs = await chrome.tabs.query({"active": True, "currentWindow": True})
-    contents = _contents(await ask("tools.overview", {"tab_id": tabs[0].id})) if tabs else []
+    contents = _contents(await ask(TOOLS_OVERVIEW.of({"tab_id": tabs[0].id}))) if tabs else []
     if contents:
         section.append(element("h2", {}, t("tools_heading")), *contents)
         section.hidden = False
-    state = await ask("link.state")
+    state = await ask(LINK_STATE.of(None))
     # Someone who only copies has no host, and need not hear of it. A host that is there but fails is news.
     if contents or (not state["linked"] and "not found" not in state["reason"]):
         section.append(_link_note(state))

@@ -20,7 +20,7 @@ def _braces(depth: int) -> str:
 _STRING = r"\x22(?:\\.|[^\x22\\])*\x22"
 _BRACES = _braces(9)
 _VALUE = _STRING + r"|\x27[^\x27]*\x27|" + _BRACES
-_ATTRIBUTE = Regex(r"([\w-]+)=(" + _VALUE + ")")
+_ATTRIBUTE = Regex(r"(?<![\w-])([\w-]+)=(" + _VALUE + ")")
 _TOKEN = Regex(
     "|".join(
         [

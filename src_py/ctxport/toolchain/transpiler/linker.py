@@ -5,7 +5,7 @@ Scripts of one world share a table of modules, so a script can leave out what an
 
 import json
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -42,9 +42,15 @@ def _in_javascript(name: str) -> str:
 class Program:
     """The entry modules and all that they import, transpiled once. An entry exports its public names as they are."""
 
-    def __init__(self, entries: Sequence[str], roots: Sequence[Path] = (PACKAGE.parent,), debug: bool = False) -> None:
+    def __init__(
+        self,
+        entries: Sequence[str],
+        roots: Sequence[Path] = (PACKAGE.parent,),
+        debug: bool = False,
+        only: Mapping[str, str] | None = None,
+    ) -> None:
         self._debug = debug
-        self._staged = stage(entries, roots)
+        self._staged = stage(entries, roots, only)
         transpiled = transpile(self._staged)
         self._lines = transpiled.modules
         code = {name: "\n".join(text for text, _ in lines) for name, lines in self._lines.items()}

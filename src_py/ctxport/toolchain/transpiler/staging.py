@@ -1,7 +1,7 @@
 """Turn source modules into the plainer Python that Transcrypt is given. Imports are left to the linker."""
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from ctxport.toolchain.problems import BuildError, place
 from ctxport.toolchain.transpiler.erasure import erase_types
 from ctxport.toolchain.transpiler.keywords import Keywords, keywords_in, misplaced
 from ctxport.toolchain.transpiler.lowering import lower
+from ctxport.toolchain.transpiler.on_demand import load_when_reached
+from ctxport.toolchain.transpiler.pruning import keep_only
 from ctxport.toolchain.transpiler.refusals import bound_names, find_refusals
 
 
@@ -61,7 +63,7 @@ def _defined(tree: ast.Module) -> set[str]:
     return names
 
 
-def _parse(path: Path) -> ast.Module:
+def parse_source(path: Path) -> ast.Module:
     try:
         return ast.parse(path.read_text(encoding="utf-8"))
     except SyntaxError as error:
@@ -73,9 +75,12 @@ def _refuse(path: Path, refusals: Iterable[tuple[int, str]]) -> None:
         raise BuildError(*(f"{place(path, line)}: {fault}" for line, fault in found))
 
 
-def _stage(name: str, path: Path, roots: Sequence[Path]) -> Staged:
-    tree = _parse(path)
-    gone = erase_types(tree, lambda module: _parse(found) if (found := find_module(module, roots)) else None)
+def _stage(name: str, path: Path, roots: Sequence[Path], only: str | None) -> Staged:
+    tree = parse_source(path)
+    gone = erase_types(tree, lambda module: parse_source(found) if (found := find_module(module, roots)) else None)
+    load_when_reached(tree)
+    if only:
+        keep_only(tree, only)
     _refuse(path, [*gone, *find_refusals(tree)])
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     imports = [
@@ -93,14 +98,14 @@ def _stage(name: str, path: Path, roots: Sequence[Path]) -> Staged:
     return Staged(name, path, code, {new.lineno: old.lineno for new, old in pairs}, imports, defined, bound, keywords)
 
 
-def stage(entries: Iterable[str], roots: Sequence[Path]) -> dict[str, Staged]:
-    """The entries and all that they import, each module after its imports."""
+def stage(entries: Iterable[str], roots: Sequence[Path], only: Mapping[str, str] | None = None) -> dict[str, Staged]:
+    """The entries and all that they import, each after its imports. `only` has the one name wanted of some modules."""
     staged: dict[str, Staged] = {}
 
     def visit(name: str, path: Path, trail: list[str]) -> Staged:
         if name in staged:
             return staged[name]
-        module = _stage(name, path, roots)
+        module = _stage(name, path, roots, (only or {}).get(name))
         for wanted in module.imports:
             where = place(path, wanted.line)
             source = find_module(wanted.module, roots)

@@ -9,6 +9,7 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted, matches_any
 from ctxport.core.runtime.boundary import iso_time
+from ctxport.protocol.tab import LIST_CHATS, READ_CHAT
 from ctxport.worker.clients.call_log import Call, offer
 from ctxport.worker.clients.site_access import access_at, access_named, open_site
 from ctxport.worker.clients.site_calls import SiteCall, installations, on_host
@@ -49,7 +50,7 @@ async def _list(params: Any, call: Call) -> Any:
         raise LinkError("unknown_site", f"That address of {site['name']} has been removed. List again from the start.")
     site_call = SiteCall(each[index], call.signal, _LIST_MS)
     try:
-        page = await site_call.ask("site.list", {"cursor": cursor})
+        page = await site_call.ask(LIST_CHATS.of({"cursor": cursor}))
     finally:
         site_call.end()
     await _site_named(params["site"], call)  # the user may have closed it meanwhile
@@ -68,7 +69,7 @@ async def _read(params: Any, call: Call) -> Any:
     showing = [tab.id for tab in tabs if tab.url == url]  # only that tab can fall back on reading the page
     site_call = SiteCall(on_host(site, hosts[0]), call.signal, _READ_MS, showing[0] if showing else None)
     try:
-        conversation = await site_call.ask("site.read", {"url": url})
+        conversation = await site_call.ask(READ_CHAT.of({"url": url}))
     finally:
         site_call.end()
     if call.signal.aborted:

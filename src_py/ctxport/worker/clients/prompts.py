@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ctxport.browser.messaging import answer_pages
+from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.window import chrome, deferred, detach, win
+from ctxport.protocol.clients import ANSWER, QUESTION
 from ctxport.worker.native_link import LinkError
 
 _PAGE = "approve.html"
@@ -70,12 +71,12 @@ async def ask_user(
         )
 
 
-def _question(prompt_id: str, sender: Any) -> Any:
+def _question(prompt_id: str, sender: Sender | None) -> Any:
     found = [prompt.question for prompt in _waiting if prompt.id == prompt_id]
     return found[0] if found else None
 
 
-def _on_answer(reply: Any, sender: Any) -> None:
+def _on_answer(reply: Any, sender: Sender) -> None:
     for prompt in _waiting:
         if prompt.id == reply["id"]:
             prompt.settle(reply["answer"] if reply["answer"] in ("once", "always") else "deny")
@@ -96,7 +97,7 @@ async def _close_abandoned() -> None:
 
 
 def install() -> None:
-    answer_pages("clients.question", _question)
-    answer_pages("clients.answer", _on_answer)
+    answer(QUESTION, _question)
+    answer(ANSWER, _on_answer)
     chrome.windows.onRemoved.addListener(_on_window_closed)
     detach(_close_abandoned())

@@ -8,6 +8,7 @@ from ctxport.browser.window import win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
+from ctxport.protocol.tab import LIST_CHATS, SEARCH_CHATS
 from ctxport.worker.clients.call_log import Call, offer
 from ctxport.worker.clients.site_access import access_named, every_access, open_site, search_kind, where_to_allow
 from ctxport.worker.clients.site_calls import SiteCall, installations
@@ -42,7 +43,8 @@ async def _gather(site_call: SiteCall, query: str, finding: Finding) -> None:
     seen: set[str] = set()
     cursor = None
     while not finding["complete"] and len(finding["rows"]) < _ENOUGH:
-        page = await site_call.ask("site.list" if by_title else "site.search", {"query": query, "cursor": cursor})
+        call = LIST_CHATS.of({"cursor": cursor}) if by_title else SEARCH_CHATS.of({"query": query, "cursor": cursor})
+        page = await site_call.ask(call)
         for row in page["rows"]:
             if row["id"] not in seen and all(word in _folded(row["title"]) for word in words):
                 finding["rows"].append(row)

@@ -7,6 +7,7 @@ from ctxport.browser.window import detach, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
+from ctxport.protocol.method import Call, Result
 
 _LINGER_MS = 2000  # calls come in runs, and a tab that opens and closes for each would flicker
 
@@ -62,11 +63,11 @@ class SiteCall:
         self._shared = _shared[key]
         self._shared.take()
 
-    async def ask(self, kind: str, payload: dict[str, Any]) -> Any:
+    async def ask(self, call: Call[Result]) -> Result:
         if self._signal.aborted:
             raise CtxPortError("cancelled")
         try:
-            return await self._shared.tab.ask(kind, payload, self._job)
+            return await self._shared.tab.ask(call, self._job)
         except CtxPortError as error:
             if error.kind == "cancelled" and not self._signal.aborted:
                 raise CtxPortError("timeout", self._site["name"]) from None

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from ctxport.browser.messaging import answer_pages
+from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.window import chrome, win
+from ctxport.protocol.clients import LINK_STATE
+from ctxport.protocol.tools import TOOLS_OVERVIEW, TRY_TOOL
 from ctxport.worker.native_link import LinkError, link_state, notify, provide
 from ctxport.worker.tools.calls import call_tool
 from ctxport.worker.tools.catalog import adapters_for, forget_catalog, installed_adapters, needs_restart, offer_for
@@ -33,7 +35,7 @@ async def _reload() -> Any:
     return status
 
 
-async def _overview(asked: Any, sender: Any) -> Any:
+async def _overview(asked: Any, sender: Sender) -> Any:
     tab = await chrome.tabs.get(asked["tab_id"])
     return {
         "adapters": await adapters_for(tab.url),
@@ -44,7 +46,7 @@ async def _overview(asked: Any, sender: Any) -> Any:
     }
 
 
-async def _try_tool(asked: Any, sender: Any) -> Any:
+async def _try_tool(asked: Any, sender: Sender) -> Any:
     try:
         return {"value": await call_tool(asked["adapter"], asked["tool"], asked["args"], {"tab_id": asked["tab_id"]})}
     except LinkError as error:
@@ -54,6 +56,6 @@ async def _try_tool(asked: Any, sender: Any) -> Any:
 def install() -> None:
     provide("adapters.status", lambda params, signal: _status())
     provide("adapters.reload", lambda params, signal: _reload())
-    answer_pages("tools.overview", _overview)
-    answer_pages("tools.try", _try_tool)
-    answer_pages("link.state", lambda asked, sender: link_state())
+    answer(TOOLS_OVERVIEW, _overview)
+    answer(TRY_TOOL, _try_tool)
+    answer(LINK_STATE, lambda asked, sender: link_state())

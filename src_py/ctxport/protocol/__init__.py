@@ -1,0 +1,1 @@
+"""Portable: every message between tab, worker, page and desktop, with its types."""

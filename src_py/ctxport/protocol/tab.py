@@ -1,0 +1,92 @@
+"""What a site's tab is asked, by the worker or by a page."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from ctxport.core.errors import Failure
+from ctxport.core.host import Reply
+from ctxport.core.http.listing import ListPage
+from ctxport.core.model import Conversation, FileRef
+from ctxport.protocol.method import Method
+
+
+class Status(TypedDict):
+    conversation: bool
+    """Whether the page shows one."""
+
+
+class TokenState(TypedDict):
+    origin: str
+    status: int
+    """Of the page's own load."""
+    token: str
+    signed_out: bool
+
+
+class Stage(TypedDict):
+    name: str
+    state: Literal["ok", "warning", "failed", "skipped"]
+    note: str
+    """The text `check_note_<note>`, if any."""
+    count: NotRequired[int]
+    failure: NotRequired[Failure]
+    causes: NotRequired[list[str]]
+
+
+class SiteCheck(TypedDict):
+    stages: list[Stage]
+    report: str
+
+
+STATUS: Method[None, Status] = Method("site.status")
+ALLOW: Method[bool, None] = Method("site.allow")
+"""The user has removed this server of a self-hosted site, or added it again."""
+TOKEN_STATE: Method[None, TokenState] = Method("site.token")
+COPY_OPEN_CHAT: Method[None, None] = Method("site.copy")
+TOGGLE_BATCH: Method[None, None] = Method("site.toggle_batch")
+CHECK_SITE: Method[None, SiteCheck | None] = Method("site.check")
+
+
+# The rest are jobs, which `browser/site_tabs.py` asks: each comes with a `Ticket`, under the key `job`.
+
+
+class Ticket(TypedDict):
+    id: str
+    paced: bool
+    patience_ms: int
+
+
+class ChatPlace(TypedDict, total=False):
+    """One of the two."""
+
+    id: str
+    url: str
+
+
+class ListPlace(TypedDict):
+    cursor: str | None
+
+
+class SearchPlace(ListPlace):
+    query: str
+
+
+class ChatFile(TypedDict):
+    id: str
+    file: FileRef
+
+
+class Wait(TypedDict):
+    id: str
+    left_ms: float
+
+
+READ_CHAT: Method[ChatPlace, Conversation] = Method("site.read")
+LIST_CHATS: Method[ListPlace, ListPage] = Method("site.list")
+SEARCH_CHATS: Method[SearchPlace, ListPage] = Method("site.search")
+FETCH_FILE: Method[ChatFile, Reply] = Method("site.file")
+ACCOUNT: Method[None, str] = Method("site.account")
+CANCEL_JOB: Method[str, None] = Method("site.cancel")
+JOB_WAITS: Method[Wait, None] = Method("site.waiting")
+"""From the tab to whoever asked, while a rate limit holds the job."""

@@ -1,0 +1,48 @@
+"""What a content script asks the worker."""
+
+from typing_extensions import TypedDict
+
+from ctxport.core.host import Reply, Request
+from ctxport.core.manifest import AdapterManifest
+from ctxport.protocol.method import Method
+
+
+class TurnWanted(TypedDict):
+    site: str
+    paced: bool
+
+
+class Turn(TypedDict):
+    granted: bool
+    held_ms: float
+    """How long a rate limit still holds the site."""
+
+
+class Hold(TypedDict):
+    site: str
+    until: float
+
+
+class Chat(TypedDict):
+    id: str
+    """Empty for the open page, which is read by its URL."""
+    url: str
+    title: str
+
+
+class ExportWanted(TypedDict):
+    site: str
+    chats: list[Chat] | None
+    """None for the whole account."""
+
+
+SITE_HERE: Method[None, AdapterManifest | None] = Method("catalog.site", repeatable=True)
+LOAD_SCRIPT: Method[str, None] = Method("scripts.load", repeatable=True)
+TAKE_TURN: Method[TurnWanted, Turn] = Method("pacing.turn", repeatable=True)
+HOLD_SITE: Method[Hold, None] = Method("pacing.hold", repeatable=True)
+SLEEP: Method[float, None] = Method("pacing.sleep", repeatable=True)
+FETCH_FROM_FILE_HOST: Method[Request, Reply] = Method("files.fetch", repeatable=True)
+TOKEN_FROM_APP: Method[str, str] = Method("app.token", repeatable=True)
+"""Takes the token that was refused."""
+OPEN_EXPORT: Method[ExportWanted, None] = Method("pages.export")
+OPEN_OPTIONS: Method[None, None] = Method("pages.options", repeatable=True)
