@@ -146,6 +146,8 @@ MANIFEST: AdapterManifest = {
         "user": {"selector": ".user-message", "body_selector": ".chat-user", "rendered": True},
         "assistant": {"selector": ".chat-assistant"},
         "id_attributes": ["id"],
+        "attachment_selector": ".chat-user button:has(.truncate.capitalize)",
+        "remove_selector": ".chat-user .self-center:has(> button + div + button)",
         "scroller_selector": "#messages-container",
     },
     "injection": {

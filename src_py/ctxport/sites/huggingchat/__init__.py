@@ -61,6 +61,10 @@ MANIFEST: AdapterManifest = {
         "user": {"selector": '[data-message-type="user"][data-message-id]'},
         "assistant": {"selector": '[data-message-role="assistant"][data-message-id]'},
         "id_attributes": ["data-message-id"],
+        "thinking_selector": "[data-exclude-from-copy] .prose",
+        "attachment_selector": '[role="button"]:has(dl)',
+        "documents": {"card_selector": "button[data-exclude-from-copy]"},
+        "remove_selector": '[class~="group/navbranch"], [data-message-role] > .absolute',
         "title_pattern": "^(.+)$",
     },
     "injection": {
