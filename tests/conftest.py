@@ -7,6 +7,9 @@
 | `new_user(**options)` | a browser of the test's own; see `standins.chrome.Options` |
 | `extension`, `built_extension` | the build with fast pacing, and as shipped; copy one before you change it |
 | `corpus` | the folder of captured conversations; skips the test if there is none |
+
+A test fails if it leaves a warning or an error in any browser's console. One that expects some takes them with
+`user.errors()`.
 """
 
 import contextlib
@@ -20,6 +23,7 @@ from selenium.common.exceptions import WebDriverException
 
 from standins.chrome import Options, launch
 from standins.server import Server
+from standins.user import User
 
 FAST_PACING = {"interval_ms": 1, "burst": 1000}
 
@@ -30,6 +34,13 @@ def private_data_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CTXPORT_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def clean_console():
+    """A page tells of failed hydration, or a broken policy, only in the console."""
+    yield
+    assert User.errors_of_all() == []
 
 
 @pytest.fixture(scope="session")
@@ -104,7 +115,6 @@ def user(shared_user, sites):
         shared_user.run("return Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
     if rate_limited:  # the worker remembers it, and would hold back the next test's requests
         shared_user.stop_worker()
-    shared_user.errors()
 
 
 def cleared_from_the_site(user):

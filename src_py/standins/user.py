@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException, WebDriverException
@@ -38,14 +38,19 @@ class Toast(NamedTuple):
 
 
 class User:
+    watched: ClassVar[list["User"]] = []  # those whose console may hold something unread
+
     def __init__(self, driver: webdriver.Chrome, extension_id: str = "") -> None:
         self.driver = driver
         self.extension_id = extension_id
         self.tab = driver.current_window_handle
         self._running = True
+        self._unread: list[str] = []
+        User.watched.append(self)
 
     def quit(self) -> None:
         if self._running:
+            self._read_console()
             self._running = False
             self.driver.quit()
 
@@ -75,8 +80,22 @@ class User:
 
     def errors(self) -> list[str]:
         """Console warnings, errors and uncaught exceptions since the last call, without failed requests."""
-        entries = self.driver.execute("getLog", {"type": "browser"})["value"]
-        return [entry["message"] for entry in entries if entry.get("source") != "network"]
+        self._read_console()
+        found, self._unread = self._unread, []
+        return found
+
+    @classmethod
+    def errors_of_all(cls) -> list[str]:
+        """`errors()` of every browser, even one that has since been closed."""
+        found = [message for user in cls.watched for message in user.errors()]
+        cls.watched = [user for user in cls.watched if user._running]
+        return found
+
+    def _read_console(self) -> None:
+        if self._running:
+            with contextlib.suppress(WebDriverException):  # the browser has gone
+                entries = self.driver.execute("getLog", {"type": "browser"})["value"]
+                self._unread += [entry["message"] for entry in entries if entry.get("source") != "network"]
 
     # Tabs.
 

@@ -119,6 +119,7 @@ def owner(real, server, extension):
 def last_screen(owner, tmp_path):
     yield
     owner.screenshot(tmp_path / "last-screen.png")
+    assert [message for message in owner.errors() if "/manifest.json - Manifest:" not in message] == []  # the app's own
 
 
 def open_chat(owner, real, chat):
@@ -190,6 +191,16 @@ def test_the_list_and_the_search_follow_the_real_pages(real):
     tab = Tab(real)
     assert set(chats) <= {row["id"] for row in tab.rows()}
     assert {row["id"] for row in tab.rows("Many")} == set(chats)
+
+
+def test_archived_chats_are_listed(real):
+    chats = [real.add_chat(f"Put away {number}") for number in range(62)]
+    for chat in chats:
+        real.call(f"/api/v1/chats/{chat}/archive", method="POST")
+    tab = Tab(real)
+    assert set(chats) <= {row["id"] for row in tab.rows()}
+    assert (tab.rows("away"), len(tab.rows("archived:true away"))) == ([], 62)
+    assert said(tab.read_by_id(chats[0]))[0] == ("user", "Question about Put away 0")
 
 
 def test_a_share_is_read(real):

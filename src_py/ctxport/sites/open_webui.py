@@ -157,7 +157,7 @@ MANIFEST: AdapterManifest = {
             "id_pattern": r"/c/([\w-]+)",
             "container_selector": "#sidebar",
         },
-        "composer": {"new_chat_url": "{origin}/", "selectors": ["#chat-input"]},
+        "composer": {"new_chat_url": "{origin}/", "selectors": ["#chat-input"], "drops_tabs": True},
     },
     "theme": theme_of("#171717", "#ececec") | {"dark_selector": ".dark", "light_selector": ".light"},
     "meta": {

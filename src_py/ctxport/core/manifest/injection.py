@@ -38,6 +38,8 @@ class Composer(TypedDict):
     """A page with an empty composer."""
     selectors: list[str]
     """The text box."""
+    drops_tabs: NotRequired[bool]
+    """On sending, the site drops tabs and indents of one space. The user is warned if the text has any."""
 
 
 class Hydration(TypedDict, total=False):
