@@ -2,7 +2,7 @@
 
 from ctxport.browser.window import win
 from ctxport.content.page_reader.messages import MessageReader
-from ctxport.content.page_reader.scroll_through import Tour
+from ctxport.content.page_reader.scroll_through import ScrollThrough
 from ctxport.core.host import Job
 
 
@@ -19,6 +19,6 @@ def read(dom, html, chat_id=""):
 async def read_by_scrolling(dom):
     warnings = []
     reader = MessageReader(dom, win.document, lambda warning: warnings.append(warning))
-    tour = Tour(reader, win.location.href, Job())
-    await tour.run()
-    return {"messages": reader.completed(tour.transcript.messages()), "warnings": warnings}
+    scroll = ScrollThrough(reader, win.location.href, Job())
+    await scroll.run()
+    return {"messages": reader.completed(scroll.transcript.messages()), "warnings": warnings}

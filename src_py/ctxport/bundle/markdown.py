@@ -5,24 +5,22 @@ from ctxport.bundle.front_matter import heading_blocks, quoted, word
 from ctxport.bundle.options import Bundle, Options, format_of
 from ctxport.bundle.parts import render_part
 from ctxport.bundle.references import keep_references_apart
-from ctxport.bundle.selection import Selection, Turn
-from ctxport.bundle.tokens import estimate_tokens
-from ctxport.core.errors import CtxPortError
+from ctxport.bundle.selection import Selection, Turn, bundled
 from ctxport.core.model import Conversation
 from ctxport.core.text.links import link_list, literal
 
 
 def render(conversation: Conversation, options: Options, now_iso: str) -> Bundle:
-    selection = Selection(conversation["messages"], options)
-    count = len(selection.turns)
-    if count == 0:
-        raise CtxPortError("nothing_in_format", "", format_of(options))
+    return bundled(conversation, options, lambda selection: _written(conversation, selection, options, now_iso))
+
+
+def _written(conversation: Conversation, selection: Selection, options: Options, now_iso: str) -> str:
     fields = [
         "source: " + word(conversation["source"]),
         "url: " + quoted(conversation["url"]),
         "title: " + quoted(conversation["title"]),
         "date: " + quoted(now_iso),
-        f"nodes: {count}",
+        f"nodes: {len(selection.turns)}",
         "format: " + format_of(options),
     ]
     for key, value in [
@@ -36,8 +34,7 @@ def render(conversation: Conversation, options: Options, now_iso: str) -> Bundle
         fields.append(f"omitted: {len(selection.omitted)}")
     blocks = heading_blocks(fields, conversation["warnings"], options.get("front_matter") is not False)
     add_turns(blocks, selection, options)
-    text = joined(blocks)
-    return {"text": text, "messages": count, "tokens": estimate_tokens(text), "warnings": conversation["warnings"][:]}
+    return joined(blocks)
 
 
 def joined(blocks: list[str]) -> str:

@@ -1,9 +1,13 @@
-"""Which messages and parts a format keeps. Markdown and JSON both start from here."""
+"""Which messages and parts a format keeps. Every renderer starts from here."""
+
+from collections.abc import Callable
 
 from typing_extensions import TypedDict
 
-from ctxport.bundle.options import Format, Options, format_of
-from ctxport.core.model import Message, Part, Source
+from ctxport.bundle.options import Bundle, Format, Options, format_of
+from ctxport.bundle.tokens import estimate_tokens
+from ctxport.core.errors import CtxPortError
+from ctxport.core.model import Conversation, Message, Part, Source
 from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.citations import without_citations
 from ctxport.core.text.fences import fenced_blocks, outside_blocks
@@ -71,6 +75,16 @@ class Selection:
         trimmed = part.copy()
         trimmed["text"] = text
         return trimmed
+
+
+def bundled(conversation: Conversation, options: Options, write: Callable[[Selection], str]) -> Bundle:
+    """What every renderer does around its own writing."""
+    selection = Selection(conversation["messages"], options)
+    if not selection.turns:
+        raise CtxPortError("nothing_in_format", "", format_of(options))
+    text = write(selection)
+    warnings = conversation["warnings"][:]
+    return {"text": text, "messages": len(selection.turns), "tokens": estimate_tokens(text), "warnings": warnings}
 
 
 def _once_named(parts: list[Part]) -> list[Part]:

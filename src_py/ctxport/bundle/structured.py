@@ -4,9 +4,7 @@ from typing import Any
 
 from ctxport.bundle.options import Bundle, Options, format_of
 from ctxport.bundle.parts import saved_path
-from ctxport.bundle.selection import Selection, Turn
-from ctxport.bundle.tokens import estimate_tokens
-from ctxport.core.errors import CtxPortError
+from ctxport.bundle.selection import Selection, Turn, bundled
 from ctxport.core.model import Conversation, Part
 from ctxport.core.runtime.boundary import field, to_json
 
@@ -14,9 +12,10 @@ SCHEMA_VERSION = 1
 
 
 def render_json(conversation: Conversation, options: Options, now_iso: str) -> Bundle:
-    selection = Selection(conversation["messages"], options)
-    if not selection.turns:
-        raise CtxPortError("nothing_in_format", "", format_of(options))
+    return bundled(conversation, options, lambda selection: _written(conversation, selection, options, now_iso))
+
+
+def _written(conversation: Conversation, selection: Selection, options: Options, now_iso: str) -> str:
     file_links = options.get("file_links") or {}
     document: dict[str, Any] = {"ctxport": "conversation", "version": SCHEMA_VERSION}
     for key in ["id", "source", "url", "title", "model", "created", "updated", "warnings"]:
@@ -25,9 +24,7 @@ def render_json(conversation: Conversation, options: Options, now_iso: str) -> B
     document["format"] = format_of(options)
     document["omitted"] = selection.omitted
     document["messages"] = [_message(turn, file_links) for turn in selection.turns]
-    text = to_json(document, 2) + "\n"
-    warnings = conversation["warnings"][:]
-    return {"text": text, "messages": len(selection.turns), "tokens": estimate_tokens(text), "warnings": warnings}
+    return to_json(document, 2) + "\n"
 
 
 def _message(turn: Turn, file_links: dict[str, str]) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.i18n import counted, t
 from ctxport.browser.window import now
-from ctxport.bundle.markdown import render
 from ctxport.bundle.merged import render_many
 from ctxport.bundle.options import Bundle, Options
+from ctxport.bundle.renderers import MARKDOWN
 from ctxport.content.copy_run import FetchedChats, Outcome
 from ctxport.core.errors import CtxPortError
 from ctxport.core.runtime.boundary import iso_time
@@ -14,7 +14,7 @@ from ctxport.core.runtime.boundary import iso_time
 def bundle_of(fetched: FetchedChats, options: Options) -> Bundle:
     if fetched["batch"]:
         return render_many(fetched["conversations"], fetched["missing"], options, iso_time(now()))
-    return render(fetched["conversations"][0], options, iso_time(now()))
+    return MARKDOWN["render"](fetched["conversations"][0], options, iso_time(now()))
 
 
 def headline(verb: str, fetched: FetchedChats) -> str:

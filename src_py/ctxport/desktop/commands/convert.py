@@ -31,6 +31,7 @@ def convert(
 ) -> None:
     """Convert saved conversations to Markdown or JSON. One is printed; many go to one file each."""
     # Imported here, so that the other commands start without the sites.
+    from ctxport.bundle.renderers import JSON_FILE, MARKDOWN
     from ctxport.desktop.imports.run import Conversion
     from ctxport.toolchain.sites import load_sites
 
@@ -40,7 +41,7 @@ def convert(
     if site is not None and site not in sites:
         raise typer.BadParameter(f"{site!r} is not one of {', '.join(sorted(sites))}.", param_hint="--site")
     options: Options = {"format": chosen, "thinking": thinking, "tools": tools, "timestamps": timestamps}
-    if not Conversion(options, as_json, output, list_skipped).run(paths, sites, site):
+    if not Conversion(options, JSON_FILE if as_json else MARKDOWN, output, list_skipped).run(paths, sites, site):
         raise typer.Exit(1)
 
 

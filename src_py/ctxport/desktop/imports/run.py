@@ -10,9 +10,8 @@ from pathlib import Path
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from ctxport.bundle.markdown import render
 from ctxport.bundle.options import Bundle, Options
-from ctxport.bundle.structured import render_json
+from ctxport.bundle.renderers import Renderer
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.runtime.boundary import iso_time
@@ -31,10 +30,10 @@ class _StoppedError(Exception):
 
 
 class Conversion:
-    def __init__(self, options: Options, as_json: bool, output: Path | None, list_skipped: bool = False) -> None:
+    def __init__(self, options: Options, renderer: Renderer, output: Path | None, list_skipped: bool = False) -> None:
         self._options = options
-        self._render = render_json if as_json else render
-        self._folder = Folder(output or DEFAULT_FOLDER, "json" if as_json else "md")
+        self._render = renderer["render"]
+        self._folder = Folder(output or DEFAULT_FOLDER, renderer["extension"])
         self._report = Report(list_skipped)
         self._now = iso_time(time.time() * 1000)
         self._may_print = output is None
