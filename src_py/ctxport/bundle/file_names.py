@@ -59,9 +59,14 @@ def _folded(name: str) -> str:
     return name.upper().lower()
 
 
-def _extension_start(name: str) -> int:
+def extension_of(name: str) -> str:
+    """With its dot, or `""`."""
     found = _EXTENSION.search(name)
-    return len(name) if found is None else found.start
+    return "" if found is None else found.groups[0]
+
+
+def _extension_start(name: str) -> int:
+    return len(name) - len(extension_of(name))
 
 
 def _cleaned(text: str) -> str:
