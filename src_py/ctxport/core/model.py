@@ -17,6 +17,14 @@ class FileRef(TypedDict):
     variables: dict[str, str]
 
 
+class Citation(TypedDict):
+    """Where a part's `text` cites its sources. `start` and `end` count code points."""
+
+    start: int
+    end: int
+    urls: list[str]
+
+
 class Part(TypedDict):
     type: PartType
     text: str
@@ -29,6 +37,7 @@ class Part(TypedDict):
     url: NotRequired[str]
     """A link that opens for anyone. Signed or private links stay out."""
     file: NotRequired[FileRef]
+    citations: NotRequired[list[Citation]]
 
 
 class Source(TypedDict):
@@ -40,10 +49,27 @@ class Message(TypedDict):
     role: Role
     parts: list[Part]
     sources: list[Source]
+    id: NotRequired[str]
+    """The site's. Replies that are joined into one turn have the first one's."""
     author: NotRequired[str]
     time: NotRequired[str]
     model: NotRequired[str]
     unfinished: NotRequired[bool]
+
+
+class Account(TypedDict):
+    site: str
+    origin: str
+    """Empty, unless the site is self-hosted or has regions."""
+    id: str
+    """The site's id for the user or the workspace."""
+
+
+class Project(TypedDict):
+    """The project, space or folder that a chat is in. Many sites give only its id with the chat."""
+
+    id: str
+    name: str
 
 
 class Conversation(TypedDict):
@@ -62,6 +88,11 @@ class Conversation(TypedDict):
     """`extension-current` (the open page), `extension-list` (fetched by id) or `file`."""
     adapter_id: str
     adapter_version: str
+    origin: NotRequired[str]
+    """Where it is kept, on a site that is self-hosted or has regions."""
+    account: NotRequired[Account]
+    """The one that read it, where that is known without a further request."""
+    project: NotRequired[Project]
     partial: NotRequired[bool]
     """The site gave only some of the messages."""
     causes: NotRequired[list[str]]
