@@ -59,7 +59,7 @@ def test_every_site_takes_it(new_user, sites):
     add_server(user, sites["open-webui"].origin)
     places = user.run("return chrome.runtime.sendMessage({kind: 'handover.destinations'})")["value"]
     handed = hand_to_urls(user, {place["name"]: place["url"] for place in places}, TRICKY)
-    assert handed.pop("Open WebUI") == exact(TRICKY)
+    assert handed.pop("Open WebUI") == exact(TRICKY)._replace(toast="warning")  # it drops tabs on sending
     assert len(handed) >= 11
     assert handed == dict.fromkeys(handed, exact(TRICKY))
     assert not any(site.sent for site in sites.values())
