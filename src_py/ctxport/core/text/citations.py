@@ -1,11 +1,14 @@
 """The one form that a citation takes inside a text, so that a format can take it out again."""
 
-from ctxport.core.model import Source
+from ctxport.core.model import Citation, Message, Part, Source
 from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.fences import fenced_blocks, outside_code
 from ctxport.core.text.links import host_of, link
 
 _CITATION = Regex(r" ?\((?:\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)(?:, )?)+\)")
+_MARK = "\ufdd1"  # a noncharacter
+_MARKED = Regex(r" ?\(\ufdd1(?:\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)(?:, )?)+\)")
+_TARGET = Regex(r"\]\(([^()\s]+)\)")
 _LINK = Regex(r"\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)")
 _WORD_END = Regex(r"[^a-zA-Z\d\udc00-\udfff]|$")
 _ASTRAL = Regex(r"[\ud800-\udbff][\udc00-\udfff]|[^\x00-\uffff]")
@@ -19,6 +22,35 @@ def citation(urls: list[str]) -> str:
         if written and written not in links:
             links.append(written)
     return " (" + ", ".join(links) + ")" if links else ""
+
+
+def note_citations(messages: list[Message]) -> None:
+    """Once the texts are final, turn the mark in each citation into an entry of its part's `citations`."""
+    for message in messages:
+        for part in message["parts"]:
+            if _MARK in part["text"]:
+                _note(part)
+
+
+def _note(part: Part) -> None:
+    text = part["text"]
+    citations: list[Citation] = []
+    position = 0
+    end = 0
+    for found in _MARKED.find_all(text):
+        start = end + len(list(_unmarked(text[position : found.start])))
+        end = start + len(list(_unmarked(found.groups[0])))
+        position = found.end
+        citations.append(
+            {"start": start, "end": end, "urls": [one.groups[1] for one in _TARGET.find_all(found.groups[0])]}
+        )
+    part["text"] = _unmarked(text)
+    if citations:
+        part["citations"] = citations
+
+
+def _unmarked(text: str) -> str:
+    return text.replace("(" + _MARK, "(")
 
 
 def without_citations(text: str, sources: list[Source]) -> str:
