@@ -1,8 +1,13 @@
 """How a site's fixture is written. `fixtures/<site>.py` has a dict `EXAMPLES` of them, by what each shows."""
 
 import json
+import re
 import textwrap
 from dataclasses import dataclass, field
+
+import yaml
+
+from manifests.replay import NOW
 
 
 def on(sent, reply, status=200, stores=None):
@@ -26,7 +31,8 @@ class Example:
     url: str
     exchanges: list
     markdown: str | None = None
-    """The copy, with thinking and tools. Of the front matter, only the lines that are written here are checked."""
+    """The whole copy, with thinking and tools. The front matter may leave out `source`, `nodes`, `ctxport`, `date`,
+    `format`, an empty `title` and a `url` that is the tab's: they must then have those values. No other is allowed."""
     rows: list | None = None
     """The whole list or search, each row as `url | title | updated`."""
     error: str | None = None
@@ -48,16 +54,14 @@ class Example:
         if self.rows is not None:
             assert outcome["rows"] == self.rows
         else:
-            self._check_markdown(outcome["markdown"])
+            self._check_markdown(outcome["markdown"], outcome["provider"])
             assert (outcome["downloads"], outcome["partial"]) == (self.downloads, self.partial)
 
-    def _check_markdown(self, copied):
+    def _check_markdown(self, copied, provider):
         head, _, body = copied.partition("\n---\n\n")
-        wanted_head, _, wanted_body = textwrap.dedent(self.markdown).strip().rpartition("---\n\n")
+        wanted_head, wanted_body = re.split("^(?=## )", textwrap.dedent(self.markdown).strip(), maxsplit=1, flags=re.M)
         assert body.strip() == wanted_body, f"the copy was:\n{copied}"
-        assert [line for line in wanted_head.splitlines() if line not in head.splitlines()] == [], head
-        assert _warnings(head) == _warnings(wanted_head), head
-
-
-def _warnings(head):
-    return head.partition("warnings:")[2].strip()
+        implied = {"ctxport": "v2", "source": provider, "url": self.url, "title": "", "date": NOW, "format": "full"}
+        implied["nodes"] = len(re.findall("^## (?:User|Assistant)", wanted_body, re.M))
+        stated = yaml.safe_load(wanted_head.strip().removesuffix("---")) or {}
+        assert yaml.safe_load(head) == implied | stated, f"the front matter was:\n{head}"

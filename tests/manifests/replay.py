@@ -6,7 +6,7 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.runtime.boundary import decode_component
 
-_NOW = "2026-01-01T00:00:00.000Z"
+NOW = "2026-01-01T00:00:00.000Z"
 
 
 class Replay:
@@ -76,7 +76,7 @@ async def _copy(adapter, example, host):
         for part in message["parts"]:
             if "file" in part:
                 await adapter.fetch_file(conversation["id"], part["file"], Job())
-    bundle = render(conversation, {"thinking": True, "tools": True}, _NOW)
+    bundle = render(conversation, {"thinking": True, "tools": True}, NOW)
     return {"markdown": bundle["text"], "downloads": host.downloads, "partial": bool(conversation.get("partial"))}
 
 
@@ -87,4 +87,5 @@ async def replay(manifest, hooks, example):
         outcome = await (_rows(adapter, example["query"]) if example["is_list"] else _copy(adapter, example, host))
     except CtxPortError as error:
         outcome = {"error": error.kind, "message": error.message}
-    return outcome | {"faults": host.faults + ["never sent: " + exchange["sent"][0] for exchange in host.left]}
+    faults = host.faults + ["never sent: " + exchange["sent"][0] for exchange in host.left]
+    return outcome | {"provider": manifest["provider"], "faults": faults}
