@@ -1,9 +1,12 @@
 """Build DOM with DOM calls, so that text stays text."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Literal, overload
 
+from ctxport.browser.dom import Child, Dialog, Element, MouseEvent
 from ctxport.browser.window import listen, win
+
+Attributes = Mapping[str, object]
 
 _SVG = "http://www.w3.org/2000/svg"
 _ICONS = {
@@ -19,7 +22,11 @@ _ICONS = {
 }
 
 
-def element(tag: str, attributes: dict[str, Any] | None = None, *children: Any) -> Any:
+@overload
+def element(tag: Literal["dialog"], attributes: Attributes | None = None, *children: Child | None) -> Dialog: ...
+@overload
+def element(tag: str, attributes: Attributes | None = None, *children: Child | None) -> Element: ...
+def element(tag: str, attributes: Attributes | None = None, *children: Child | None) -> Element:
     """An attribute of True is set empty; one of False or None is left out, and so is a child of None."""
     node = win.document.createElement(tag)
     for name, value in (attributes or {}).items():
@@ -29,18 +36,18 @@ def element(tag: str, attributes: dict[str, Any] | None = None, *children: Any) 
     return node
 
 
-def button(attributes: dict[str, Any], on_click: Callable[[Any], object], *children: Any) -> Any:
-    node = element("button", {"type": "button"} | attributes, *children)
+def button(attributes: Attributes, on_click: Callable[[MouseEvent], object], *children: Child | None) -> Element:
+    node = element("button", {"type": "button"} | dict(attributes), *children)
     listen(node, "click", on_click)
     return node
 
 
-def single_button(attributes: dict[str, Any], action: Callable[[], object], *children: Any) -> Any:
+def single_button(attributes: Attributes, action: Callable[[], object], *children: Child | None) -> Element:
     """It ignores the second click of a double click, which was aimed at what stood there before the first."""
     return button(attributes, lambda event: event.detail < 2 and action(), *children)
 
 
-def icon(name: str, size: int = 18) -> Any:
+def icon(name: str, size: int = 18) -> Element:
     drawing = win.document.createElementNS(_SVG, "svg")
     frame = {"viewBox": "0 0 20 20", "width": size, "height": size, "aria-hidden": "true", "class": f"icon {name}"}
     pen = {"fill": "none", "stroke": "currentColor", "stroke-width": 1.5, "stroke-linecap": "round"}
@@ -52,5 +59,5 @@ def icon(name: str, size: int = 18) -> Any:
     return drawing
 
 
-def by_id(element_id: str) -> Any:
+def by_id(element_id: str) -> Element:
     return win.document.getElementById(element_id)

@@ -105,8 +105,9 @@ class Batch:
 
     def _paint(self, root: Any, link: Any) -> None:
         if root.firstChild is None:
-            root.append(element("input", {"type": "checkbox", "data-ctxport": "batch-checkbox"}))
-            listen(root.firstChild, "click", self._clicked)
+            made = element("input", {"type": "checkbox", "data-ctxport": "batch-checkbox"})
+            listen(made, "click", self._clicked)
+            root.append(made)
         chat = self._sidebar.chat_of(link)
         box = root.firstChild
         box.checked = chat["id"] in self._selection.ticked

@@ -1,6 +1,6 @@
 """A dialog with the exact text that will be copied, in which turns can be unticked."""
 
-from typing import Any
+from typing import Any, cast
 
 from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.elements import button, element, icon
@@ -8,7 +8,7 @@ from ctxport.browser.i18n import explain, t
 from ctxport.browser.messaging import check_extension, failure_of, is_orphaned
 from ctxport.browser.window import deferred, listen, now, win
 from ctxport.bundle.markdown import render
-from ctxport.bundle.options import FORMATS, Bundle, Options
+from ctxport.bundle.options import FORMATS, Bundle, Format, Options
 from ctxport.bundle.selection import Selection, Turn
 from ctxport.content.copy_run import FetchedChats, Outcome, size_of
 from ctxport.content.page import Page
@@ -93,7 +93,7 @@ class Preview:
 
     def _format_picker(self) -> Any:
         def choose(_: Any) -> None:
-            self._options["format"] = picker.value
+            self._options["format"] = cast(Format, picker.value)
             self._list_turns()
 
         choices = [element("option", {"value": name}, t("format_" + name.replace("-", "_"))) for name in FORMATS]

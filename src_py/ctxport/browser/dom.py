@@ -1,0 +1,251 @@
+"""The part of the DOM that we use, for the type checker alone. Add a member when code needs it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar, overload
+
+Shown = TypeVar("Shown")
+Options: TypeAlias = Mapping[str, object]
+Node: TypeAlias = "Element | Text"
+"""`nodeType` tells which. Comments are neither, and have a third number."""
+Child: TypeAlias = "Node | Parent | str"
+
+
+class EventTarget(Protocol):
+    def addEventListener(self, kind: str, handler: Callable[..., object], options: Options = ..., /) -> None: ...
+    def dispatchEvent(self, event: "Event", /) -> bool: ...
+
+
+class AbortSignal(EventTarget, Protocol):
+    aborted: bool
+
+
+class AbortController(Protocol):
+    signal: AbortSignal
+
+    def abort(self) -> None: ...
+
+
+class Rect(Protocol):
+    left: float
+    top: float
+    right: float
+    bottom: float
+    width: float
+    height: float
+
+
+class Style(Protocol):
+    color: str
+    direction: str
+    display: str
+    flexDirection: str
+    gridTemplateRows: str
+    height: str
+    left: str
+    opacity: str
+    overflowY: str
+    position: str
+    right: str
+    textAlign: str
+    top: str
+    translate: str
+    userSelect: str
+    whiteSpace: str
+    whiteSpaceCollapse: str
+
+    def getPropertyValue(self, name: str, /) -> str: ...
+    def setProperty(self, name: str, value: str, /) -> None: ...
+
+
+class StyleSheet(Protocol):
+    def replaceSync(self, css: str, /) -> None: ...
+
+
+class Dataset(Protocol):
+    def __getattr__(self, name: str, /) -> str: ...
+    def __setattr__(self, name: str, value: str, /) -> None: ...
+
+
+class NodeList(Protocol):
+    length: int
+
+    def __iter__(self) -> Iterator["Element"]: ...
+
+
+class InTree(EventTarget, Protocol):
+    """The links upwards are None only at the top of a tree, so just a walk that goes all the way must check."""
+
+    parentElement: "Element"
+    parentNode: "Element"
+    ownerDocument: "Document"
+    previousSibling: "Node | None"
+    nextSibling: "Node | None"
+    isConnected: bool
+    textContent: str
+
+    def contains(self, node: "InTree | None", /) -> bool: ...
+    def compareDocumentPosition(self, node: "InTree", /) -> int: ...
+
+
+class Text(InTree, Protocol):
+    nodeType: Literal[3]
+    data: str
+
+
+class Parent(InTree, Protocol):
+    """An element, a document, a shadow root or a fragment."""
+
+    childNodes: Iterable[Node]
+    children: Iterable["Element"]
+    childElementCount: int
+    firstChild: "Element"
+    """Only for what we built ourselves; a site's may be text."""
+    firstElementChild: "Element | None"
+
+    def querySelector(self, selector: str, /) -> "Element | Any": ...
+    def querySelectorAll(self, selector: str, /) -> "NodeList": ...
+    def append(self, *children: Child) -> None: ...
+    def prepend(self, *children: Child) -> None: ...
+    def replaceChildren(self, *children: Child) -> None: ...
+
+
+class Element(Parent, Protocol):
+    nodeType: Literal[1]
+    localName: str
+    id: str
+    className: str
+    title: str
+    lang: str
+    hidden: bool
+    innerHTML: str
+    role: str
+    ariaLabel: str
+    ariaChecked: str
+    ariaExpanded: str
+    dataset: Dataset
+    style: Style
+    nextElementSibling: "Element | None"
+    clientHeight: float
+    scrollHeight: float
+    scrollLeft: float
+    scrollTop: float
+
+    # A selector tells the type checker nothing of the tag, so these are here too. Other tags give None for them.
+    checked: bool
+    disabled: bool
+    placeholder: str
+    maxLength: int
+    href: str
+    pathname: str
+    src: str
+    alt: str
+    width: int
+    height: int
+    naturalWidth: int
+    colSpan: int
+    rowSpan: int
+    start: int
+    open: bool
+    max: float
+    elements: Mapping[str, Any]
+
+    @property
+    def value(self) -> str: ...
+    @value.setter
+    def value(self, value: str | float) -> None: ...
+
+    def getAttribute(self, name: str, /) -> str | None: ...
+    def hasAttribute(self, name: str, /) -> bool: ...
+    def setAttribute(self, name: str, value: object, /) -> None: ...
+    def toggleAttribute(self, name: str, present: bool, /) -> None: ...
+    def removeAttribute(self, name: str, /) -> None: ...
+    def matches(self, selector: str, /) -> bool: ...
+    def closest(self, selector: str, /) -> "Element | None": ...
+    def checkVisibility(self, options: Options = ..., /) -> bool: ...
+    def getBoundingClientRect(self) -> Rect: ...
+    def attachShadow(self, options: Options, /) -> "ShadowRoot": ...
+    def replaceWith(self, *children: Child) -> None: ...
+    def remove(self) -> None: ...
+    def click(self) -> None: ...
+    def focus(self, options: Options = ..., /) -> None: ...
+    def showPopover(self) -> None: ...
+    def scrollTo(self, options: Options, /) -> None: ...
+    def scrollBy(self, options: Options, /) -> None: ...
+    def scrollIntoView(self, options: Options = ..., /) -> None: ...
+
+
+class Dialog(Element, Protocol):
+    returnValue: str
+
+    def showModal(self) -> None: ...
+    def close(self, return_value: str = ..., /) -> None: ...
+
+
+class ShadowRoot(Parent, Protocol):
+    host: Element
+    activeElement: Element | None
+    adoptedStyleSheets: list[StyleSheet]
+
+
+class TreeWalker(Protocol[Shown]):
+    currentNode: Shown
+
+    def nextNode(self) -> Shown | None: ...
+    def previousNode(self) -> Shown | None: ...
+
+
+class Document(Parent, Protocol):
+    documentElement: Element
+    body: Element
+    scrollingElement: Element
+    activeElement: Element
+    links: Iterable[Element]
+    title: str
+    cookie: str
+    contentType: str
+    readyState: Literal["loading", "interactive", "complete"]
+    hidden: bool
+
+    def getElementById(self, element_id: str, /) -> Element: ...
+    def createElement(self, tag: str, /) -> Element: ...
+    def createElementNS(self, namespace: str, tag: str, /) -> Element: ...
+    @overload
+    def createTreeWalker(self, root: Parent, shown: Literal[1], /) -> TreeWalker[Element]: ...
+    @overload
+    def createTreeWalker(self, root: Parent, shown: Literal[4], /) -> TreeWalker[Text]: ...
+    def execCommand(self, command: str, /) -> bool: ...
+
+
+class Event(Protocol):
+    type: str
+    target: Element
+    isTrusted: bool
+
+    def composedPath(self) -> Sequence[Element]: ...
+    def preventDefault(self) -> None: ...
+    def stopPropagation(self) -> None: ...
+    def stopImmediatePropagation(self) -> None: ...
+
+
+class MouseEvent(Event, Protocol):
+    detail: int
+    shiftKey: bool
+
+
+class KeyEvent(Event, Protocol):
+    key: str
+    code: str
+    repeat: bool
+    isComposing: bool
+    altKey: bool
+    ctrlKey: bool
+    metaKey: bool
+    shiftKey: bool
+
+
+class DataTransfer(Protocol):
+    def setData(self, media_type: str, data: str, /) -> None: ...
+
+
+class ClipboardEvent(Event, Protocol):
+    clipboardData: DataTransfer
