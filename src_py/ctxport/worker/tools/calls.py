@@ -6,13 +6,14 @@ from typing_extensions import TypedDict
 
 from ctxport.browser.window import chrome, deferred, detach, new, win
 from ctxport.core.runtime.boundary import field, to_json
+from ctxport.protocol.tools import AdapterPage
 from ctxport.worker.native_link import LinkError, as_link_error
 from ctxport.worker.tools.catalog import Adapter, installed_adapters
 from ctxport.worker.tools.routing import choose_tab, page_in, page_with_tool, tool_in
 from ctxport.worker.tools.schema import schema_faults
 from ctxport.worker.tools.tabs import find_tab
 from ctxport.worker.tools.waiting import within
-from ctxport.worker.tools.worlds import AdapterPage, is_showing, run_handler, user_scripts_allowed
+from ctxport.worker.tools.worlds import is_showing, run_handler, user_scripts_allowed
 
 _LIMIT_SECONDS = 60
 _DEPARTURE_MS = 3000

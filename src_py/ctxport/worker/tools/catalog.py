@@ -2,19 +2,11 @@
 
 from typing import Any
 
-from typing_extensions import TypedDict
-
 from ctxport.browser.window import chrome, now, win
 from ctxport.core.runtime.boundary import spawn
+from ctxport.protocol.tools import ToolAdapter
 
-
-class Adapter(TypedDict):
-    id: str
-    name: str
-    match: list[str]
-    sha256: str
-    file: str
-
+Adapter = ToolAdapter
 
 _FRESH_MS = 1000  # an install without --reload changes the folder unannounced
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from ctxport.browser.window import chrome, delay, now
+from ctxport.protocol.tools import AdapterPage
 from ctxport.worker.native_link import LinkError
 from ctxport.worker.tools.catalog import Adapter, covers
 from ctxport.worker.tools.tabs import find_tab, scan
-from ctxport.worker.tools.worlds import AdapterPage
 
 _PATIENCE_MS = 8000
 _POLL_MS = 100

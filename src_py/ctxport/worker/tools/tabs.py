@@ -5,10 +5,11 @@ from typing import Any
 
 from ctxport.browser.window import chrome, detach, win
 from ctxport.core.runtime.boundary import to_json
+from ctxport.protocol.tools import AdapterPage
 from ctxport.worker.native_link import notify, when_linked
 from ctxport.worker.tools.catalog import Adapter, adapters_for, needs_restart, offer_for
 from ctxport.worker.tools.waiting import within
-from ctxport.worker.tools.worlds import AdapterPage, blank_page, forget_worlds, inject, user_scripts_allowed
+from ctxport.worker.tools.worlds import blank_page, forget_worlds, inject, user_scripts_allowed
 
 GREEN = "#22c55e"
 ORANGE = "#f97316"

@@ -5,27 +5,13 @@ An adapter has one world per origin, because a world's CSP is what confines its 
 
 from typing import Any
 
-from typing_extensions import TypedDict
-
 from ctxport.browser.window import chrome, win
 from ctxport.core.runtime.boundary import parse_json, spawn, to_json
+from ctxport.protocol.tools import AdapterPage
 from ctxport.worker.tools.catalog import Adapter
 
 _MOST_WORLDS = 80  # Chrome keeps the settings of at most 100
 _WHERE = "[location.origin, document.readyState]"
-
-
-class AdapterPage(TypedDict):
-    """One adapter in one document. It has no URL, since a URL can hold a session token."""
-
-    adapter: str
-    sha256: str
-    tab_id: int
-    document_id: str
-    origin: str
-    tools: list[Any]
-    problems: list[str]
-
 
 _configured: dict[str, Any] = {}
 
