@@ -1,0 +1,38 @@
+"""Run this folder's tests against the released version, which proves that they ask only for what it offered.
+
+    python tests/promises/on_release.py FOLDER tests/promises                   # the tests
+    python tests/promises/on_release.py FOLDER tests/promises/write_stored.py   # writes `stored/` again
+
+The release is unpacked and built in FOLDER, unless it is there already. The other arguments go to pytest.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+RELEASE = "f3062ee"
+HERE = Path(__file__).resolve().parent
+
+
+def main(folder, arguments):
+    environment = os.environ | {"PYTHONPATH": str(folder / "src_py"), "CTXPORT_BUILT": str(folder / "dist/chrome")}
+    if not folder.exists():
+        archive = folder.with_suffix(".zip")
+        subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=HERE.parents[1], check=True)
+        shutil.unpack_archive(archive, folder)
+        archive.unlink()
+        subprocess.run([sys.executable, "-m", "ctxport.tasks"], cwd=folder, env=environment, check=True)
+    copy = folder / "tests/promises"
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(HERE, copy, ignore=shutil.ignore_patterns("stored", "__pycache__"))
+    (copy / "stored").symlink_to(HERE / "stored")
+    for module in copy.glob("*.py"):
+        source = module.read_text(encoding="utf-8")
+        module.write_text(source.replace("from standins", "from ctxport.standins"), encoding="utf-8")
+    return subprocess.call([sys.executable, "-m", "pytest", "-q", *arguments], cwd=folder, env=environment)
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:]))
