@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ctxport.browser.api.runtime import runtime
 from ctxport.browser.servers import Server, allowed_servers
-from ctxport.browser.window import chrome, win
+from ctxport.browser.window import win
 from ctxport.core.manifest import AdapterManifest
 
 _sites: list[AdapterManifest] = []
@@ -11,7 +12,7 @@ _sites: list[AdapterManifest] = []
 
 async def built_in_sites() -> list[AdapterManifest]:
     if not _sites:
-        reply = await win.fetch(chrome.runtime.getURL("sites.json"))
+        reply = await win.fetch(runtime.getURL("sites.json"))
         _sites[:] = await reply.json()
     return _sites
 

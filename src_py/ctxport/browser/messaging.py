@@ -3,22 +3,17 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
 
+from ctxport.browser.api.tabs import Tab
 from ctxport.browser.window import chrome, delay, detach, win
 from ctxport.core.errors import CtxPortError, Failure, as_error, as_failure
 from ctxport.protocol.method import Call, Method, Params, Result
-
-
-class SenderTab(Protocol):
-    id: int
-    windowId: int
-    incognito: bool
 
 
 class Sender(Protocol):
     url: str
     origin: str
     documentId: str
-    tab: SenderTab
+    tab: Tab
     """Only where a content script asks."""
 
 

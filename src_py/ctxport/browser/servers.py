@@ -5,9 +5,12 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from ctxport.browser.window import chrome, new, win
+from ctxport.browser.api.permissions import Access, permissions
+from ctxport.browser.api.storage import Stored
+from ctxport.browser.window import new, win
 
 _VERSION = 1
+_servers: Stored[object] = Stored("local", "servers")
 
 
 class Server(TypedDict):
@@ -21,19 +24,19 @@ def match_pattern(origin: str) -> str:
     return f"{url.protocol}//{url.hostname}:{url.port or ('443' if url.protocol == 'https:' else '80')}/*"
 
 
-def access_to(origin: str) -> dict[str, list[str]]:
-    """What to pass to `chrome.permissions`."""
+def access_to(origin: str) -> Access:
     return {"origins": [match_pattern(origin)]}
 
 
-def _is_server(entry: Any) -> bool:
+def _is_server(entry: object) -> bool:
     return isinstance(entry, dict) and isinstance(entry.get("site"), str) and win.URL.canParse(entry.get("origin"))
 
 
-async def _stored() -> Any:
-    stored = (await chrome.storage.local.get("servers")).get("servers")
-    usable = isinstance(stored, dict) and isinstance(stored.get("list"), list)
-    return stored if usable else {"version": _VERSION, "list": []}
+async def _stored() -> dict[str, Any]:
+    stored = await _servers.load()
+    if isinstance(stored, dict) and isinstance(stored.get("list"), list):
+        return stored
+    return {"version": _VERSION, "list": []}
 
 
 async def load_servers() -> list[Server]:
@@ -42,20 +45,20 @@ async def load_servers() -> list[Server]:
 
 
 async def save_servers(servers: list[Server]) -> None:
-    await chrome.storage.local.set({"servers": (await _stored()) | {"list": servers}})
+    await _servers.save((await _stored()) | {"list": servers})
 
 
 async def allowed_servers() -> list[Server]:
     """Those to which Chrome gives access. The user can take it away on Chrome's own page."""
     allowed = []
     for server in await load_servers():
-        if await chrome.permissions.contains(access_to(server["origin"])):
+        if await permissions.contains(access_to(server["origin"])):
             allowed.append(server)
     return allowed
 
 
 def on_servers(handler: Callable[[], object]) -> None:
     """Call the handler when the list, or the access to a server, changes."""
-    chrome.storage.local.onChanged.addListener(lambda changes: handler() if "servers" in changes else None)
-    chrome.permissions.onAdded.addListener(lambda: handler())
-    chrome.permissions.onRemoved.addListener(lambda: handler())
+    _servers.watch(lambda _: handler())
+    permissions.onAdded.addListener(lambda _: handler())
+    permissions.onRemoved.addListener(lambda _: handler())

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ctxport.browser.api.toolbar import commands
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import t
 from ctxport.browser.regions import user_regions
-from ctxport.browser.window import chrome, is_mac, win
+from ctxport.browser.window import is_mac, win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.text.links import host_of
 
@@ -32,7 +33,7 @@ async def show_site_links(listing: Any) -> None:
 
 async def show_shortcuts() -> None:
     """Fill each `data-shortcut` element with the keys that are really bound: the user or Chrome may have others."""
-    for command in await chrome.commands.getAll():
+    for command in await commands.getAll():
         for node in win.document.querySelectorAll(f'[data-shortcut="{command.name}"]'):
             heard_by_page = command.name == "copy" and not is_mac()  # see `add_copy_key`
             node.textContent = command.shortcut or ("Alt+Shift+C" if heard_by_page else t("shortcut_unset"))

@@ -3,17 +3,20 @@
 Renewing it ourselves would replace the app's refresh token, and reloading the user's tab would lose their draft.
 """
 
+from collections.abc import Awaitable
 from typing import Any
 
+from ctxport.browser.api.storage import Stored, keys_under
+from ctxport.browser.api.tabs import close_tab, find_tab, find_window, new_tab
 from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.places import site_at
-from ctxport.browser.site_tabs import APP_TAB, open_tab
-from ctxport.browser.window import chrome, delay, detach, now, win
+from ctxport.browser.site_tabs import APP_TAB
+from ctxport.browser.window import delay, detach, now, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest.paths import as_milliseconds, get_by_path
 from ctxport.core.manifest.templates import resolve_template
-from ctxport.core.runtime.boundary import parse_json
-from ctxport.protocol.tab import TOKEN_STATE
+from ctxport.core.runtime.boundary import parse_json, spawn
+from ctxport.protocol.tab import TOKEN_STATE, TokenState
 from ctxport.protocol.worker import TOKEN_FROM_APP
 
 _POLL_MS = 150
@@ -22,7 +25,7 @@ _RENEWAL_MS = 20_000  # after loading, for a user whose token has expired
 _GLANCE_MS = 5000  # where nothing suggests a sign-in
 _EXPIRY_MARGIN_MS = 60_000
 _LINGER_MS = 500  # for the app to store whatever came with the token
-_running: dict[str, Any] = {}
+_running: dict[str, Awaitable[str]] = {}
 
 
 def _expiry(token: str) -> float | None:
@@ -45,7 +48,7 @@ def _is_renewal(token: str, refused: str) -> bool:
     return token not in ("", refused) and (ends is None or ends > now())
 
 
-async def _token(refused: str, sender: Sender) -> Any:
+async def _token(refused: str, sender: Sender) -> str:
     """One run serves all the tabs of an origin that ask meanwhile."""
     site = await site_at(sender.url)
     if site is None or "app_url" not in site["auth"]:
@@ -53,14 +56,19 @@ async def _token(refused: str, sender: Sender) -> Any:
     url = resolve_template(site["auth"]["app_url"], {"origin": sender.origin})
     key = f"{sender.origin} {sender.tab.incognito}"
     if key not in _running:
-        _running[key] = _run_app(url, refused, sender)
-        _running[key].catch(lambda: None).then(lambda: _running.pop(key))
+        _running[key] = spawn(_run_app(url, refused, sender))
+        win.Promise.allSettled([_running[key]]).then(lambda: _running.pop(key))
     return await _running[key]
 
 
+def _note_of(tab_id: int) -> Stored[int]:
+    """It keeps other work out of the tab, and lets the next worker close it."""
+    return Stored("session", f"{APP_TAB}{tab_id}")
+
+
 async def _run_app(url: str, refused: str, sender: Sender) -> str:
-    tab_id = await open_tab(url, False, sender.tab.windowId if sender.tab.incognito else None)
-    await chrome.storage.session.set({f"{APP_TAB}{tab_id}": tab_id})
+    tab_id = await new_tab(url, active=False, window_id=sender.tab.windowId if sender.tab.incognito else None)
+    await _note_of(tab_id).save(tab_id)
     try:
         return await _watch(tab_id, sender.origin, refused)
     finally:
@@ -73,24 +81,23 @@ async def _watch(tab_id: int, origin: str, refused: str) -> str:
     deadline = now() + _LOAD_MS
     loaded = False
     while True:
-        tab = await chrome.tabs.get(tab_id).catch(lambda: None)
+        tab = await find_tab(tab_id)
         if tab is None:
             raise CtxPortError("tab_gone")
         asking: Any = ask_tab(tab_id, TOKEN_STATE.of(None))
-        state = await win.Promise.race([asking.catch(lambda: None), delay(1000)])
+        state: TokenState | None = await win.Promise.race([asking.catch(lambda: None), delay(1000)])
         ours = state if state and state["origin"] == origin else None
         if ours and (_is_renewal(ours["token"], refused) or (loaded and ours["signed_out"])):
-            token: str = ours["token"]
-            return token
+            return ours["token"]
         if tab.status == "complete" and not loaded:
             loaded = True
             deadline = now() + patience
         if now() > deadline:
-            return _last_word(ours, loaded, tab.url.startswith(origin + "/"))
+            return _last_word(ours, loaded=loaded, stayed=tab.url.startswith(origin + "/"))
         await delay(_POLL_MS)
 
 
-def _last_word(state: Any, loaded: bool, stayed: bool) -> str:
+def _last_word(state: TokenState | None, *, loaded: bool, stayed: bool) -> str:
     """Only an app that ran, or that sent the user off to sign in, shows that they are signed out."""
     if not loaded:
         raise CtxPortError("timeout")
@@ -103,23 +110,22 @@ def _last_word(state: Any, loaded: bool, stayed: bool) -> str:
         raise CtxPortError(
             "server_error" if status >= 500 else "changed" if status == 404 else "challenge", "", f"HTTP {status}"
         )
-    token: str = state["token"]
-    return token
+    return state["token"]
 
 
 async def _close(tab_id: int) -> None:
     await delay(_LINGER_MS)
-    tab = await chrome.tabs.get(tab_id).catch(lambda: None)
-    if tab and (not tab.active or (await chrome.windows.get(tab.windowId)).state == "minimized"):
-        await chrome.tabs.remove(tab_id)  # else the user has taken it over
-    await chrome.storage.session.remove(f"{APP_TAB}{tab_id}")
+    tab = await find_tab(tab_id)
+    window = await find_window(tab.windowId) if tab else None
+    if tab and window and (not tab.active or window.state == "minimized"):
+        await close_tab(tab_id)  # else the user has taken it over
+    await _note_of(tab_id).forget()
 
 
 async def _close_abandoned() -> None:
     """Those that the worker had open when it was stopped."""
-    for key, tab_id in (await chrome.storage.session.get(None)).items():
-        if key.startswith(APP_TAB):
-            detach(_close(tab_id))
+    for tab_id in await keys_under("session", APP_TAB):
+        detach(_close(int(tab_id)))
 
 
 def install() -> None:

@@ -2,12 +2,13 @@
 
 from typing import Literal
 
+from ctxport.browser.api.storage import Stored
+from ctxport.browser.api.tabs import find_tab, show_tab, tab_loaded, tabs
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.regions import user_regions
 from ctxport.browser.settings import load_settings
-from ctxport.browser.site_tabs import tab_loaded
-from ctxport.browser.window import chrome, delay
+from ctxport.browser.window import delay
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.protocol.handover import (
@@ -64,14 +65,9 @@ async def _ask_composer(tab_id: int, call: Call[Result]) -> Result | None:
         return None
 
 
-def _key(handover_id: str) -> str:
-    return f"handover:{handover_id}"
-
-
-async def _tab_of(handover_id: str) -> int | None:
+def _tab_of(handover_id: str) -> Stored[int]:
     """It is stored, so that a worker that was stopped and is asked again does not open a second tab."""
-    tab_id: int | None = (await chrome.storage.session.get(_key(handover_id))).get(_key(handover_id))
-    return tab_id
+    return Stored("session", f"handover:{handover_id}")
 
 
 async def _open(site_id: str, handover_id: str, sender: Sender) -> int | None:
@@ -79,10 +75,9 @@ async def _open(site_id: str, handover_id: str, sender: Sender) -> int | None:
     urls = [destination["url"] for destination in destinations if destination["id"] == site_id]
     if not urls or handover_id in _cancelled:
         return None
-    tab = await chrome.tabs.create({"url": urls[0], "openerTabId": sender.tab.id, "windowId": sender.tab.windowId})
-    await chrome.storage.session.set({_key(handover_id): tab.id})
-    tab_id: int = tab.id
-    return tab_id
+    tab = await tabs.create({"url": urls[0], "openerTabId": sender.tab.id, "windowId": sender.tab.windowId})
+    await _tab_of(handover_id).save(tab.id)
+    return tab.id
 
 
 async def _fill(tab_id: int, handover: Handover) -> Delivered | None:
@@ -92,26 +87,26 @@ async def _fill(tab_id: int, handover: Handover) -> Delivered | None:
         if result:
             return result
         await delay(_LEAVING_MS)
-        if not await chrome.tabs.get(tab_id).catch(lambda: None):
+        if not await find_tab(tab_id):
             return "cancelled"  # by closing the tab
     return None
 
 
 async def _start(request: HandoverWanted, sender: Sender) -> Delivered | Literal["unreached"]:
     handover_id = request["handover"]["id"]
-    tab_id = await _tab_of(handover_id) or await _open(request["site"], handover_id, sender)
+    tab_id = await _tab_of(handover_id).load() or await _open(request["site"], handover_id, sender)
     result = await _fill(tab_id, request["handover"]) if tab_id else None
-    await chrome.storage.session.remove(_key(handover_id))
+    await _tab_of(handover_id).forget()
     if handover_id in _cancelled:
         return "cancelled"
     if result is None:  # the tab that asked will explain
-        await chrome.tabs.update(sender.tab.id, {"active": True})
+        await show_tab(sender.tab)
     return result or "unreached"
 
 
 async def _cancel(handover_id: str, sender: Sender) -> None:
     _cancelled.add(handover_id)
-    tab_id = await _tab_of(handover_id)
+    tab_id = await _tab_of(handover_id).load()
     if tab_id:
         await _ask_composer(tab_id, CANCEL_FILLING.of(handover_id))
 

@@ -1,21 +1,21 @@
 """Keep the content script registered on the user's own servers, and on no others."""
 
-from typing import Any
-
+from ctxport.browser.api.scripting import ContentScript, scripting
+from ctxport.browser.api.tabs import Tab, tabs
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.messaging import ask_tab
 from ctxport.browser.servers import allowed_servers, match_pattern, on_servers
-from ctxport.browser.window import chrome, detach, win
+from ctxport.browser.window import detach, win
 from ctxport.protocol.tab import ALLOW
 
 _PREFIX = "server "
 
 
-async def _wanted_scripts() -> dict[str, Any]:
+async def _wanted_scripts() -> dict[str, ContentScript]:
     sites = await all_sites()
     servers = await allowed_servers()
     self_hosted = [site["id"] for site in sites if site["urls"].get("self_hosted")]
-    scripts = [
+    scripts: list[ContentScript] = [
         {
             "id": f"{_PREFIX}{server['origin']}",
             "matches": [match_pattern(server["origin"])],
@@ -25,30 +25,30 @@ async def _wanted_scripts() -> dict[str, Any]:
         for server in servers
         if server["site"] in self_hosted
     ]
-    return {str(script["id"]): script for script in scripts}
+    return {script["id"]: script for script in scripts}
 
 
-async def _open_tabs(script: Any) -> Any:
-    return await chrome.tabs.query({"url": script["matches"], "discarded": False})
+async def _open_tabs(script: ContentScript) -> list[Tab]:
+    return await tabs.query({"url": script["matches"], "discarded": False})
 
 
-async def _enter(tab_id: int, script: Any) -> None:
-    await chrome.scripting.executeScript({"target": {"tabId": tab_id}, "files": script["js"]})
+async def _enter(tab_id: int, script: ContentScript) -> None:
+    await scripting.executeScript({"target": {"tabId": tab_id}, "files": script["js"]})
     await ask_tab(tab_id, ALLOW.of(True))  # the tab may still have the script from before a removal
 
 
 async def _reconcile() -> None:
     wanted = await _wanted_scripts()
-    registered = await chrome.scripting.getRegisteredContentScripts()
+    registered = await scripting.getRegisteredContentScripts()
     present = {script["id"]: script for script in registered}
     for name, script in present.items():
         if name.startswith(_PREFIX) and name not in wanted:
-            await chrome.scripting.unregisterContentScripts({"ids": [name]})
+            await scripting.unregisterContentScripts({"ids": [name]})
             for tab in await _open_tabs(script):
                 detach(ask_tab(tab.id, ALLOW.of(False)))
     for name, script in wanted.items():
         if name not in present:
-            await chrome.scripting.registerContentScripts([script])
+            await scripting.registerContentScripts([script])
             for tab in await _open_tabs(script):
                 detach(_enter(tab.id, script))
 

@@ -1,10 +1,9 @@
 """Note where the user visits a site that has regions, for the times when no tab of it is open."""
 
-from typing import Any
-
+from ctxport.browser.api.tabs import Tab, TabChange, tabs
 from ctxport.browser.places import site_at
 from ctxport.browser.regions import note_visit
-from ctxport.browser.window import chrome, detach
+from ctxport.browser.window import detach
 
 
 async def _note(url: str) -> None:
@@ -13,11 +12,11 @@ async def _note(url: str) -> None:
         await note_visit(site, url)
 
 
-def _on_updated(tab_id: int, change: Any, tab: Any) -> None:
+def _on_updated(tab_id: int, change: TabChange, tab: Tab) -> None:
     # CtxPort's own tabs are never active.
     if (change.url or change.status == "complete") and tab.url and tab.active and not tab.incognito:
         detach(_note(tab.url))
 
 
 def install() -> None:
-    chrome.tabs.onUpdated.addListener(_on_updated)
+    tabs.onUpdated.addListener(_on_updated)

@@ -1,7 +1,8 @@
 """The page's side of "Check this site": the stages, and a bug report that is safe to post."""
 
+from ctxport.browser.api.runtime import runtime
 from ctxport.browser.messaging import causes
-from ctxport.browser.window import chrome, now, win
+from ctxport.browser.window import now, win
 from ctxport.content.check.recorder import Exchange, Recorder
 from ctxport.content.check.shapes import Shapes
 from ctxport.content.check.stages import copying_stages, header_stage, sidebar_stage
@@ -29,7 +30,7 @@ async def check_site(page: Page) -> SiteCheck:
     lines = [
         f"# CtxPort site check: {manifest['name']}",
         "",
-        f"- CtxPort {chrome.runtime.getManifest().version}, {manifest['id']} {manifest['version']}, Chrome {browser}",
+        f"- CtxPort {runtime.getManifest()['version']}, {manifest['id']} {manifest['version']}, Chrome {browser}",
         f"- Date: {iso_time(now())[:10]}",
         f"- Page: `{shapes.of_url(url, secrets)}`",
         "",

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ctxport.browser.api.permissions import give_up, permissions
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.elements import button, by_id, element
 from ctxport.browser.i18n import t
 from ctxport.browser.servers import Server, access_to, allowed_servers, load_servers, on_servers, save_servers
-from ctxport.browser.window import chrome, detach, listen, new, win
+from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted, whole_hosts
 from ctxport.core.runtime.boundary import Regex
@@ -64,7 +65,7 @@ class _Servers:
 
     async def _add(self, origin: str) -> None:
         try:
-            granted = await chrome.permissions.request(access_to(origin))  # first: it needs the user's click
+            granted = await permissions.request(access_to(origin))  # first: it needs the user's click
         except Exception:
             self._say("bad", t("servers_failed", origin))
             return
@@ -81,8 +82,7 @@ class _Servers:
     async def _remove(self, origin: str) -> None:
         servers = await load_servers()
         await save_servers([server for server in servers if server["origin"] != origin])
-        # Chrome refuses if an installed tool adapter needs the same host.
-        await chrome.permissions.remove(access_to(origin)).catch(lambda: None)
+        await give_up(access_to(origin))  # it stays if an installed tool adapter needs the same host
         self._say("muted", t("servers_removed", origin))
         self._field.focus()
 

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from ctxport.browser.api.tabs import tabs
 from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.settings import Settings, load_settings, on_settings, save_settings
-from ctxport.browser.window import chrome, detach, listen, win
+from ctxport.browser.window import detach, listen, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
 from ctxport.bundle.options import FORMATS
+from ctxport.bundle.renderers import MARKDOWN
 from ctxport.pages.widgets import show_shortcuts, sites_by_name
 
 _SWITCHES = ["thinking", "tools", "sources", "timestamps", "front_matter"]
@@ -35,7 +37,7 @@ async def install() -> None:
     on_settings(_show)
     listen(by_id("preferences"), "input", lambda _: detach(_save()))
     listen(by_id("preferences"), "submit", lambda event: event.preventDefault())
-    listen(by_id("edit-shortcuts"), "click", lambda _: chrome.tabs.create({"url": "chrome://extensions/shortcuts"}))
+    listen(by_id("edit-shortcuts"), "click", lambda _: tabs.create({"url": "chrome://extensions/shortcuts"}))
     await show_shortcuts()
 
 
@@ -60,7 +62,7 @@ def _show(settings: Settings) -> None:
         "updated": "",
         "id": "6f1c2a",
     }
-    by_id("example").textContent = file_name(settings["file_name"] or DEFAULT_PATTERN, example, "md")
+    by_id("example").textContent = file_name(settings["file_name"] or DEFAULT_PATTERN, example, MARKDOWN["extension"])
 
 
 async def _save() -> None:

@@ -1,14 +1,11 @@
 """The tab that the popup speaks of."""
 
-from typing import Any
+from ctxport.browser.api.tabs import Tab, find_tab, tabs
+from ctxport.browser.window import new, win
 
-from ctxport.browser.window import chrome, new, win
 
-
-async def active_tab() -> Any:
+async def active_tab() -> Tab:
     """`popup.html?tab=ID` names one, for when the popup is opened as a tab itself."""
     named = new(win.URLSearchParams, win.location.search).get("tab")
-    if named:
-        return await chrome.tabs.get(int(named))
-    tabs = await chrome.tabs.query({"active": True, "currentWindow": True})
-    return tabs[0]
+    tab = await find_tab(int(named)) if named else None
+    return tab or (await tabs.query({"active": True, "currentWindow": True}))[0]

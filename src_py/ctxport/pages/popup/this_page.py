@@ -1,14 +1,15 @@
 """The popup's top: what CtxPort can do on this page, and the buttons that do it."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
 
+from ctxport.browser.api.runtime import runtime
+from ctxport.browser.api.tabs import Tab, tabs
 from ctxport.browser.elements import button, by_id
 from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.messaging import ask_tab
 from ctxport.browser.places import site_at
 from ctxport.browser.settings import load_settings, save_settings
-from ctxport.browser.window import chrome, deferred, detach, listen, win
+from ctxport.browser.window import deferred, detach, listen, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.pages.export.store import unfinished_exports
@@ -23,7 +24,7 @@ filled = deferred()
 
 async def install() -> None:
     translate_page()
-    listen(by_id("open-options"), "click", lambda _: chrome.runtime.openOptionsPage())
+    listen(by_id("open-options"), "click", lambda _: runtime.openOptionsPage())
     await show_site_links(by_id("sites"))
     await show_shortcuts()
     try:
@@ -38,15 +39,15 @@ def _say(state: str, title: str, detail: str) -> None:
     by_id("status-detail").textContent = detail
 
 
-def _offer(name: str, label: str, action: Callable[[], Any], primary: bool = False) -> None:
+def _offer(name: str, label: str, action: Callable[[], Awaitable[object]], primary: bool = False) -> None:
     by_id("actions").append(
         button({"id": name, "class": "primary" if primary else None}, lambda _: detach(action()), label)
     )
 
 
-async def _show(tab: Any) -> None:
+async def _show(tab: Tab) -> None:
     by_id("actions").replaceChildren()
-    site = await site_at(tab.url or "")
+    site = await site_at(tab.url)
     unfinished = await unfinished_exports()
     if site is None:
         _say("other", t("status_other"), t("status_other_detail"))
@@ -58,15 +59,19 @@ async def _show(tab: Any) -> None:
 
 
 def _offer_export(name: str, label: str, query: str) -> None:
-    _offer(name, label, lambda: chrome.tabs.create({"url": f"export.html?{query}"}))
+    _offer(name, label, lambda: tabs.create({"url": f"export.html?{query}"}))
 
 
-async def _show_site(tab: Any, site: AdapterManifest, exporting: bool) -> None:
+async def _show_site(tab: Tab, site: AdapterManifest, exporting: bool) -> None:
     disabled = (await load_settings())["disabled_sites"]
 
     async def turn_on() -> None:
         await save_settings({"disabled_sites": [other for other in disabled if other != site["id"]]})
         await _show(tab)
+
+    async def reload() -> None:
+        await tabs.reload(tab.id)
+        win.close()
 
     async def act(order: Call[None]) -> None:
         try:
@@ -84,7 +89,7 @@ async def _show_site(tab: Any, site: AdapterManifest, exporting: bool) -> None:
         status = await ask_tab(tab.id, STATUS.of(None))
     except CtxPortError:
         _say("reload", site["name"], t("status_reload"))
-        _offer("reload", t("reload"), lambda: chrome.tabs.reload(tab.id).then(lambda: win.close()), True)
+        _offer("reload", t("reload"), reload, True)
         return
     _say("ready", site["name"], t("status_ready" if status["conversation"] else "status_no_chat"))
     if status["conversation"]:

@@ -1,0 +1,50 @@
+"""The extension itself: its files, its manifest, its life, and its port to the desktop."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol, TypeVar
+
+from typing_extensions import TypedDict
+
+from ctxport.browser.api import ChromeEvent
+from ctxport.browser.window import chrome
+
+Message = TypeVar("Message")
+
+
+class ExtensionManifest(TypedDict):
+    version: str
+    host_permissions: list[str]
+
+
+class Installation(Protocol):
+    reason: str
+    """Such as `install` or `update`."""
+
+
+class LastError(Protocol):
+    message: str
+
+
+class Port(Protocol[Message]):
+    onMessage: ChromeEvent[Callable[[Message], object]]
+    onDisconnect: ChromeEvent[Callable[[], object]]
+    """Also how a host that cannot start is reported. `lastError` has the reason while the handler runs."""
+
+    def postMessage(self, message: Message, /) -> None: ...
+    def disconnect(self) -> None: ...
+
+
+class Runtime(Protocol):
+    id: str
+    lastError: LastError | None
+    onInstalled: ChromeEvent[Callable[[Installation], object]]
+    onStartup: ChromeEvent[Callable[[], object]]
+
+    def getURL(self, path: str, /) -> str: ...
+    def getManifest(self) -> ExtensionManifest: ...
+    def openOptionsPage(self) -> Awaitable[None]: ...
+    def reload(self) -> None: ...
+    def connectNative(self, host_name: str, /) -> Port[Any]: ...
+
+
+runtime: Runtime = chrome.runtime
