@@ -1,7 +1,6 @@
 """Write the clipboard, or say that it was not written."""
 
-from typing import Any
-
+from ctxport.browser.dom import ClipboardEvent
 from ctxport.browser.window import listen, new, win
 from ctxport.core.errors import CtxPortError
 
@@ -17,7 +16,7 @@ async def write_clipboard(text: str) -> None:
 def _write_by_command(text: str) -> bool:
     written = False
 
-    def supply(event: Any) -> None:
+    def supply(event: ClipboardEvent) -> None:
         nonlocal written
         event.stopImmediatePropagation()
         event.preventDefault()
@@ -26,6 +25,6 @@ def _write_by_command(text: str) -> bool:
 
     listening = new(win.AbortController)
     listen(win, "copy", supply, listening.signal, True)
-    accepted: bool = win.document.execCommand("copy")
+    accepted = win.document.execCommand("copy")
     listening.abort()
     return accepted and written

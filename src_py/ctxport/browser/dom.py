@@ -1,6 +1,6 @@
 """The part of the DOM that we use, for the type checker alone. Add a member when code needs it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, overload
 
 Shown = TypeVar("Shown")
@@ -83,6 +83,7 @@ class InTree(EventTarget, Protocol):
     isConnected: bool
     textContent: str
 
+    def getRootNode(self) -> "ShadowRoot": ...
     def contains(self, node: "InTree | None", /) -> bool: ...
     def compareDocumentPosition(self, node: "InTree", /) -> int: ...
 
@@ -99,7 +100,8 @@ class Parent(InTree, Protocol):
     children: Iterable["Element"]
     childElementCount: int
     firstChild: "Element"
-    """Only for what we built ourselves; a site's may be text."""
+    lastChild: "Element"
+    """These two are for what we built ourselves: a site's may be text, or absent."""
     firstElementChild: "Element | None"
 
     def querySelector(self, selector: str, /) -> "Element | Any": ...
@@ -123,6 +125,7 @@ class Element(Parent, Protocol):
     ariaChecked: str
     ariaExpanded: str
     dataset: Dataset
+    shadowRoot: "ShadowRoot"
     style: Style
     nextElementSibling: "Element | None"
     clientHeight: float
@@ -164,6 +167,7 @@ class Element(Parent, Protocol):
     def checkVisibility(self, options: Options = ..., /) -> bool: ...
     def getBoundingClientRect(self) -> Rect: ...
     def attachShadow(self, options: Options, /) -> "ShadowRoot": ...
+    def __getitem__(self, method: Literal["prepend", "append", "before", "after"], /) -> Callable[[Child], None]: ...
     def replaceWith(self, *children: Child) -> None: ...
     def remove(self) -> None: ...
     def click(self) -> None: ...
@@ -221,7 +225,7 @@ class Event(Protocol):
     target: Element
     isTrusted: bool
 
-    def composedPath(self) -> Sequence[Element]: ...
+    def composedPath(self) -> list[Element]: ...
     def preventDefault(self) -> None: ...
     def stopPropagation(self) -> None: ...
     def stopImmediatePropagation(self) -> None: ...
@@ -249,3 +253,42 @@ class DataTransfer(Protocol):
 
 class ClipboardEvent(Event, Protocol):
     clipboardData: DataTransfer
+
+
+class HistoryEntry(Protocol):
+    url: str
+
+
+class NavigationEvent(Protocol):
+    navigationType: Literal["push", "replace", "reload", "traverse"]
+
+    def __getitem__(self, name: Literal["from"], /) -> HistoryEntry: ...
+
+
+class MediaQuery(EventTarget, Protocol):
+    matches: bool
+
+
+class MutationRecord(Protocol):
+    type: Literal["attributes", "characterData", "childList"]
+    target: Node
+    addedNodes: Iterable[Node]
+    removedNodes: Iterable[Node]
+
+
+class Observer(Protocol):
+    def observe(self, target: Parent, options: Options = ..., /) -> None: ...
+    def disconnect(self) -> None: ...
+
+
+class MutationObserver(Observer, Protocol):
+    def takeRecords(self) -> list[MutationRecord]: ...
+
+
+class Selection(Protocol):
+    def collapse(self, node: Node, offset: int, /) -> None: ...
+    def selectAllChildren(self, node: Node, /) -> None: ...
+
+
+class Parser(Protocol):
+    def parseFromString(self, text: str, media_type: str, /) -> Document: ...

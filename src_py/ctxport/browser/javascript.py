@@ -1,13 +1,29 @@
 """The global object and the JavaScript built-ins that we use, for the type checker alone."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from typing import Any, Literal, Protocol
 
 from typing_extensions import TypeVar
 
-from ctxport.browser.dom import AbortController, Document, Element, Event, EventTarget, Style
+from ctxport.browser.dom import (
+    AbortController,
+    DataTransfer,
+    Document,
+    Element,
+    Event,
+    EventTarget,
+    MediaQuery,
+    MutationObserver,
+    Observer,
+    Parent,
+    Parser,
+    Selection,
+    Style,
+    StyleSheet,
+)
 
 T = TypeVar("T", default=Any)
+Key = TypeVar("Key")
 T_co = TypeVar("T_co", covariant=True)
 
 
@@ -21,6 +37,35 @@ class Deferred(Protocol[T]):
 
     def resolve(self, value: T = ..., /) -> Any: ...
     def reject(self, error: object, /) -> None: ...
+
+
+class WeakRef(Protocol[T_co]):
+    def deref(self) -> T_co | None: ...
+
+
+class Map(Protocol[Key, T]):
+    """For keys that are objects, which a dict cannot hold. A `WeakMap` is one that cannot be listed."""
+
+    def has(self, key: Key, /) -> bool: ...
+    def get(self, key: Key, /) -> T | None: ...
+    def set(self, key: Key, value: T, /) -> object: ...
+    def delete(self, key: Key, /) -> bool: ...
+    def keys(self) -> Iterable[Key]: ...
+    def values(self) -> Iterable[T]: ...
+    def items(self) -> Iterable[tuple[Key, T]]: ...
+
+
+class Blob(Protocol):
+    size: int
+
+
+class Response(Protocol):
+    ok: bool
+    status: int
+    headers: Iterable[tuple[str, str]]
+
+    def text(self) -> Promise[str]: ...
+    def blob(self) -> Promise[Blob]: ...
 
 
 class Location(Protocol):
@@ -40,18 +85,36 @@ class NodeFilter(Protocol):
     SHOW_TEXT: Literal[4]
 
 
+class NodeConstants(Protocol):
+    ELEMENT_NODE: Literal[1]
+    TEXT_NODE: Literal[3]
+    DOCUMENT_POSITION_FOLLOWING: int
+
+
 class Window(EventTarget, Protocol):
     """A worker's has no `document`."""
 
     document: Document
     location: Location
+    navigation: EventTarget
     innerWidth: float
     innerHeight: float
     AbortController: Callable[[], AbortController]
+    ClipboardEvent: Callable[..., Event]
+    InputEvent: Callable[..., Event]
     Event: Callable[..., Event]
+    DataTransfer: Callable[[], DataTransfer]
+    DOMParser: Callable[[], Parser]
+    DocumentFragment: Callable[[], Parent]
+    CSSStyleSheet: Callable[[], StyleSheet]
+    MutationObserver: Callable[..., MutationObserver]
+    ResizeObserver: Callable[..., Observer]
+    Node: NodeConstants
     NodeFilter: NodeFilter
 
     def getComputedStyle(self, element: Element, /) -> Style: ...
+    def getSelection(self) -> Selection: ...
+    def matchMedia(self, query: str, /) -> MediaQuery: ...
     def setTimeout(self, work: Callable[[], object], milliseconds: float = ..., /) -> Any: ...
     def clearTimeout(self, timer: int | None, /) -> None: ...
     def requestAnimationFrame(self, work: Callable[[], object], /) -> int: ...

@@ -1,7 +1,7 @@
 """`fetch`, in the engine's terms."""
 
-from typing import Any
-
+from ctxport.browser.dom import AbortSignal
+from ctxport.browser.javascript import Blob, Response
 from ctxport.browser.window import deferred, new, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Reply, Request
@@ -11,9 +11,9 @@ _MOST_REPLY_MB = 256
 _MOST_FILE_MB = 40  # as base64 it must fit in one extension message, which holds 64 MB
 
 
-async def send(request: Request, cancelled: Any = None) -> Reply:
+async def send(request: Request, cancelled: AbortSignal | None = None) -> Reply:
     timeout = win.AbortSignal.timeout(request["timeout_ms"])
-    options: dict[str, Any] = {
+    options: dict[str, object] = {
         "method": request["method"],
         "headers": request["headers"],
         "body": request["body"],
@@ -32,7 +32,7 @@ async def send(request: Request, cancelled: Any = None) -> Reply:
         raise CtxPortError("cancelled" if stopped else "timeout" if timeout.aborted else "offline") from None
 
 
-async def _read(response: Any, binary: bool) -> Reply:
+async def _read(response: Response, binary: bool) -> Reply:
     reply: Reply = {"status": response.status, "headers": dict(response.headers), "text": ""}
     most = _MOST_FILE_MB if binary else _MOST_REPLY_MB
     # A compressed body's true size is known only once it is read. Counting it on the way would slow every copy.
@@ -52,7 +52,7 @@ def _refuse_over(megabytes: int, size: int) -> None:
         raise CtxPortError("too_large", "", f"over {megabytes} MB")
 
 
-async def _as_base64(blob: Any) -> str:
+async def _as_base64(blob: Blob) -> str:
     reader = new(win.FileReader)
     read = deferred()
     reader.onload = read.resolve

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, overload
 
 from ctxport.browser.dom import AbortSignal, ClipboardEvent, Event, EventTarget, KeyEvent, MouseEvent
-from ctxport.browser.javascript import Deferred, T, Window
+from ctxport.browser.javascript import Deferred, Promise, T, Window
 
 if TYPE_CHECKING:
     globalThis: Any = None
@@ -24,17 +24,15 @@ def deferred() -> Deferred[T]:
 
 
 def delay(milliseconds: float) -> Awaitable[None]:
-    promise: Awaitable[None] = new(win.Promise, lambda resolve: win.setTimeout(resolve, milliseconds))
-    return promise
+    return cast(Promise[None], new(win.Promise, lambda resolve: win.setTimeout(resolve, milliseconds)))
 
 
 def now() -> float:
-    milliseconds: float = win.Date.now()
-    return milliseconds
+    return cast(float, win.Date.now())
 
 
 def is_mac() -> bool:
-    return bool(win.navigator.platform.startswith("Mac"))
+    return cast(str, win.navigator.platform).startswith("Mac")
 
 
 def detach(work: Awaitable[object]) -> None:

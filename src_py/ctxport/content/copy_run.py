@@ -1,7 +1,7 @@
 """Fetch the chats that the user chose, hand them to an action, and report truthfully how it went."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, NotRequired
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
@@ -66,7 +66,7 @@ class CopyRun:
     """One run. `again` starts another, which takes over what this one has fetched."""
 
     def __init__(
-        self, site: AdapterManifest, toast: Toast, choice: Choice, action: Action, again: Callable[[Any], object]
+        self, site: AdapterManifest, toast: Toast, choice: Choice, action: Action, again: Callable[["CopyRun"], object]
     ) -> None:
         self.choice = choice
         self.action = action
@@ -210,6 +210,7 @@ class CopyRun:
         return [t("batch_dropped", self.dropped.progress())] if self.dropped else []
 
     def _offers(self, retry: bool) -> Actions:
-        if self.dropped:
-            return {"resume": lambda: self._again(self.dropped)}
+        dropped = self.dropped
+        if dropped:
+            return {"resume": lambda: self._again(dropped)}
         return {"retry": lambda: self._again(self)} if retry else {}

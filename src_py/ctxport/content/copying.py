@@ -5,16 +5,17 @@ from ctxport.browser.i18n import counted, t
 from ctxport.browser.window import now
 from ctxport.bundle.merged import render_many
 from ctxport.bundle.options import Bundle, Options
-from ctxport.bundle.renderers import MARKDOWN
+from ctxport.bundle.renderers import MARKDOWN, Renderer
 from ctxport.content.copy_run import FetchedChats, Outcome
 from ctxport.core.errors import CtxPortError
 from ctxport.core.runtime.boundary import iso_time
 
 
-def bundle_of(fetched: FetchedChats, options: Options) -> Bundle:
+def bundle_of(fetched: FetchedChats, options: Options, renderer: Renderer = MARKDOWN) -> Bundle:
+    """Only Markdown can hold a batch."""
     if fetched["batch"]:
         return render_many(fetched["conversations"], fetched["missing"], options, iso_time(now()))
-    return MARKDOWN["render"](fetched["conversations"][0], options, iso_time(now()))
+    return renderer["render"](fetched["conversations"][0], options, iso_time(now()))
 
 
 def headline(verb: str, fetched: FetchedChats) -> str:

@@ -1,19 +1,23 @@
 """Remember what a chat looked like when the address left it, since apps change the address before the messages."""
 
-from typing import Any
-
+from ctxport.browser.dom import Element, Event, NavigationEvent
+from ctxport.browser.javascript import WeakRef
 from ctxport.browser.window import listen, new, now, win
 from ctxport.content.controls.header_slot import is_shown
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import id_in
+from ctxport.core.manifest.dom import DomSource
 
 SETTLING_MS = 5000
 _ENOUGH_TEXT = 200
 
 
-def _start_of(element: Any) -> str:
-    text: str = element.textContent.strip()[:_ENOUGH_TEXT]
-    return text
+def message_selector(dom: DomSource) -> str:
+    return ", ".join([role["selector"] for role in [dom["user"], dom.get("assistant")] if role])
+
+
+def _start_of(element: Element) -> str:
+    return element.textContent.strip()[:_ENOUGH_TEXT]
 
 
 class Departure:
@@ -21,25 +25,26 @@ class Departure:
 
     def __init__(self, site: AdapterManifest, url: str) -> None:
         dom = site["dom"]
-        self._selector = ", ".join([role["selector"] for role in [dom["user"], dom.get("assistant")] if role])
+        self._selector = message_selector(dom)
         self.url = url
         self.time = now()
         shown = self._shown()
-        self._elements = [new(win.WeakRef, element) for element in shown]  # the app must be able to free them
+        # The app must be able to free them.
+        self._elements: list[WeakRef[Element]] = [new(win.WeakRef, element) for element in shown]
         self._texts = [_start_of(element) for element in shown]
         prompt = dom["user"]["selector"]
         self.prompts = len([node for node in shown if node.matches(prompt) and not node.parentElement.closest(prompt)])
         self.is_answered = any(not node.closest(prompt) for node in shown)
 
-    def _shown(self) -> list[Any]:
+    def _shown(self) -> list[Element]:
         return [node for node in win.document.querySelectorAll(self._selector) if is_shown(node) and _start_of(node)]
 
     def lingers(self) -> bool:
         """Whether they are still shown: in the same elements, or drawn anew. The last reply may have grown."""
         elements = [element.deref() for element in self._elements]
-        kept = [index for index, element in enumerate(elements) if element and is_shown(element)]
-        same = [index for index in kept if _start_of(elements[index]).startswith(self._texts[index])]
-        if same and all(index in same or elements[index].contains(elements[-1]) for index in kept):
+        kept = [(node, self._texts[index]) for index, node in enumerate(elements) if node and is_shown(node)]
+        changed = [node for node, text in kept if not _start_of(node).startswith(text)]
+        if len(changed) < len(kept) and all(node.contains(elements[-1]) for node in changed):
             return True
         texts = [_start_of(element) for element in self._shown()]
         return bool(self._texts) and all(any(text.startswith(old) for text in texts) for old in self._texts)
@@ -67,12 +72,12 @@ class Departures:
     def _chat_at(self, url: str) -> str:
         return id_in(self._site, url) or url.partition("#")[0]
 
-    def _clicked(self, event: Any) -> None:
+    def _clicked(self, event: Event) -> None:
         """Some routers draw first, and by the time that the address changes the new chat is on the screen."""
         if event.target.closest("a[href]"):
             self._before_click = Departure(self._site, win.location.href)
 
-    def _moved(self, event: Any) -> None:
+    def _moved(self, event: NavigationEvent) -> None:
         url = event["from"].url
         if self._chat_at(url) == self._chat_at(win.location.href):
             return

@@ -1,8 +1,9 @@
 """CtxPort in one page, while the site is switched on: what every control shares."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ctxport.browser.dom import KeyEvent
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import check_extension, failure_of, is_orphaned
 from ctxport.browser.settings import Settings, bundle_options
@@ -100,7 +101,7 @@ class Page:
             self.toast.show_failure(failure_of(error))
             return None
 
-    def _escape(self, event: Any) -> None:
+    def _escape(self, event: KeyEvent) -> None:
         """Each press ends one thing. In a text box it is the site's key, but for a single copy that is under way."""
         if event.key != "Escape" or event.isComposing or event.repeat or self.is_previewing():
             return

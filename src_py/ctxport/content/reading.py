@@ -1,7 +1,5 @@
 """Read the site's conversations from this tab, the open one too. This loads at the first use, with the site's hooks."""
 
-from typing import Any
-
 from ctxport.browser.window import win
 from ctxport.content.loading import load_module
 from ctxport.content.page_host import PageHost
@@ -29,7 +27,7 @@ async def adapter_of(site: AdapterManifest) -> ManifestAdapter:
 async def new_adapter(site: AdapterManifest, host: Host) -> ManifestAdapter:
     adapter = ManifestAdapter(site, await load_module("hooks." + site["id"]), host)
 
-    async def read_html(client: Client, endpoint: Endpoint, ctx: HookContext, job: Job) -> Any:
+    async def read_html(client: Client, endpoint: Endpoint, ctx: HookContext, job: Job) -> object:
         from ctxport.content.page_reader.fetched_page import read_fetched
 
         return await read_fetched(adapter, client, endpoint, ctx, job)

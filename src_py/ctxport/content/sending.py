@@ -1,14 +1,14 @@
 """The actions beside copying: saving a file, and continuing in another site."""
 
-from typing import Any
-
 from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import counted, t
+from ctxport.browser.javascript import Deferred
 from ctxport.browser.messaging import ask, failure_of
 from ctxport.browser.window import deferred, detach, new, now, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
 from ctxport.bundle.options import Bundle, Options
+from ctxport.bundle.renderers import Renderer
 from ctxport.content.controls.toast import Toast
 from ctxport.content.copy_run import FetchedChats, Outcome
 from ctxport.content.copying import bundle_of, headline
@@ -20,14 +20,13 @@ from ctxport.protocol.handover import CANCEL_HANDOVER, START_HANDOVER, Destinati
 _BLOB_LIFE_MS = 600_000  # the user may leave a "Save as" dialog open
 
 
-def save_bundle(fetched: FetchedChats, bundle: Bundle, pattern: str, extension: str) -> Outcome:
+def save_bundle(fetched: FetchedChats, bundle: Bundle, pattern: str, renderer: Renderer) -> Outcome:
     named = fetched["conversations"][0]
     if fetched["batch"]:
         title = counted("merged_file_title", len(fetched["conversations"]))
         named = named | {"title": title, "id": "merged", "created": iso_time(now())}
-    name = file_name(pattern or DEFAULT_PATTERN, named, extension)
-    media_type = "application/json" if extension == "json" else "text/markdown"
-    url = win.URL.createObjectURL(new(win.Blob, [bundle["text"]], {"type": media_type}))
+    name = file_name(pattern or DEFAULT_PATTERN, named, renderer["extension"])
+    url = win.URL.createObjectURL(new(win.Blob, [bundle["text"]], {"type": renderer["media_type"]}))
     element("a", {"href": url, "download": name}).click()
     win.setTimeout(lambda: win.URL.revokeObjectURL(url), _BLOB_LIFE_MS)
     return {"title": t("downloading", name), "bundle": bundle}
@@ -51,7 +50,7 @@ async def continue_in(site: Destination, fetched: FetchedChats, options: Options
 
 async def _hand_over(request: HandoverWanted, job: Job) -> str:
     """See `worker/handover.py`. Cancel does not wait for a tab that may be slow to load."""
-    ended = deferred()
+    ended: Deferred[str] = deferred()
 
     def cancel() -> None:
         detach(ask(CANCEL_HANDOVER.of(request["handover"]["id"])))
@@ -64,7 +63,5 @@ async def _hand_over(request: HandoverWanted, job: Job) -> str:
             ended.reject(error)
 
     job.interrupts.append(cancel)
-    asking: Any = ask(START_HANDOVER.of(request))
-    asking.then(ended.resolve, fail)
-    result: str = await ended.promise
-    return result
+    win.Promise.resolve(ask(START_HANDOVER.of(request))).then(ended.resolve, fail)
+    return await ended.promise

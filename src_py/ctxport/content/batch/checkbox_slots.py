@@ -1,14 +1,15 @@
 """Keep a control in each sidebar row in and near the view, as the sidebar scrolls, is redrawn or is replaced."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Element, Event, MutationRecord, ShadowRoot
+from ctxport.browser.javascript import Map
 from ctxport.browser.window import listen, new, win
 from ctxport.content.controls.hydration import is_hydrated
 from ctxport.content.controls.shadow_roots import HOST_TAG, ShadowRoots
 from ctxport.content.controls.sidebar import Sidebar
 
-Paint = Callable[[Any, Any], None]
+Paint = Callable[[ShadowRoot, Element], None]
 """Fills or updates a shadow root for the link that it is in."""
 
 _MOST = 100
@@ -19,9 +20,9 @@ class CheckboxSlots:
         self._sidebar = sidebar
         self._shadow_roots = shadow_roots
         self._paint = paint
-        self._roots: Any = new(win.Map)
-        self._links: list[Any] | None = None
-        self._frame: Any = None
+        self._roots: Map[Element, ShadowRoot] = new(win.Map)
+        self._links: list[Element] | None = None
+        self._frame: int | None = None
         self._listening = new(win.AbortController)
         self._changes = new(win.MutationObserver, self._changed)
         attributes = sidebar.id_attributes + ["hidden", "inert"]
@@ -31,7 +32,7 @@ class CheckboxSlots:
             listen(win.document, kind, self._toggled, self._listening.signal, True)
         self.refresh()
 
-    def links(self) -> list[Any]:
+    def links(self) -> list[Element]:
         return [link for link in self._roots.keys() if link.isConnected]  # noqa: SIM118 - a Map
 
     def remove(self) -> None:
@@ -65,29 +66,29 @@ class CheckboxSlots:
             self._paint(root, link)
         self._changes.takeRecords()
 
-    def _scrolled(self, event: Any) -> None:
+    def _scrolled(self, event: Event) -> None:
         if self._links and event.target.contains(self._links[0]):
             self._schedule(False)
 
-    def _changed(self, records: list[Any]) -> None:
+    def _changed(self, records: list[MutationRecord]) -> None:
         if self._rows_changed(records):
             self._schedule(True)
 
-    def _toggled(self, event: Any) -> None:
+    def _toggled(self, event: Event) -> None:
         """A sidebar or a section can be opened by a class alone."""
         if event.target.localName != HOST_TAG and self._sidebar.link_at(event.target) is None:
             self._schedule(True)
 
-    def _rows_changed(self, records: list[Any]) -> bool:
+    def _rows_changed(self, records: list[MutationRecord]) -> bool:
         replaced = not self._links or not self._links[0].isConnected
         return replaced or any(self._concerns_rows(record) for record in records)
 
-    def _concerns_rows(self, record: Any) -> bool:
+    def _concerns_rows(self, record: MutationRecord) -> bool:
         if record.type == "attributes":
             return True
         moved = list(record.addedNodes) + list(record.removedNodes)
-        if all(node.dataset and node.dataset.place == "row" for node in moved):  # the hover control passing through
-            return False
+        if all(node.nodeType == 1 and node.dataset.place == "row" for node in moved):
+            return False  # the hover control passing through
         return record.target.nodeType == 1 and record.target.closest(self._sidebar.container) is not None
 
     def _schedule(self, rows_changed: bool) -> None:
@@ -95,7 +96,7 @@ class CheckboxSlots:
         self._frame = self._frame or win.requestAnimationFrame(self.refresh)
 
 
-def _near_view(links: list[Any]) -> list[Any]:
+def _near_view(links: list[Element]) -> list[Element]:
     """Those around the middle of the window, found by bisection."""
     low = 0
     high = len(links) if len(links) > _MOST else 0

@@ -1,10 +1,11 @@
 """Batch mode: a checkbox on each row, and a bar that copies the ticked chats as one bundle."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
 
+from ctxport.browser.dom import Element, KeyEvent, MouseEvent, ShadowRoot
 from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import t
+from ctxport.browser.javascript import Promise
 from ctxport.browser.messaging import failure_of, is_orphaned
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.content.batch.selection import Row, Selection
@@ -18,7 +19,7 @@ from ctxport.protocol.worker import Chat
 _ROWS_TO_TRY = 100
 
 
-def start_batch(page: Page, first: Chat | None = None, link: Any = None) -> None:
+def start_batch(page: Page, first: Chat | None = None, link: Element | None = None) -> None:
     """`first` is ticked. It was read from `link`, which may have been recycled since."""
     sidebar = page.injector.sidebar
     if page.injector.signal.aborted:  # the site was turned off while this script loaded
@@ -27,7 +28,8 @@ def start_batch(page: Page, first: Chat | None = None, link: Any = None) -> None
         page.toast.show("warning", t("no_rows"))
         return
     page.batch = page.batch or Batch(page, sidebar)
-    page.batch.begin_at(first, link if first and link.isConnected and sidebar.id_of(link) == first["id"] else None)
+    is_unchanged = first and link and link.isConnected and sidebar.id_of(link) == first["id"]
+    page.batch.begin_at(first, link if is_unchanged else None)
 
 
 def toggle_batch(page: Page) -> None:
@@ -45,9 +47,9 @@ class Batch:
         self._sidebar = sidebar
         self._selection = Selection(sidebar)
         self._anchor: Row | None = None
-        self._first_link: Any = None
+        self._first_link: Element | None = None
         self._wants_focus: str | None = None
-        self._work: Any = win.Promise.resolve()
+        self._work: Promise[object] = win.Promise.resolve()
         self._steps = 0
         self._open = new(win.AbortController)
         self._count = element("span", {"class": "count", "data-ctxport": "batch-count", "role": "status"})
@@ -73,7 +75,7 @@ class Batch:
         listen(win, "keydown", self._key, win.AbortSignal.any([self._open.signal, page.injector.signal]), True)
         self._set_selecting(True)
 
-    def begin_at(self, first: Chat | None, link: Any) -> None:
+    def begin_at(self, first: Chat | None, link: Element | None) -> None:
         if first:
             self._selection.add(first)
         self._wants_focus = first["id"] if first else ""
@@ -96,14 +98,14 @@ class Batch:
         if self._page.injector.hover:
             self._page.injector.hover.host.toggleAttribute("data-selecting", selecting)
 
-    def _key(self, event: Any) -> None:
+    def _key(self, event: KeyEvent) -> None:
         in_row = event.target.dataset and event.target.dataset.place == "checkbox"
         if event.key == "Enter" and in_row:  # the bar is many rows away by Tab
             event.preventDefault()
             if not event.repeat:
                 self._copy_ticked()
 
-    def _paint(self, root: Any, link: Any) -> None:
+    def _paint(self, root: ShadowRoot, link: Element) -> None:
         if root.firstChild is None:
             made = element("input", {"type": "checkbox", "data-ctxport": "batch-checkbox"})
             listen(made, "click", self._clicked)
@@ -119,12 +121,12 @@ class Batch:
             self._wants_focus = None
             win.requestAnimationFrame(lambda: self._focus(box, link, anchored))  # not now: it would force a layout
 
-    def _focus(self, box: Any, link: Any, anchored: bool) -> None:
+    def _focus(self, box: Element, link: Element, anchored: bool) -> None:
         if anchored:
             self._anchor = self._selection.place(link)
         box.focus({"preventScroll": True})
 
-    def _clicked(self, event: Any) -> None:
+    def _clicked(self, event: MouseEvent) -> None:
         if self._page.injector.checkboxes:
             self._selection.follow(self._page.injector.checkboxes.links())  # ticked rows may have moved since
         row = self._selection.place(event.target.getRootNode().host.parentElement)
@@ -139,7 +141,7 @@ class Batch:
             self._then(lambda: self._selection.tick_between(anchor, row, ticked))
         self._refresh()  # the chat may have a second row
 
-    def _then(self, step: Any) -> None:
+    def _then(self, step: Callable[[], Awaitable[None]]) -> None:
         """Steps run in order, so that Copy waits for a range that is still being read. The menu waits too."""
 
         def finish() -> None:
@@ -160,7 +162,7 @@ class Batch:
         return {"chats": self._selection.chats(), "batch": True}
 
     def with_ticked(self, use: Callable[[Choice], None]) -> None:
-        def step() -> None:
+        async def step() -> None:
             if self._selection.ticked:
                 use(self._choice())
             else:

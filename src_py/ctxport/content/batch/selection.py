@@ -1,25 +1,15 @@
 """Which chats are ticked, and where each stands in the sidebar, whether or not its row is still drawn."""
 
-from typing import Any
-
 from typing_extensions import TypedDict
 
+from ctxport.browser.dom import Element
 from ctxport.browser.window import new, win
 from ctxport.content.controls.sidebar import Sidebar
+from ctxport.content.scrolling import scroller_of
 from ctxport.protocol.worker import Chat
 
 _ROWS_PER_TASK = 200
 _MOST_SCREENS_DRAWN = 3  # by a sidebar that draws only the rows near its view
-
-
-def _scroller_of(node: Any) -> Any:
-    while node and not (node.scrollHeight > node.clientHeight and _scrolls(node)):
-        node = node.parentElement
-    return node
-
-
-def _scrolls(node: Any) -> bool:
-    return win.getComputedStyle(node).overflowY in ("auto", "scroll")
 
 
 async def _next_frame() -> None:
@@ -51,25 +41,25 @@ class Selection:
         self._seen: dict[str, Chat] = {}
         self._heights: dict[str, float] = {}
         """Of the row by which each chat was ticked."""
-        self._scroller: Any = None
+        self._scroller: Element | None = None
         self._everything: int | None = None
         self.ticked: set[str] = set()
 
-    def _measure(self, link: Any) -> Row:
+    def _measure(self, link: Element) -> Row:
         chat = self._sidebar.chat_of(link)
         self._seen[chat["id"]] = chat
         if not (self._scroller and self._scroller.contains(link)):
-            self._scroller = _scroller_of(link)
+            self._scroller = scroller_of(link)
         scrolled = self._scroller.scrollTop if self._scroller else 0
         return {"id": chat["id"], "height": link.getBoundingClientRect().top + scrolled}
 
-    def place(self, link: Any) -> Row:
+    def place(self, link: Element) -> Row:
         """Remember the row that the user has chosen."""
         row = self._measure(link)
         self._heights[row["id"]] = row["height"]
         return row
 
-    def follow(self, links: list[Any]) -> None:
+    def follow(self, links: list[Element]) -> None:
         """See where the ticked chats among these are by now."""
         rows: dict[str, list[Row]] = {}
         for link in links:

@@ -1,7 +1,6 @@
 """Notice that a site has made a file of a long paste. No site documents how that looks, so the signs are general."""
 
-from typing import Any
-
+from ctxport.browser.dom import Element, Text
 from ctxport.browser.window import win
 from ctxport.content.controls.header_slot import is_shown
 
@@ -25,11 +24,11 @@ _COMPLAINT = win.RegExp(
 class Surroundings:
     """The words around a message box before a paste."""
 
-    def __init__(self, box: Any, text: str) -> None:
+    def __init__(self, box: Element, text: str) -> None:
         self._opening = _squeezed(text[: _PREVIEW * 2])[:_PREVIEW]
         self._before = [_squeezed(node.data) for node in _words_around(box)]
 
-    def has_attachment(self, box: Any) -> bool:
+    def has_attachment(self, box: Element) -> bool:
         """Whether there are new words that look like a file's card, and none that look like a refusal."""
         old = list(self._before)
         found = False
@@ -50,12 +49,12 @@ def _squeezed(text: str) -> str:
     return " ".join(text.split())
 
 
-def _is_on_card(node: Any, box: Any) -> bool:
+def _is_on_card(node: Text, box: Element) -> bool:
     card = node.parentElement.closest(_CARD)
     return card is not None and not card.contains(box)
 
 
-def _words_around(box: Any) -> list[Any]:
+def _words_around(box: Element) -> list[Text]:
     region = box
     for _ in range(_LEVELS):
         if region is not win.document.body:

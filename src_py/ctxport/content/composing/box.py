@@ -1,7 +1,6 @@
 """Read, fill and empty a message box. Nothing here presses a key or a button, so nothing is ever sent."""
 
-from typing import Any
-
+from ctxport.browser.dom import Element, Parent
 from ctxport.browser.elements import element
 from ctxport.browser.window import delay, new, win
 
@@ -9,30 +8,29 @@ _BLOCKS = "p, div, li, ul, ol, pre, blockquote, h1, h2, h3, h4, h5, h6"
 _SELECTION_MS = 50  # editors learn of a new selection from an event
 
 
-def _is_textarea(box: Any) -> bool:
-    return bool(box.localName == "textarea")
+def _is_textarea(box: Element) -> bool:
+    return box.localName == "textarea"
 
 
-def is_prosemirror(box: Any) -> bool:
+def is_prosemirror(box: Element) -> bool:
     """Tiptap is too."""
-    return bool(box.matches(".ProseMirror"))
+    return box.matches(".ProseMirror")
 
 
-def is_editable(box: Any) -> bool:
-    return bool(box.matches(":read-write"))
+def is_editable(box: Element) -> bool:
+    return box.matches(":read-write")
 
 
-def text_of(box: Any) -> str:
-    text: str = box.value if _is_textarea(box) else "\n".join(_lines_in(box))
-    return text
+def text_of(box: Element) -> str:
+    return box.value if _is_textarea(box) else "\n".join(_lines_in(box))
 
 
-def _lines_in(block: Any) -> list[str]:
+def _lines_in(block: Element) -> list[str]:
     """`innerText` would add blank lines between paragraphs, and take spacing from the style."""
     lines: list[str] = []
     line = ""
 
-    def read(parent: Any) -> None:
+    def read(parent: Element) -> None:
         nonlocal line
         for node in parent.childNodes:
             if node.nodeType == win.Node.TEXT_NODE:
@@ -53,7 +51,7 @@ def _lines_in(block: Any) -> list[str]:
     return lines + [line] if line or not lines else lines
 
 
-async def paste(box: Any, text: str) -> None:
+async def paste(box: Element, text: str) -> None:
     """As the browser would: offer the text to the site, and write it in if the site leaves that to the browser."""
     box.focus()
     data = new(win.DataTransfer)
@@ -69,7 +67,7 @@ async def paste(box: Any, text: str) -> None:
             write(box, text)
 
 
-def _html_for(box: Any, text: str) -> str:
+def _html_for(box: Element, text: str) -> str:
     """Two editors alter plain text, and take HTML as it is. For the others it is the other way round."""
     holder = element("div")
     if is_prosemirror(box):
@@ -79,23 +77,22 @@ def _html_for(box: Any, text: str) -> str:
     elif box.matches("[data-lexical-editor]"):
         holder.append(element("span", {}, text))  # one paragraph: Lexical's text has a blank line between two
         holder.firstChild.style.whiteSpace = "pre-wrap"
-    html: str = holder.innerHTML
-    return html
+    return holder.innerHTML
 
 
-def _paragraphs(text: str) -> Any:
+def _paragraphs(text: str) -> Parent:
     fragment = new(win.DocumentFragment)
     for line in text.split("\n"):
         fragment.append(element("p", {}, line or element("br")))
     return fragment
 
 
-def _allows(box: Any, change: dict[str, Any]) -> bool:
+def _allows(box: Element, change: dict[str, object]) -> bool:
     """False if the editor makes the change itself, or refuses it."""
-    return bool(box.dispatchEvent(new(win.InputEvent, "beforeinput", change | {"bubbles": True, "cancelable": True})))
+    return box.dispatchEvent(new(win.InputEvent, "beforeinput", change | {"bubbles": True, "cancelable": True}))
 
 
-def write(box: Any, text: str) -> None:
+def write(box: Element, text: str) -> None:
     """Replace what the box holds, past the site's paste rules. An editor then reads its own DOM again."""
     if _is_textarea(box):
         box.value = text[: box.maxLength] if box.maxLength >= 0 else text
@@ -107,7 +104,7 @@ def write(box: Any, text: str) -> None:
     box.scrollTop = box.scrollHeight
 
 
-async def empty(box: Any) -> None:
+async def empty(box: Element) -> None:
     box.focus()
     if not _is_textarea(box):
         win.getSelection().selectAllChildren(box)

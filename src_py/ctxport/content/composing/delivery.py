@@ -1,8 +1,8 @@
 """Get one text into a new chat's message box, and find out truthfully what became of it."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Element, Event
 from ctxport.browser.window import delay, listen, new, now, win
 from ctxport.content.composing.attachments import Surroundings
 from ctxport.content.composing.box import empty, is_editable, is_prosemirror, paste, text_of, write
@@ -53,8 +53,9 @@ class Delivery:
         self._surroundings = Surroundings(box, self._text)
         await paste(box, self._text)
         result = await self._steady_result(_REACT_MS)
-        if result == "damaged" and is_prosemirror(self._box()) and not self._job.cancelled:
-            write(self._box(), self._text)
+        box = self._box()
+        if result == "damaged" and box and is_prosemirror(box) and not self._job.cancelled:
+            write(box, self._text)
             result = await self._steady_result(0)
         if result == "damaged" or (result == "filled" and self._job.cancelled and not self._user_acted):
             return await self._take_back()
@@ -67,7 +68,7 @@ class Delivery:
         self._listening.abort()
         return stayed
 
-    def _box(self) -> Any:
+    def _box(self) -> Element | None:
         """Looked up each time, because sites swap their editors. The box of an older chat is not ours to fill."""
         address = win.location.href
         if address != self._address and shows_conversation(self._site, address):
@@ -78,7 +79,7 @@ class Delivery:
         box = self._box()
         return trimmed(text_of(box)) if box else ""
 
-    async def _box_at_rest(self) -> Any:
+    async def _box_at_rest(self) -> Element | None:
         """The box, once it holds a draft or has had the time to get one. A swapped box starts that time again."""
         injection = self._site["injection"]
         deadline = now() + _APPEAR_MS
@@ -104,15 +105,16 @@ class Delivery:
     def _notice_user(self) -> None:
         """From the first key, or click outside the box, any change may be the user's own."""
 
-        def notice(event: Any) -> None:
+        def notice(event: Event) -> None:
             box = self._box()
-            is_for_us = event.target.localName == HOST_TAG or event.key == "Escape"
             only_focuses = event.type in _PRESSES and box and box.contains(event.target)
-            if not is_for_us and not only_focuses:
+            if event.target.localName != HOST_TAG and not only_focuses:
                 self._user_acted = True
 
-        for kind in _PRESSES + ["keydown", "beforeinput"]:
-            listen(win, kind, notice, self._listening.signal, True)
+        signal = self._listening.signal
+        for kind in _PRESSES + ["beforeinput"]:
+            listen(win, kind, notice, signal, True)
+        listen(win, "keydown", lambda event: None if event.key == "Escape" else notice(event), signal, True)
 
     def _result(self) -> Delivered:
         box = self._box()
@@ -131,12 +133,14 @@ class Delivery:
         return self._result()
 
     async def _take_back(self) -> Delivered:
-        await empty(self._box())
+        box = self._box()
+        if box:
+            await empty(box)
         await delay(_STEADY_MS)
         return "replaced" if self._shown() else "cancelled" if self._job.cancelled else "damaged"
 
 
-async def _until(condition: Callable[[], Any], patience_ms: int, poll_ms: int = _POLL_MS) -> None:
+async def _until(condition: Callable[[], bool], patience_ms: int, poll_ms: int = _POLL_MS) -> None:
     deadline = now() + patience_ms
     while not condition() and now() < deadline:
         await delay(poll_ms)

@@ -1,9 +1,9 @@
 """The receiving end of Continue in. The user is in this tab now, so everything is said here."""
 
 from collections.abc import Awaitable
-from typing import Any
 
 from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.dom import KeyEvent
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import failure_of, is_orphaned
 from ctxport.browser.window import deferred, detach, listen, new, win
@@ -61,7 +61,7 @@ async def _receive(page: Page, handover: Handover) -> Delivered:
     return result
 
 
-def _cancel_on_escape(event: Any, job: Job) -> None:
+def _cancel_on_escape(event: KeyEvent, job: Job) -> None:
     """Unless it closes one of the notices with which sites greet a new tab."""
     if event.key == "Escape" and not event.isComposing and not event.target.closest("dialog, [role=dialog]"):
         job.cancel()

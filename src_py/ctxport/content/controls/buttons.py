@@ -1,8 +1,8 @@
 """The copy button in the header, and the controls that appear on a sidebar row."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Element, Event, KeyEvent, ShadowRoot
 from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import t
 from ctxport.browser.window import detach, is_mac, listen, win
@@ -15,11 +15,11 @@ from ctxport.protocol.worker import Chat
 _TICK_MS = 1500
 
 
-def _labelled(name: str, label: str) -> dict[str, Any]:
+def _labelled(name: str, label: str) -> dict[str, str]:
     return {"data-ctxport": name, "aria-label": label, "title": label}
 
 
-def menu_button(page: Page, choose: Callable[[], Choice]) -> Any:
+def menu_button(page: Page, choose: Callable[[], Choice]) -> Element:
     attributes = _labelled("menu-button", t("more_ways")) | {"aria-haspopup": "menu", "aria-expanded": "false"}
     chevron = single_button(
         attributes | {"class": "tool chevron"}, lambda: _open_menu(page, chevron, choose()), icon("down", 16)
@@ -27,7 +27,7 @@ def menu_button(page: Page, choose: Callable[[], Choice]) -> Any:
     return chevron
 
 
-def _open_menu(page: Page, chevron: Any, choice: Choice) -> None:
+def _open_menu(page: Page, chevron: Element, choice: Choice) -> None:
     async def show() -> None:
         from ctxport.content.controls.menu import open_menu
 
@@ -37,13 +37,13 @@ def _open_menu(page: Page, chevron: Any, choice: Choice) -> None:
         detach(page.reporting(show))
 
 
-async def begin_batch(page: Page, first: Chat | None = None, link: Any = None) -> None:
+async def begin_batch(page: Page, first: Chat | None = None, link: Element | None = None) -> None:
     from ctxport.content.batch.mode import start_batch
 
     start_batch(page, first, link)
 
 
-def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -> list[Any]:
+def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -> list[Element]:
     """A copy button and its menu. What they act on is read at the click."""
 
     async def copy_and_tick() -> None:
@@ -51,7 +51,7 @@ def _copy_pair(page: Page, name: str, choose: Callable[[], Choice], size: int) -
             main.replaceChildren(icon("check", size))
             win.setTimeout(lambda: main.replaceChildren(icon("copy", size)), _TICK_MS)
 
-    def right_click(event: Any) -> None:
+    def right_click(event: Event) -> None:
         event.preventDefault()
         _open_menu(page, chevron, choose())
 
@@ -67,7 +67,7 @@ def add_copy_button(page: Page) -> None:
     pair = _copy_pair(page, "copy-button", open_page, 20)
     group = element("div", {"class": "group"}, *pair)
 
-    def render(root: Any, floating: bool) -> None:
+    def render(root: ShadowRoot, floating: bool) -> None:
         pair[0].dataset.ctxport = "floating-button" if floating else "copy-button"
         root.append(group)
 
@@ -77,7 +77,7 @@ def add_copy_button(page: Page) -> None:
 def add_copy_key(page: Page) -> None:
     """Off macOS, Chrome keeps Alt+Shift+C for tab groups and gives it to no extension, but a page hears it first."""
 
-    def pressed(event: Any) -> None:
+    def pressed(event: KeyEvent) -> None:
         if event.code == "KeyC" and event.altKey and event.shiftKey and not (event.ctrlKey or event.metaKey):
             event.preventDefault()
             if not event.repeat:
@@ -88,8 +88,8 @@ def add_copy_key(page: Page) -> None:
 
 
 def add_row_controls(page: Page, sidebar: Sidebar) -> None:
-    def render(root: Any, hover: HoverSlot) -> None:
-        def ticked(_: Any) -> None:
+    def render(root: ShadowRoot, hover: HoverSlot) -> None:
+        def ticked(_: Event) -> None:
             select.checked = False
             link = hover.link
             detach(page.reporting(lambda: begin_batch(page, sidebar.chat_of(link), link)))

@@ -1,8 +1,8 @@
 """A menu under its button, in the top layer so that nothing clips it."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Child, Element, Event, KeyEvent
 from ctxport.browser.elements import element, single_button
 from ctxport.browser.window import listen, new, win
 from ctxport.content.controls.injector import ManifestInjector
@@ -11,7 +11,7 @@ _MARGIN_PX = 8
 
 
 class Dropdown:
-    def __init__(self, injector: ManifestInjector, opener: Any) -> None:
+    def __init__(self, injector: ManifestInjector, opener: Element) -> None:
         self._opener = opener
         self._open = new(win.AbortController)
         self._root = injector.shadow_roots.make("over", "menu")
@@ -29,10 +29,10 @@ class Dropdown:
         listen(opener, "click", lambda event: self.close() if event.detail < 2 else None, signal)
         win.navigation.addEventListener("currententrychange", self.close, {"signal": signal})
 
-    def item(self, name: str, action: Callable[[], object], *content: Any) -> Any:
+    def item(self, name: str, action: Callable[[], object], *content: Child) -> Element:
         return single_button({"role": "menuitem", "data-item": name, "tabindex": -1}, action, *content)
 
-    def show(self, groups: list[list[Any]], focus: int = 0) -> None:
+    def show(self, groups: list[list[Element]], focus: int = 0) -> None:
         self._menu.replaceChildren(*[element("div", {"role": "group"}, *group) for group in groups if group])
         opener = self._opener.getBoundingClientRect()
         own = self._menu.getBoundingClientRect()
@@ -50,17 +50,18 @@ class Dropdown:
         if had_focus:
             self._opener.focus({"preventScroll": True})
 
-    def _items(self) -> list[Any]:
+    def _items(self) -> list[Element]:
         return list(self._menu.querySelectorAll("button"))
 
-    def _outside(self, event: Any) -> None:
+    def _outside(self, event: Event) -> None:
         path = event.composedPath()
-        if not (path.includes(self._menu) or path.includes(self._opener)):
+        if not (self._menu in path or self._opener in path):
             self.close()
 
-    def _key(self, event: Any) -> None:
+    def _key(self, event: KeyEvent) -> None:
         items = self._items()
-        at = items.index(self._root.activeElement) if self._root.activeElement in items else -1
+        focused = self._root.activeElement
+        at = items.index(focused) if focused in items else -1
         moves = {"ArrowDown": at + 1, "ArrowUp": max(at, 0) - 1, "Home": 0, "End": -1}
         if event.key == "Tab":
             self.close()

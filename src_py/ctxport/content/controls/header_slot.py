@@ -1,8 +1,8 @@
 """Keep one control in the conversation's header, or floating when there is none."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import AbortSignal, Element
 from ctxport.browser.window import listen, new, now, win
 from ctxport.content.controls.hydration import POLL_MS, is_hydrated
 from ctxport.core.manifest import Injection
@@ -13,12 +13,12 @@ _FLOATING_GAP_MS = 500
 _BESIDE_PX = 6
 
 
-def is_shown(node: Any) -> bool:
+def is_shown(node: Element) -> bool:
     """Sites keep earlier views mounted, hidden or inert."""
-    return bool(node.checkVisibility({"visibilityProperty": True})) and node.closest("[inert]") is None
+    return node.checkVisibility({"visibilityProperty": True}) and node.closest("[inert]") is None
 
 
-def first_shown(selectors: list[str], within: str | None = None) -> Any:
+def first_shown(selectors: list[str], within: str | None = None) -> Element | None:
     for selector in selectors:
         shown = [node for node in win.document.querySelectorAll(selector) if is_shown(node)]
         inside = [node for node in shown if within and node.closest(within)]
@@ -27,7 +27,7 @@ def first_shown(selectors: list[str], within: str | None = None) -> Any:
     return None
 
 
-def _lay_beside(host: Any, anchor: Any) -> None:
+def _lay_beside(host: Element, anchor: Element) -> None:
     """Beside a button that is pinned to a corner, a node in the flow would land elsewhere and push the page down."""
     pinned = win.getComputedStyle(anchor)
     host.removeAttribute("style")
@@ -48,19 +48,19 @@ class HeaderSlot:
     def __init__(
         self,
         injection: Injection,
-        host: Any,
+        host: Element,
         is_wanted: Callable[[], bool],
         on_float: Callable[[bool], None],
-        signal: Any,
+        signal: AbortSignal,
     ) -> None:
         self._injection = injection
         self._host = host
         self._is_wanted = is_wanted
         self._on_float = on_float
-        self._anchor: Any = None
+        self._anchor: Element | None = None
         self._missing_since: float | None = None
         self._not_before: float = 0
-        self._timer: Any = None
+        self._timer: int | None = None
         self._changes = new(win.MutationObserver, self._schedule)
         self._sizes = new(win.ResizeObserver, lambda: self._anchor and not is_shown(host) and self._schedule())
         self._sizes.observe(host)
@@ -105,7 +105,7 @@ class HeaderSlot:
             self._changes.disconnect()
             self._place_in(POLL_MS)
 
-    def _enter_header(self, anchor: Any) -> None:
+    def _enter_header(self, anchor: Element) -> None:
         position = self._injection["copy_button"].get("position", "prepend")
         parent = anchor if position in ("prepend", "append") else anchor.parentNode
         if anchor is not self._anchor or self._host.parentNode is not parent:

@@ -1,7 +1,6 @@
 """Move one control to the sidebar row that has the pointer or the focus."""
 
-from typing import Any
-
+from ctxport.browser.dom import AbortSignal, Element, Event
 from ctxport.browser.window import listen, new, win
 from ctxport.content.controls.hydration import POLL_MS, is_hydrated
 from ctxport.content.controls.sidebar import Sidebar
@@ -11,7 +10,7 @@ _MENU_ROOM_PX = 32  # most sites put a menu button at the row's end, and some on
 _GAP_PX = 2
 
 
-def _under_pointer() -> Any:
+def _under_pointer() -> Element:
     node = win.document.documentElement
     while node.matches(":hover"):
         hovered = [child for child in node.children if child.matches(":hover")]
@@ -22,14 +21,14 @@ def _under_pointer() -> Any:
 
 
 class HoverSlot:
-    def __init__(self, injection: Injection, sidebar: Sidebar, host: Any, signal: Any) -> None:
+    def __init__(self, injection: Injection, sidebar: Sidebar, host: Element, signal: AbortSignal) -> None:
         self._injection = injection
         self._sidebar = sidebar
         self.host = host
-        self._row: Any = None
         self._shift = [0.0, 0.0]
-        self._retry: Any = None
-        self.link: Any = None
+        self._retry: int | None = None
+        self.link: Element
+        """Of the row that the control is in, or was in last."""
         signal.addEventListener("abort", lambda: win.clearTimeout(self._retry))
         for kind in ("pointerover", "focusin"):
             listen(win.document, kind, self._follow, signal, True)
@@ -38,7 +37,7 @@ class HoverSlot:
         self._sizes = new(win.ResizeObserver, self._align)
         self._move_to(_under_pointer())
 
-    def _follow(self, event: Any) -> None:
+    def _follow(self, event: Event) -> None:
         if self.host.isConnected:
             in_use = self.host.shadowRoot.querySelector('[aria-expanded="true"]')
             off_the_rows = event.type != "focusin" and self._sidebar.link_at(event.target) is None
@@ -47,7 +46,7 @@ class HoverSlot:
                 return
         self._move_to(event.target)
 
-    def _move_to(self, node: Any) -> None:
+    def _move_to(self, node: Element) -> None:
         win.clearTimeout(self._retry)
         link = self._sidebar.link_at(node)
         if link and not is_hydrated(self._injection, link):
@@ -56,23 +55,23 @@ class HoverSlot:
         if link is None:
             self.host.remove()
         elif link is not self.link or not self.host.isConnected:
-            self._row = self._sidebar.row_of(link)
-            self._row.append(self.host)
+            self.link = link
+            self._sidebar.row_of(link).append(self.host)
             self._sizes.disconnect()
             self._sizes.observe(self.host)
-        self.link = link
 
     def _align(self) -> None:
         """Measured, not styled: the row's own layout is left alone, and its own buttons stay uncovered."""
         if not self.host.isConnected:
             return
-        row = self._row.getBoundingClientRect()
+        holder = self.host.parentElement
+        row = holder.getBoundingClientRect()
         line = self.link.getBoundingClientRect()
         own = self.host.getBoundingClientRect()
-        buttons = [node.getBoundingClientRect() for node in self._row.querySelectorAll("button, [role=button]")]
+        buttons = [node.getBoundingClientRect() for node in holder.querySelectorAll("button, [role=button]")]
         buttons = [box for box in buttons if 0 < box.width < row.width / 2]
         middle = row.left + row.width / 2
-        if win.getComputedStyle(self._row).direction == "rtl":
+        if win.getComputedStyle(holder).direction == "rtl":
             left = max([row.left + _MENU_ROOM_PX] + [box.right for box in buttons if box.left < middle]) + _GAP_PX
         else:
             end = min([row.right - _MENU_ROOM_PX] + [box.left for box in buttons if box.right > middle])

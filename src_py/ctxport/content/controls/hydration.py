@@ -4,8 +4,7 @@ An app that finds a foreign node while it hydrates throws the page away, with wh
 again. Only the end of `<body>` is safe before that: the floating button, the toast and the menu go there.
 """
 
-from typing import Any
-
+from ctxport.browser.dom import Element
 from ctxport.browser.window import deferred, delay, detach, new, win
 from ctxport.core.manifest.injection import Hydration, Injection
 
@@ -18,7 +17,7 @@ _APP_SCRIPTS = 'script[src], script[type="module"], link[rel="modulepreload"]'  
 _wait = {"running": False, "given_up": False}
 
 
-def is_hydrated(injection: Injection, node: Any) -> bool:
+def is_hydrated(injection: Injection, node: Element) -> bool:
     """Whether a node may be put in or beside this one. If not, ask again in `POLL_MS`."""
     signs = injection.get("hydration")
     if not signs or _wait["given_up"] or _signs_have_come(signs, node):
@@ -28,7 +27,7 @@ def is_hydrated(injection: Injection, node: Any) -> bool:
     return False
 
 
-async def _give_up_if_none_come(signs: Hydration, node: Any) -> None:
+async def _give_up_if_none_come(signs: Hydration, node: Element) -> None:
     """Counted from the first refusal, since some sites draw on the server again at each move within the page."""
     _wait["running"] = True
     if win.document.readyState != "complete":
@@ -39,13 +38,13 @@ async def _give_up_if_none_come(signs: Hydration, node: Any) -> None:
     _wait["running"] = False
 
 
-def _signs_have_come(signs: Hydration, node: Any) -> bool:
+def _signs_have_come(signs: Hydration, node: Element) -> bool:
     if "done_selector" in signs and win.document.querySelector(signs["done_selector"]) is None:
         return False
     return not ("react_root" in signs and node.closest(signs["react_root"]) and _awaits_react(node))
 
 
-def _awaits_react(node: Any) -> bool:
+def _awaits_react(node: Element) -> bool:
     """React's marks show only in the page's own world, where `react_probe.js` cancels this event until they come."""
     objected = not node.dispatchEvent(new(win.Event, "ctxport-hydrated", {"cancelable": True}))
     return objected and win.document.querySelector(_APP_SCRIPTS) is not None

@@ -1,8 +1,8 @@
 """Give the controls their places in a site's page, from its manifest alone."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import ShadowRoot
 from ctxport.browser.window import new, win
 from ctxport.content.batch.checkbox_slots import CheckboxSlots, Paint
 from ctxport.content.controls.header_slot import HeaderSlot
@@ -26,7 +26,7 @@ class ManifestInjector:
         self.hover: HoverSlot | None = None
         self.checkboxes: CheckboxSlots | None = None
 
-    def inject_copy_button(self, render: Callable[[Any, bool], None]) -> None:
+    def inject_copy_button(self, render: Callable[[ShadowRoot, bool], None]) -> None:
         """`render` is told whether the button floats, and is called again when it moves."""
         root = self.shadow_roots.make("header")
         HeaderSlot(
@@ -37,7 +37,7 @@ class ManifestInjector:
             self.signal,
         )
 
-    def inject_list_icons(self, render: Callable[[Any, HoverSlot], None]) -> None:
+    def inject_list_icons(self, render: Callable[[ShadowRoot, HoverSlot], None]) -> None:
         if self.sidebar:
             root = self.shadow_roots.make("row")
             self.hover = HoverSlot(self._manifest["injection"], self.sidebar, root.host, self.signal)

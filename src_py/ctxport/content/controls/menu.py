@@ -1,33 +1,32 @@
 """What the chevron offers: the other formats, and the other places that a conversation can go."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
 
+from ctxport.browser.dom import Element
 from ctxport.browser.elements import element, icon
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import ask
 from ctxport.browser.settings import save_settings
-from ctxport.browser.window import detach, now
+from ctxport.browser.window import detach
 from ctxport.bundle.options import FORMATS, Format
-from ctxport.bundle.structured import render_json
+from ctxport.bundle.renderers import JSON_FILE, MARKDOWN, Renderer
 from ctxport.content.controls.buttons import begin_batch
 from ctxport.content.controls.dropdown import Dropdown
 from ctxport.content.copy_run import Action, Choice, FetchedChats, Outcome
 from ctxport.content.copying import bundle_of, copy_fetched
 from ctxport.content.page import Page
 from ctxport.content.sending import continue_in, save_bundle
-from ctxport.core.runtime.boundary import iso_time
 from ctxport.protocol.handover import DESTINATIONS, Destination
 from ctxport.protocol.worker import OPEN_EXPORT, OPEN_OPTIONS, ExportWanted
 
 
-async def open_menu(page: Page, chevron: Any, choice: Choice) -> None:
+async def open_menu(page: Page, chevron: Element, choice: Choice) -> None:
     destinations = await ask(DESTINATIONS.of(None))
     if chevron.isConnected and chevron.ariaExpanded != "true":
         _Menu(page, Dropdown(page.injector, chevron), choice, destinations).show_main()
 
 
-def _label(text: str, hint: str = "") -> Any:
+def _label(text: str, hint: str = "") -> Element:
     return element("span", {"class": "label"}, text, element("small", {}, hint) if hint else None)
 
 
@@ -42,9 +41,9 @@ class _Menu:
         page = self._page
         single = not self._choice["batch"]
         sending = [self._run_item("preview", t("menu_preview"), self._preview)] if single else []
-        sending.append(self._run_item("save-markdown", t("menu_save_markdown"), self._save_markdown))
+        sending.append(self._saving("save-markdown", t("menu_save_markdown"), MARKDOWN))
         if single:
-            sending.append(self._run_item("save-json", t("menu_save_json"), self._save_json))
+            sending.append(self._saving("save-json", t("menu_save_json"), JSON_FILE))
         if self._destinations:
             sending.append(
                 self._dropdown.item("continue", self._show_destinations, _label(t("menu_continue")), icon("right", 16))
@@ -64,17 +63,17 @@ class _Menu:
         back.ariaLabel = t("back")
         self._dropdown.show([[back], [self._destination(site) for site in self._destinations]], 1)
 
-    def _closing(self, name: str, text: str, work: Callable[[], Any], hint: str = "") -> Any:
+    def _closing(self, name: str, text: str, work: Callable[[], Awaitable[object]], hint: str = "") -> Element:
         def chosen() -> None:
             self._dropdown.close()
             detach(self._page.reporting(work))
 
         return self._dropdown.item(name, chosen, _label(text, hint))
 
-    def _run_item(self, name: str, text: str, action: Action, hint: str = "") -> Any:
+    def _run_item(self, name: str, text: str, action: Action, hint: str = "") -> Element:
         return self._closing(name, text, lambda: self._page.run(self._choice, action), hint)
 
-    def _format(self, name: Format) -> Any:
+    def _format(self, name: Format) -> Element:
         key = "format_" + name.replace("-", "_")
         hint = t("default") if name == self._page.settings["format"] else ""
         return self._run_item(
@@ -84,7 +83,14 @@ class _Menu:
             hint,
         )
 
-    def _destination(self, site: Destination) -> Any:
+    def _saving(self, name: str, text: str, renderer: Renderer) -> Element:
+        async def save(fetched: FetchedChats) -> Outcome:
+            bundle = bundle_of(fetched, self._page.options(), renderer)
+            return save_bundle(fetched, bundle, self._page.settings["file_name"], renderer)
+
+        return self._run_item(name, text, save)
+
+    def _destination(self, site: Destination) -> Element:
         page = self._page
         return self._run_item(
             f"continue-{site['id']}",
@@ -92,7 +98,7 @@ class _Menu:
             lambda fetched: continue_in(site, fetched, page.options(), page.toast),
         )
 
-    def _thinking(self) -> Any:
+    def _thinking(self) -> Element:
         def toggle() -> None:
             wanted = item.ariaChecked != "true"
             item.ariaChecked = "true" if wanted else "false"
@@ -108,10 +114,3 @@ class _Menu:
         from ctxport.content.controls.preview import show_preview
 
         return await show_preview(self._page, fetched)
-
-    async def _save_markdown(self, fetched: FetchedChats) -> Outcome:
-        return save_bundle(fetched, bundle_of(fetched, self._page.options()), self._page.settings["file_name"], "md")
-
-    async def _save_json(self, fetched: FetchedChats) -> Outcome:
-        bundle = render_json(fetched["conversations"][0], self._page.options(), iso_time(now()))
-        return save_bundle(fetched, bundle, self._page.settings["file_name"], "json")

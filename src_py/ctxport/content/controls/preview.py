@@ -1,20 +1,24 @@
 """A dialog with the exact text that will be copied, in which turns can be unticked."""
 
-from typing import Any, cast
+from typing import TypeVar, cast
 
 from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.dom import Child, Element, Event, ShadowRoot
 from ctxport.browser.elements import button, element, icon
 from ctxport.browser.i18n import explain, t
+from ctxport.browser.javascript import Deferred
 from ctxport.browser.messaging import check_extension, failure_of, is_orphaned
 from ctxport.browser.window import deferred, listen, now, win
-from ctxport.bundle.markdown import render
 from ctxport.bundle.options import FORMATS, Bundle, Format, Options
+from ctxport.bundle.renderers import MARKDOWN
 from ctxport.bundle.selection import Selection, Turn
 from ctxport.content.copy_run import FetchedChats, Outcome, size_of
 from ctxport.content.page import Page
 from ctxport.content.sending import save_bundle
 from ctxport.core.errors import CtxPortError
 from ctxport.core.runtime.boundary import iso_time
+
+Item = TypeVar("Item")
 
 _SNIPPET = 160
 _LINES_PER_BLOCK = 200
@@ -35,12 +39,12 @@ async def show_preview(page: Page, fetched: FetchedChats) -> Outcome | None:
     if preview.bundle is None or not wish:
         return None
     if wish == "save":
-        return save_bundle(fetched, preview.bundle, page.settings["file_name"], "md")
+        return save_bundle(fetched, preview.bundle, page.settings["file_name"], MARKDOWN)
     await write_clipboard(preview.bundle["text"])
     return {"title": t("copied"), "bundle": preview.bundle}
 
 
-def _in_blocks(items: list[Any], size: int) -> list[list[Any]]:
+def _in_blocks(items: list[Item], size: int) -> list[list[Item]]:
     """The browser lays out only the blocks in view, which keeps a huge conversation quick."""
     return [items[start : start + size] for start in range(0, len(items), size)]
 
@@ -52,7 +56,7 @@ class Preview:
         self._date = iso_time(now())
         self._unticked: set[int] = set()
         self.bundle: Bundle | None = None
-        self.closed = deferred()
+        self.closed: Deferred[str] = deferred()
         self._turns = element("div", {"class": "turns", "role": "group", "aria-label": t("preview_turns")})
         text = {"class": "text", "data-ctxport": "preview-text", "tabindex": 0, "role": "region"}
         self._text = element("div", text | {"aria-label": t("preview_text")})
@@ -76,8 +80,8 @@ class Preview:
         if self.bundle:
             self.dialog.close("copy")
 
-    def _open(self, root: Any) -> None:
-        def finish(_: Any) -> None:
+    def _open(self, root: ShadowRoot) -> None:
+        def finish(_: Event) -> None:
             root.host.remove()
             self.closed.resolve(self.dialog.returnValue)
 
@@ -87,12 +91,12 @@ class Preview:
         listen(self.dialog, "keydown", lambda event: event.stopPropagation())  # or the site takes it for typing
         self.dialog.showModal()
 
-    def _closer(self, wish: str, attributes: dict[str, Any], content: Any) -> Any:
+    def _closer(self, wish: str, attributes: dict[str, object], content: Child) -> Element:
         named = {"data-ctxport": f"preview-{wish or 'close'}"}
         return button(attributes | named, lambda _: self.dialog.close(wish), content)
 
-    def _format_picker(self) -> Any:
-        def choose(_: Any) -> None:
+    def _format_picker(self) -> Element:
+        def choose(_: Event) -> None:
             self._options["format"] = cast(Format, picker.value)
             self._list_turns()
 
@@ -107,7 +111,7 @@ class Preview:
         self._turns.replaceChildren(*[element("div", {}, *block) for block in _in_blocks(rows, _TURNS_PER_BLOCK)])
         self._render()
 
-    def _row(self, turn: Turn) -> Any:
+    def _row(self, turn: Turn) -> Element:
         ticked = turn["index"] not in self._unticked
         box = element(
             "input", {"type": "checkbox", "value": turn["index"], "checked": ticked, "data-ctxport": "preview-turn"}
@@ -117,7 +121,7 @@ class Preview:
         speaker = turn["message"].get("author") or t("role_" + turn["message"]["role"])
         return element("label", {}, box, element("span", {}, element("b", {}, speaker), element("small", {}, snippet)))
 
-    def _tick(self, event: Any) -> None:
+    def _tick(self, event: Event) -> None:
         if event.target.checked:
             self._unticked.discard(int(event.target.value))
         else:
@@ -128,7 +132,8 @@ class Preview:
         if is_orphaned():  # the dialog would lose its words
             self.dialog.close()
         try:
-            self.bundle = render(self._conversation, self._options | {"omit": list(self._unticked)}, self._date)
+            options: Options = self._options | {"omit": list(self._unticked)}
+            self.bundle = MARKDOWN["render"](self._conversation, options, self._date)
             lines = self.bundle["text"].split("\n")[:-1]
             blocks = [element("div", {}, "\n".join(block) + "\n") for block in _in_blocks(lines, _LINES_PER_BLOCK)]
             self._size.textContent = size_of(self.bundle)

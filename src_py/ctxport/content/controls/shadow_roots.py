@@ -1,7 +1,6 @@
 """The shadow roots that the controls live in, styled by the manifest's theme as the site goes light or dark."""
 
-from typing import Any
-
+from ctxport.browser.dom import AbortSignal, Element, Event, MediaQuery, ShadowRoot, StyleSheet
 from ctxport.browser.elements import element
 from ctxport.browser.window import listen, new, win
 from ctxport.core.manifest import Theme
@@ -12,7 +11,7 @@ _PRESSES = ["click", "auxclick", "dblclick", "contextmenu", "pointerdown", "poin
 _RGB = Regex(r"^rgba?\((\d+), (\d+), (\d+)")
 
 
-def _sheet(css: str) -> Any:
+def _sheet(css: str) -> StyleSheet:
     sheet = new(win.CSSStyleSheet)
     sheet.replaceSync(css)
     return sheet
@@ -23,16 +22,16 @@ def _page_is(selector: str | None) -> bool:
     return selector is not None and any(root and root.matches(selector) for root in roots)
 
 
-def _is_dark(theme: Theme, system: Any) -> bool:
+def _is_dark(theme: Theme, system: MediaQuery) -> bool:
     if _page_is(theme.get("dark_selector")):
         return True
     if _page_is(theme.get("light_selector")):
         return False
     text = _RGB.search(win.getComputedStyle(win.document.body).color)
-    return sum(int(value) for value in text.groups[1:]) > 384 if text else bool(system.matches)
+    return sum(int(value) for value in text.groups[1:]) > 384 if text else system.matches
 
 
-def _keep_from_site(event: Any) -> None:
+def _keep_from_site(event: Event) -> None:
     """A control can sit inside the site's own link, which must not be followed."""
     event.stopPropagation()
     if event.type in ("click", "auxclick") and event.composedPath()[0].localName != "input":
@@ -40,14 +39,14 @@ def _keep_from_site(event: Any) -> None:
 
 
 class ShadowRoots:
-    def __init__(self, theme: Theme, signal: Any) -> None:
+    def __init__(self, theme: Theme, signal: AbortSignal) -> None:
         self._theme = theme
         self._signal = signal
         self._system = win.matchMedia("(prefers-color-scheme: dark)")
         self._colours = _sheet("")
         self._dark: bool | None = None
         self._sheets = [_sheet(win.ctxport.styles["controls"]), self._colours]
-        self._layer: Any = None
+        self._layer: ShadowRoot | None = None
         self._stack = element("div", {"class": "stack"})
         observer = new(win.MutationObserver, self._paint)
         for root in (win.document.documentElement, win.document.body):
@@ -56,7 +55,7 @@ class ShadowRoots:
         signal.addEventListener("abort", lambda: observer.disconnect())
         self._paint()
 
-    def make(self, place: str, style: str | None = None) -> Any:
+    def make(self, place: str, style: str | None = None) -> ShadowRoot:
         """A new shadow root. `style` names the sheet of an on-demand part."""
         root = element(HOST_TAG, {"data-place": place}).attachShadow({"mode": "open"})
         root.adoptedStyleSheets = self._sheets + ([_sheet(win.ctxport.styles[style])] if style else [])
@@ -66,7 +65,7 @@ class ShadowRoots:
         root.host.addEventListener("keydown", lambda event: event.key in ("Enter", " ") and event.stopPropagation())
         return root
 
-    def stack(self) -> Any:
+    def stack(self) -> Element:
         """The column above the page that holds the batch bar and the toast."""
         if self._layer is None:
             self._layer = self.make("layer")

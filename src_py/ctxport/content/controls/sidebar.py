@@ -1,7 +1,6 @@
 """Read the sidebar. Rows are recycled, so nothing about one is remembered: ask again when it is used."""
 
-from typing import Any
-
+from ctxport.browser.dom import Element
 from ctxport.browser.window import win
 from ctxport.content.controls.header_slot import is_shown
 from ctxport.core.manifest import Injection
@@ -10,7 +9,6 @@ from ctxport.protocol.worker import Chat
 
 _MOST_IN_ROW = 6
 _ROW_DEPTH = 4
-_SPACES = Regex(r"\s+")
 
 
 class Sidebar:
@@ -23,23 +21,23 @@ class Sidebar:
         self.id_attributes = ["href"] + item.get("id_attributes", [])
         self.container = item.get("container_selector") or injection.get("sidebar_selector") or "body"
 
-    def id_of(self, link: Any) -> str:
+    def id_of(self, link: Element) -> str:
         for attribute in self.id_attributes:
             found = self._id_pattern.search(link.getAttribute(attribute) or "")
             if found and found.groups[1]:
                 return decode_component(found.groups[1])
         return ""
 
-    def chat_of(self, link: Any) -> Chat:
-        return {"id": self.id_of(link), "url": link.href or "", "title": _SPACES.sub(link.textContent, " ").strip()}
+    def chat_of(self, link: Element) -> Chat:
+        return {"id": self.id_of(link), "url": link.href or "", "title": " ".join(link.textContent.split())}
 
-    def links(self) -> list[Any]:
+    def links(self) -> list[Element]:
         """The links that may be rows, in the page's order. Ask `is_row` of those that are used."""
         containers = [node for node in win.document.querySelectorAll(self.container) if is_shown(node)]
         outermost = [
             node for node in containers if not any(other is not node and other.contains(node) for other in containers)
         ]
-        links: list[Any] = []
+        links: list[Element] = []
         for container in outermost:
             for link in container.querySelectorAll(self._link):
                 if links and links[-1].contains(link):  # a row and the link in it can both match
@@ -47,10 +45,10 @@ class Sidebar:
                 links.append(link)
         return [link for link in links if link.checkVisibility()]
 
-    def is_row(self, link: Any) -> bool:
+    def is_row(self, link: Element) -> bool:
         return is_shown(link) and self.id_of(link) != ""
 
-    def link_at(self, node: Any) -> Any:
+    def link_at(self, node: Element) -> Element | None:
         """The link of the row that a node is in, or None."""
         if node.nodeType != 1 or node.closest(self.container) is None:
             return None
@@ -65,7 +63,7 @@ class Sidebar:
             link = beside and self._link_beside(beside)
         return link if link and self.id_of(link) else None
 
-    def _link_beside(self, control: Any) -> Any:
+    def _link_beside(self, control: Element) -> Element | None:
         node = control
         for _ in range(_ROW_DEPTH):
             node = node.parentElement
@@ -74,13 +72,14 @@ class Sidebar:
                 return link if link and self.row_of(link).contains(control) else None
         return None
 
-    def row_of(self, link: Any) -> Any:
+    def row_of(self, link: Element) -> Element:
         """The one that the manifest names, or else the outermost element that holds little but the link.
 
         Told by structure, because measuring would force a layout of the whole list.
         """
-        if self._row and link.closest(self._row):
-            return link.closest(self._row)
+        named = self._row and link.closest(self._row)
+        if named:
+            return named
         row = link
         for _ in range(_ROW_DEPTH):
             parent = row.parentElement
@@ -91,7 +90,7 @@ class Sidebar:
             row = parent
         return row
 
-    def _holds_more(self, node: Any) -> bool:
+    def _holds_more(self, node: Element) -> bool:
         """Whether it is another row or a heading, rather than a button or an icon of this row."""
         others = f"{self._link}, h1, h2, h3, h4, h5, h6"
         return bool(node.matches(others) or node.querySelector(others))

@@ -1,8 +1,9 @@
 """The one message at the top of the page."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
+from ctxport.browser.dom import Element
 from ctxport.browser.elements import element, icon, single_button
 from ctxport.browser.i18n import explain, t
 from ctxport.browser.window import win
@@ -25,9 +26,9 @@ class Toast:
     def __init__(self, shadow_roots: ShadowRoots) -> None:
         self._shadow_roots = shadow_roots
         self._region = element("div", {"role": "status", "class": "region"})
-        self._detail: Any = None
+        self._detail: Element | None = None
         self._progress = ""
-        self._timer: Any = None
+        self._timer: int | None = None
         self._kept = {name: t(name) for name in _KEPT_TEXTS}
         shadow_roots.stack().append(self._region)  # a live region is announced only if it was there before its text
 
@@ -56,8 +57,9 @@ class Toast:
         self._shadow_roots.stack()
         had_focus = self._region.matches(":focus-within")
         self._region.replaceChildren(toast)
-        if had_focus:
-            toast.querySelector("button").focus()
+        first = had_focus and toast.querySelector("button")
+        if first:
+            first.focus()
         win.clearTimeout(self._timer)
         if state == "success" and not win.document.hidden:
             self._timer = win.setTimeout(self.hide, _SUCCESS_MS)
@@ -96,5 +98,5 @@ class Toast:
         win.clearTimeout(self._timer)
         self._region.replaceChildren()
 
-    def _action(self, name: str, action: Callable[[], object]) -> Any:
+    def _action(self, name: str, action: Callable[[], object]) -> Element:
         return single_button({"class": "plain", "data-ctxport": f"toast-{name}"}, action, self._kept[name])

@@ -1,8 +1,7 @@
 """Code, back from how a page draws it."""
 
-from typing import Any
-
-from ctxport.content.page_reader.editors import EDITOR, editor_code, in_drawn_order
+from ctxport.browser.dom import Element
+from ctxport.content.page_reader.editors import EDITOR, Unrolled, editor_code, in_drawn_order
 from ctxport.content.page_reader.nodes import (
     CONTROL,
     ELEMENT_NODE,
@@ -36,21 +35,21 @@ def code_span(text: str) -> str:
     return f"{fence} {text} {fence}" if padded and text.strip() else fence + text + fence
 
 
-def is_code_block(node: Any, dom: DomSource) -> bool:
+def is_code_block(node: Element, dom: DomSource) -> bool:
     if node.localName == "code" and "\n" in node.textContent.strip() and node.closest("p") is None:
         style = style_of(node)
         return bool(style and style.whiteSpaceCollapse == "preserve")
     return node.localName == "pre" or fits(node, EDITOR) or fits(node, dom.get("code", {}).get("block_selector"))
 
 
-def is_gutter(node: Any) -> bool:
+def is_gutter(node: Element) -> bool:
     """Line numbers. Only digits pass, so that no code is ever taken for them."""
     if not _GUTTER_CLASS.test(node.getAttribute("class") or ""):
         return False
     return _NUMBERS.test(node.textContent) and not fits(node, _HOLDERS)
 
 
-def code_of(block: Any, dom: DomSource, unrolled: Any) -> tuple[str, bool]:
+def code_of(block: Element, dom: DomSource, unrolled: Unrolled) -> tuple[str, bool]:
     """The code, and whether it is whole."""
     in_editor = editor_code(block, unrolled)
     if in_editor:
@@ -66,7 +65,7 @@ def code_of(block: Any, dom: DomSource, unrolled: Any) -> tuple[str, bool]:
     return "".join(pieces), block.querySelector(".cm-gap") is None
 
 
-def _code_elements(block: Any) -> list[Any]:
+def _code_elements(block: Element) -> list[Element]:
     """A block's banner can be inside its `<pre>`, so the innermost holders of code are wanted."""
     inner = [node for node in find_all(block, _HOLDERS) if node.querySelector(_HOLDERS) is None]
     inner = [node for node in inner if node.checkVisibility()] or inner  # there may be one for each theme
@@ -78,7 +77,7 @@ def _end_line(pieces: list[str]) -> None:
         pieces.append("\n")
 
 
-def _add_code(parent: Any, dom: DomSource, pieces: list[str]) -> None:
+def _add_code(parent: Element, dom: DomSource, pieces: list[str]) -> None:
     for node in parent.childNodes:
         if node.nodeType == TEXT_NODE and node.data:
             pieces.append(node.data)
@@ -92,18 +91,19 @@ def _add_code(parent: Any, dom: DomSource, pieces: list[str]) -> None:
                 _end_row(node, pieces)
 
 
-def _is_unselectable_number(node: Any) -> bool:
+def _is_unselectable_number(node: Element) -> bool:
     style = style_of(node) if _NUMBERS.test(node.textContent) else None
-    return bool(style and style.userSelect == "none" and style_of(node.parentElement).userSelect != "none")
+    around = style and style_of(node.parentElement)
+    return bool(style and around and style.userSelect == "none" and around.userSelect != "none")
 
 
-def _is_line(node: Any) -> bool:
+def _is_line(node: Element) -> bool:
     """A highlighter may end its lines by style alone."""
     style = style_of(node) if node.parentElement.localName == "code" else None
     return bool(style and style.display in ("block", "flex", "table-row"))
 
 
-def _end_row(row: Any, pieces: list[str]) -> None:
+def _end_row(row: Element, pieces: list[str]) -> None:
     after = row.nextSibling
     if after and after.nodeType == TEXT_NODE and after.data.startswith("\n"):
         return
@@ -112,7 +112,7 @@ def _end_row(row: Any, pieces: list[str]) -> None:
     _end_line(pieces)
 
 
-def _joined_lines(lines: list[Any], spec: DomCode) -> str:
+def _joined_lines(lines: list[Element], spec: DomCode) -> str:
     lines = in_drawn_order(lines)
     marks = [_mark(line, spec) for line in lines]
     is_diff = any(mark != " " for mark in marks)
@@ -120,11 +120,11 @@ def _joined_lines(lines: list[Any], spec: DomCode) -> str:
     return "\n".join([marks[index] + text if is_diff else text for index, text in enumerate(texts)])
 
 
-def _mark(line: Any, spec: DomCode) -> str:
+def _mark(line: Element, spec: DomCode) -> str:
     return "+" if fits(line, spec.get("added_selector")) else "-" if fits(line, spec.get("removed_selector")) else " "
 
 
-def language_of(block: Any, dom: DomSource) -> str:
+def language_of(block: Element, dom: DomSource) -> str:
     spec = dom.get("code", {})
     if find_all(block, spec.get("added_selector")) or find_all(block, spec.get("removed_selector")):
         return "diff"
@@ -138,11 +138,11 @@ def language_of(block: Any, dom: DomSource) -> str:
     return "text" if label == "plain text" else label if _LANGUAGE_NAME.test(label) else ""
 
 
-def _first_text(node: Any) -> str:
+def _first_text(node: Element) -> str:
     return "".join([text.data for text in texts_in(node, CONTROL)[:1]])
 
 
-def _banner(block: Any, spec: DomCode) -> str:
+def _banner(block: Element, spec: DomCode) -> str:
     """The first words of a block, if they come before its code."""
     drawn = find_all(block, f"{EDITOR}, .view-line") + find_all(block, spec.get("line_selector"))
     code = (drawn or _code_elements(block))[0]

@@ -1,8 +1,8 @@
 """What a message holds besides its text: files, documents and sources."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Element
 from ctxport.content.page_reader.code import code_of, is_code_block, language_of
 from ctxport.content.page_reader.editors import EDITOR
 from ctxport.content.page_reader.markdown import Converter
@@ -21,7 +21,7 @@ def _shortened(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME] + "…"
 
 
-def attachment_of(card: Any, warn: Callable[[str], None]) -> Part:
+def attachment_of(card: Element, warn: Callable[[str], None]) -> Part:
     """A file is known by its name, without its type and size. A paste's card has the start of its text instead."""
     texts = [text.data.strip() for text in texts_in(card)]
     described = [node.getAttribute("title") or node.alt or "" for node in find_all(card, "[title], img[alt]")]
@@ -34,7 +34,7 @@ def attachment_of(card: Any, warn: Callable[[str], None]) -> Part:
     return {"type": "attachment", "text": preview and preview + "…", "name": _shortened(one_line(name))}
 
 
-def document_of(holder: Any, converter: Converter) -> Part:
+def document_of(holder: Element, converter: Converter) -> Part:
     """From a card or a panel. Without its text, it is a placeholder."""
     spec = converter.dom["documents"]
     titles = find_all(holder, spec.get("title_selector"))
@@ -47,7 +47,12 @@ def document_of(holder: Any, converter: Converter) -> Part:
     if blocks and blocks[0].textContent.strip() == body.textContent.strip():
         code, is_whole = code_of(blocks[0], converter.dom, converter.unrolled)
         if is_whole:
-            return {"type": "document", "name": title, "text": code, "language": language_of(blocks[0], converter.dom)}
+            return {
+                "type": "document",
+                "name": title,
+                "text": code,
+                "language": language_of(blocks[0], converter.dom),
+            }
     text = "\n\n".join([converter.convert(body) for body in outermost(bodies)])
     return {"type": "document", "name": title, "text": text, "language": "markdown"}
 
@@ -73,7 +78,7 @@ def absent_documents(messages: list[Message]) -> list[str]:
     return [name[len(_ABSENT) :] for name in names if name.startswith(_ABSENT)]
 
 
-def sources_in(root: Any, dom: DomSource) -> list[Source]:
+def sources_in(root: Element, dom: DomSource) -> list[Source]:
     """In the page's order and with its repeats, since citations count them."""
     if "sources" not in dom:
         return []

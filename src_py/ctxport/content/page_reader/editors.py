@@ -1,8 +1,9 @@
 """Code that is shown in CodeMirror or Monaco. Both draw only the lines near the view."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
 
+from ctxport.browser.dom import Element
+from ctxport.browser.javascript import Map
 from ctxport.browser.window import win
 from ctxport.content.page_reader.nodes import find_all, fits
 
@@ -10,40 +11,41 @@ EDITOR = ".cm-editor, .monaco-editor"
 _OMITS = ".cm-gap, .cm-foldPlaceholder, .cm-line div[style]:empty"  # the last stands for part of a very long line
 _DRAW_MS = 1000
 
+Unrolled = Map[Element, str | None]
+"""The whole text of each editor that was scrolled through, or None where that failed."""
 Wait = Callable[[Callable[[], bool], float], Awaitable[bool]]
 
 
-def editor_code(block: Any, unrolled: Any) -> tuple[str, bool] | None:
+def editor_code(block: Element, unrolled: Unrolled) -> tuple[str, bool] | None:
     """The code, and whether it is whole. None if the block has no editor's lines."""
-    monaco = block.querySelector(".monaco-editor .view-lines")
-    if monaco:
-        return _monaco_code(monaco)
+    holder = block.querySelector(".monaco-editor .view-lines")
+    monaco = holder and holder.closest(".monaco-editor")
+    if holder and monaco:
+        return _monaco_code(monaco, holder)
     content = block.querySelector(".cm-content:has(> .cm-line)")
     if content is None:
         return None
-    if content.querySelector(_OMITS) and unrolled.get(content):
-        return unrolled.get(content), True
+    whole = content.querySelector(_OMITS) and unrolled.get(content)
+    if whole:
+        return whole, True
     lines = [_text_of(line) for line in find_all(content, ":scope > .cm-line")]
     return "\n".join(lines), content.querySelector(_OMITS) is None
 
 
-def _text_of(line: Any) -> str:
-    text: str = "" if line.querySelector(".cm-placeholder") else line.textContent
-    return text
+def _text_of(line: Element) -> str:
+    return "" if line.querySelector(".cm-placeholder") else line.textContent
 
 
 def _pixels(length: str) -> float:
-    pixels: float = win.parseFloat(length) or 0
-    return pixels
+    return win.parseFloat(length) or 0
 
 
-def in_drawn_order(lines: list[Any]) -> list[Any]:
+def in_drawn_order(lines: list[Element]) -> list[Element]:
     """An editor places its lines by `top`, in any order."""
     return sorted(lines, key=lambda line: _pixels(line.style.top))
 
 
-def _monaco_code(holder: Any) -> tuple[str, bool]:
-    editor = holder.closest(".monaco-editor")
+def _monaco_code(editor: Element, holder: Element) -> tuple[str, bool]:
     rows = in_drawn_order(find_all(holder, ".view-line"))
     if not rows:
         return "", False
@@ -64,8 +66,8 @@ def _monaco_code(holder: Any) -> tuple[str, bool]:
     return "\n".join(lines), not (goes_on or starts_late or editor.querySelector(".mtkoverflow, .inline-folded"))
 
 
-async def unroll_editors(root: Any, unrolled: Any, until: Wait) -> None:
-    """Scroll through each CodeMirror that leaves lines out, and keep its whole text in the WeakMap `unrolled`."""
+async def unroll_editors(root: Element, unrolled: Unrolled, until: Wait) -> None:
+    """Scroll through each CodeMirror that leaves lines out, and keep its whole text in `unrolled`."""
     for content in find_all(root, ".cm-content:has(> .cm-gap)"):
         if unrolled.has(content) or not content.checkVisibility():
             continue
@@ -78,13 +80,14 @@ async def unroll_editors(root: Any, unrolled: Any, until: Wait) -> None:
         await until(lambda: True, 0)  # for the list to draw its old place again
 
 
-def _around(node: Any) -> list[Any]:
+def _around(node: Element) -> list[Element]:
     return _around(node.parentElement) + [node.parentElement] if node.parentElement else []
 
 
-async def _whole_text(content: Any, until: Wait) -> str | None:
+async def _whole_text(content: Element, until: Wait) -> str | None:
     """Each step keeps the last line that was read in view, so the lines after it follow on without doubt."""
-    await _reveal(content.firstElementChild, until, lambda: not fits(content.firstElementChild, ".cm-gap"))
+    first = content.firstElementChild or content
+    await _reveal(first, until, lambda: content.querySelector(":scope > .cm-gap:first-child") is None)
     lines: list[str] = []
     node = content.firstElementChild
     while node:
@@ -98,7 +101,7 @@ async def _whole_text(content: Any, until: Wait) -> str | None:
     return "\n".join(lines)
 
 
-async def _next_is_drawn(line: Any, until: Wait) -> bool:
+async def _next_is_drawn(line: Element, until: Wait) -> bool:
     def is_drawn() -> bool:
         return line.nextElementSibling is None or not fits(line.nextElementSibling, ".cm-gap")
 
@@ -108,6 +111,6 @@ async def _next_is_drawn(line: Any, until: Wait) -> bool:
     return line.isConnected and line.textContent == text and is_drawn()
 
 
-async def _reveal(node: Any, until: Wait, is_drawn: Callable[[], bool]) -> None:
+async def _reveal(node: Element, until: Wait, is_drawn: Callable[[], bool]) -> None:
     node.scrollIntoView({"block": "start", "behavior": "instant"})
     await until(is_drawn, _DRAW_MS)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ctxport.browser.dom import Document, Element
 from ctxport.browser.window import new, win
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.nodes import address, find_all, parse_html, words_of
@@ -19,7 +20,9 @@ _MOST_REQUESTS = 300
 _WHOLE_PAGE = Regex(r"<(?:!doctype|html)\b", "i")
 
 
-async def read_fetched(adapter: ManifestAdapter, client: Client, endpoint: Endpoint, ctx: HookContext, job: Job) -> Any:
+async def read_fetched(
+    adapter: ManifestAdapter, client: Client, endpoint: Endpoint, ctx: HookContext, job: Job
+) -> object:
     """The reply that `HtmlReply` describes."""
     spec = endpoint["html"]
     dom = adapter.manifest["dom"]
@@ -76,7 +79,7 @@ class _Extras:
             return None
 
 
-async def _fill_gaps(document: Any, gaps: list[DomGap], endpoint: Endpoint, extras: _Extras) -> None:
+async def _fill_gaps(document: Document, gaps: list[DomGap], endpoint: Endpoint, extras: _Extras) -> None:
     """A piece can hold further gaps. One that cannot be filled stays, and is reported."""
     piece: Endpoint = endpoint | {"headers": endpoint.get("headers", {}) | {"X-Requested-With": "XMLHttpRequest"}}
     tried = {""}
@@ -91,13 +94,13 @@ async def _fill_gaps(document: Any, gaps: list[DomGap], endpoint: Endpoint, extr
                     _put(await extras.fetch(piece, url), node, gap)
 
 
-def _url_of(node: Any, attribute: str) -> str:
+def _url_of(node: Element, attribute: str) -> str:
     url = address(node.getAttribute(attribute)).partition("#")[0]
     fields = new(win.URLSearchParams, new(win.FormData, node)).toString() if node.localName == "form" else ""
     return url + ("&" if "?" in url else "?") + fields if url and fields else url
 
 
-def _put(html: str | None, node: Any, gap: DomGap) -> None:
+def _put(html: str | None, node: Element, gap: DomGap) -> None:
     """JSON, or a whole page such as one to sign in, is not the piece that was asked for."""
     if not html or not html.lstrip().startswith("<") or _WHOLE_PAGE.test(html):
         return

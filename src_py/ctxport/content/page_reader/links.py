@@ -1,7 +1,6 @@
 """Links, whatever element a page makes them of."""
 
-from typing import Any
-
+from ctxport.browser.dom import Element
 from ctxport.content.page_reader.flow import Flow
 from ctxport.content.page_reader.nodes import address, fits
 from ctxport.content.page_reader.pictures import is_icon
@@ -12,20 +11,19 @@ from ctxport.core.text.links import host_of, link_target, literal
 _COUNTER = Regex(r"^\s*\+\d{1,2}\s*$")
 
 
-def written_url(node: Any, dom: DomSource) -> str:
+def written_url(node: Element, dom: DomSource) -> str:
     """`""` for an element that is no link."""
     declared = node.getAttribute(dom["link_attribute"]) if "link_attribute" in dom else None
     scripted = node.title if fits(node, "[role=button], [role=link]") and host_of(node.title) else ""
-    url: str = declared or node.getAttribute("href") or scripted
-    return url
+    return declared or node.getAttribute("href") or scripted
 
 
-def is_counter(node: Any) -> bool:
+def is_counter(node: Element) -> bool:
     """The "+2" after a source's name in a citation."""
     return _COUNTER.test(node.textContent) and node.previousSibling is not None and node.localName in ("span", "div")
 
 
-def add_link(node: Any, written: str, label: str, flow: Flow) -> None:
+def add_link(node: Element, written: str, label: str, flow: Flow) -> None:
     url = address(written)
     shown = node.textContent.strip()
     picture = node.querySelector("img")

@@ -1,9 +1,10 @@
 """Rendered HTML, back to Markdown."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Element
 from ctxport.content.page_reader.code import code_of, code_span, is_code_block, is_gutter, language_of
+from ctxport.content.page_reader.editors import Unrolled
 from ctxport.content.page_reader.flow import Flow
 from ctxport.content.page_reader.formulas import is_displayed, is_formula, tex_of
 from ctxport.content.page_reader.links import add_link, is_counter, written_url
@@ -38,29 +39,29 @@ _LATER_LINE = Regex(r"\n(?=[^\n])")
 
 
 class Converter:
-    """`unrolled` is as in `editors.py`. Numbered citations count in `sources`."""
+    """Numbered citations count in `sources`."""
 
-    def __init__(self, dom: DomSource, typed: bool, warn: Callable[[str], None], unrolled: Any) -> None:
+    def __init__(self, dom: DomSource, typed: bool, warn: Callable[[str], None], unrolled: Unrolled) -> None:
         self.dom = dom
         self.unrolled = unrolled
         self.sources: list[Source] = []
         self.typed = typed
         self._warn = warn
         self._in_link = False
-        self._on_card: Callable[[Any, Flow], None] | None = None
+        self._on_card: Callable[[Element, Flow], None] | None = None
 
-    def convert(self, root: Any) -> str:
+    def convert(self, root: Element) -> str:
         """What is inside the element. The element itself may be a cell of a layout table."""
         return self._fence(root) if is_code_block(root, self.dom) else "\n\n".join(self._blocks(root))
 
-    def split_at_cards(self, root: Any) -> list[Any]:
+    def split_at_cards(self, root: Element) -> list[str | Element]:
         """Texts, and between them the elements of cards. A card in a list or a table comes after it."""
         if is_code_block(root, self.dom):
             return [self._fence(root)]
         whole = Flow(self.typed)
-        cuts: list[tuple[int, Any]] = []
+        cuts: list[tuple[int, Element]] = []
 
-        def cut(card: Any, flow: Flow) -> None:
+        def cut(card: Element, flow: Flow) -> None:
             flow.end_paragraph()
             cuts.append((len(whole.blocks) + (0 if flow is whole else 1), card))
 
@@ -68,24 +69,24 @@ class Converter:
         self._add_children(root, whole)
         self._on_card = None
         blocks = whole.finish()
-        pieces: list[Any] = []
+        pieces: list[str | Element] = []
         start = 0
         for end, card in cuts:
             pieces.extend(["\n\n".join(blocks[start:end]), card])
             start = max(start, end)
         return pieces + ["\n\n".join(blocks[start:])]
 
-    def _blocks(self, parent: Any) -> list[str]:
+    def _blocks(self, parent: Element) -> list[str]:
         flow = Flow(self.typed)
         self._add_children(parent, flow)
         return flow.finish()
 
-    def _inline(self, parent: Any) -> str:
+    def _inline(self, parent: Element) -> str:
         flow = Flow(self.typed)
         self._add_children(parent, flow)
         return " ".join(flow.finish()) if flow.blocks else flow.open
 
-    def _add_children(self, parent: Any, flow: Flow) -> None:
+    def _add_children(self, parent: Element, flow: Flow) -> None:
         style = style_of(parent)
         preformatted = bool(style and style.whiteSpaceCollapse != "collapse")
         for node in parent.childNodes:
@@ -94,7 +95,7 @@ class Converter:
             elif node.nodeType == ELEMENT_NODE and not self._is_skipped(node):
                 self._add(node, flow)
 
-    def _is_skipped(self, node: Any) -> bool:
+    def _is_skipped(self, node: Element) -> bool:
         """Thinking and sources are kept apart from the text."""
         sources = self.dom["sources"]["link_selector"] if "sources" in self.dom else None
         if fits(node, self.dom.get("thinking_selector")) or fits(node, sources):
@@ -103,11 +104,10 @@ class Converter:
         is_number = is_gutter(node) or (self._in_link and is_counter(node))
         return is_timestamp or is_number or is_tucked_away(node) or is_left_out(node, self.dom.get("remove_selector"))
 
-    def _attribute(self, node: Any, name: str | None) -> str:
-        value: str = (name and node.getAttribute(name)) or ""
-        return value
+    def _attribute(self, node: Element, name: str | None) -> str:
+        return (name and node.getAttribute(name)) or ""
 
-    def _add(self, node: Any, flow: Flow) -> None:
+    def _add(self, node: Element, flow: Flow) -> None:
         tag = node.localName
         plain_html = self._attribute(node, self.dom.get("html_attribute"))
         if fits(node, card_selector(self.dom)):
@@ -138,7 +138,7 @@ class Converter:
         elif not self._add_structure(node, flow) and not self._add_phrase(node, flow):
             self._add_container(node, flow)
 
-    def _add_structure(self, node: Any, flow: Flow) -> bool:
+    def _add_structure(self, node: Element, flow: Flow) -> bool:
         tag = node.localName
         if fits(node, _HEADINGS):
             title = one_line(self._inline(node))
@@ -158,7 +158,7 @@ class Converter:
             return False
         return True
 
-    def _add_phrase(self, node: Any, flow: Flow) -> bool:
+    def _add_phrase(self, node: Element, flow: Flow) -> bool:
         tag = node.localName
         url = "" if self._in_link else written_url(node, self.dom)
         number = self._attribute(node, self.dom["sources"].get("number_attribute") if "sources" in self.dom else None)
@@ -183,7 +183,7 @@ class Converter:
             return False
         return True
 
-    def _add_container(self, node: Any, flow: Flow) -> None:
+    def _add_container(self, node: Element, flow: Flow) -> None:
         style = style_of(node)
         is_block = not style.display.startswith(("inline", "contents")) if style else fits(node, _BLOCKS)
         if style and style.display.startswith("inline-") and node.querySelector(_STRUCTURE) is None:
@@ -195,14 +195,14 @@ class Converter:
         else:
             self._add_children(node, flow)
 
-    def _add_code(self, node: Any, flow: Flow) -> None:
+    def _add_code(self, node: Element, flow: Flow) -> None:
         language = language_of(node, self.dom)
         flow.end_paragraph()
         if flow.blocks and language and flow.blocks[-1].lower() == language.lower():  # the block's banner
             flow.blocks.pop()
         flow.add_block(self._fence(node))
 
-    def _fence(self, block: Any) -> str:
+    def _fence(self, block: Element) -> str:
         code, is_whole = code_of(block, self.dom, self.unrolled)
         if not is_whole:
             self._warn(
@@ -210,7 +210,7 @@ class Converter:
             )
         return fenced(code, language_of(block, self.dom)) + ("" if is_whole else "\n\n[Not copied: part of this code]")
 
-    def _add_formula(self, node: Any, flow: Flow) -> None:
+    def _add_formula(self, node: Element, flow: Flow) -> None:
         tex = tex_of(node, self.dom)
         if not tex:
             self._warn("A formula is copied as it is drawn, because the page does not hold its source.")
@@ -220,13 +220,13 @@ class Converter:
         else:
             flow.add_markup(f"${one_line(tex)}$")
 
-    def _add_media(self, node: Any, flow: Flow) -> None:
+    def _add_media(self, node: Element, flow: Flow) -> None:
         if node.localName != "svg" or node.querySelector("text, foreignObject"):  # any other is an icon
             kind = MEDIA[node.localName]
             self._warn(f"A placeholder stands for content that could not be read: {kind}.")
             flow.add_block(f"[Not copied: {kind}]")
 
-    def _list(self, node: Any) -> str:
+    def _list(self, node: Element) -> str:
         number = node.start if node.localName == "ol" else None
         items: list[str] = []
         for child in node.children:

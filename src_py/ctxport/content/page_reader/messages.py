@@ -1,11 +1,13 @@
 """Find the messages in a document, and read each."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Document, Element
 from ctxport.browser.window import new, win
 from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.departures import message_selector
 from ctxport.content.page_reader.documents import LONGEST_NAME, attachment_of, document_of, sources_in, with_document
+from ctxport.content.page_reader.editors import Unrolled
 from ctxport.content.page_reader.markdown import MEDIA, Converter, card_selector
 from ctxport.content.page_reader.nodes import find_all, first_words, fits, follows, is_left_out, outermost, words_of
 from ctxport.content.page_reader.pictures import is_icon, is_layer
@@ -17,21 +19,21 @@ from ctxport.core.text.links import literal, one_line
 
 
 class MessageReader:
-    def __init__(self, dom: DomSource, document: Any, warn: Callable[[str], None]) -> None:
+    def __init__(self, dom: DomSource, document: Document, warn: Callable[[str], None]) -> None:
         self.dom = dom
         self._document = document
         self._warn = warn
-        self._selector = ", ".join([role["selector"] for role in [dom["user"], dom.get("assistant")] if role])
+        self._selector = message_selector(dom)
         self._panel_selector = dom["documents"].get("panel_selector") if "documents" in dom else None
-        self.unrolled: Any = new(win.WeakMap)
+        self.unrolled: Unrolled = new(win.WeakMap)
 
-    def elements(self) -> list[Any]:
+    def elements(self) -> list[Element]:
         """Those that hold something: a list that unmounts messages may keep their empty shells."""
         found = [node for node in find_all(self._document, self._selector) if self._is_message(node)]
         found = [node for node in found if node.textContent.strip() or node.querySelector("img, canvas, iframe, video")]
         return found if "thread" in self.dom else outermost(_outside(found, self.panels()))
 
-    def role_of(self, element: Any) -> Role:
+    def role_of(self, element: Element) -> Role:
         return "user" if fits(element, self.dom["user"]["selector"]) else "assistant"
 
     def heading(self, chat_id: str = "") -> str:
@@ -46,7 +48,7 @@ class MessageReader:
         rows = [link for link in links if link.pathname.endswith("/" + chat_id) and not link.closest(self._selector)]
         return ([first_words(row) for row in rows if first_words(row)] + [""])[0]
 
-    def panels(self) -> list[Any]:
+    def panels(self) -> list[Element]:
         return outermost([node for node in find_all(self._document, self._panel_selector) if self._is_there(node)])
 
     def completed(self, messages: list[Message]) -> list[Message]:
@@ -62,7 +64,7 @@ class MessageReader:
         selector = ", ".join([gap["selector"] for gap in self.dom.get("gaps", [])])
         return [words_of(node)[:LONGEST_NAME] for node in outermost(find_all(self._document, selector))]
 
-    def read(self, element: Any) -> Message:
+    def read(self, element: Element) -> Message:
         role = self.role_of(element)
         spec = self.dom["user"] if role == "user" else self.dom["assistant"]
         converter = self._converter(not spec.get("rendered", role == "assistant"), element)
@@ -82,7 +84,7 @@ class MessageReader:
             self._warn("The page shows only the start of some content. Expand it in the page to get all of it.")
         return message
 
-    def _is_there(self, node: Any) -> bool:
+    def _is_there(self, node: Element) -> bool:
         """A comment in a folded thread counts; a view that the site has put away does not."""
         if self._document is not win.document:
             return True
@@ -90,7 +92,7 @@ class MessageReader:
         boxless = win.getComputedStyle(node).display == "contents"
         return is_shown(folded or (boxless and node.firstElementChild) or node)
 
-    def _is_message(self, node: Any) -> bool:
+    def _is_message(self, node: Element) -> bool:
         if node.closest("button, [contenteditable=true]") or not self._is_there(node):
             return False
         if "thread" not in self.dom or not node.id:
@@ -99,25 +101,25 @@ class MessageReader:
         is_repeat = around is not None and around.id == node.id
         return not is_repeat and pattern(self.dom["thread"].get("id_pattern", "")).test(node.id)
 
-    def _owner(self, node: Any) -> Any:
+    def _owner(self, node: Element) -> Element | None:
         owner = node.closest(self._selector)
         while owner and not self._is_message(owner):
             owner = owner.parentElement.closest(self._selector)
         return owner
 
-    def _own(self, element: Any, selector: str | None) -> list[Any]:
+    def _own(self, element: Element, selector: str | None) -> list[Element]:
         """The matches that are content, and are not a reply's."""
         found = [node for node in find_all(element, selector) if not self._is_left_out(node, element)]
         return [node for node in found if self._owner(node) is element] if "thread" in self.dom else found
 
-    def _is_left_out(self, node: Any, element: Any) -> bool:
+    def _is_left_out(self, node: Element, element: Element) -> bool:
         while node is not element:
             if is_left_out(node, self.dom.get("remove_selector")):
                 return True
             node = node.parentElement
         return False
 
-    def _details(self, element: Any, spec: DomRole, selector: str | None) -> list[Any]:
+    def _details(self, element: Element, spec: DomRole, selector: str | None) -> list[Element]:
         """Matches outside the text, which may mention other people and times."""
         found = find_all(element, selector)
         if "thread" not in self.dom:
@@ -126,21 +128,21 @@ class MessageReader:
         before = [node for node in found if not bodies or not follows(node, bodies[0]) or self._is_removed(node)]
         return [node for node in before if self._owner(node) is element]
 
-    def _is_removed(self, node: Any) -> bool:
+    def _is_removed(self, node: Element) -> bool:
         return "remove_selector" in self.dom and node.closest(self.dom["remove_selector"]) is not None
 
-    def _converter(self, typed: bool, root: Any) -> Converter:
+    def _converter(self, typed: bool, root: Element) -> Converter:
         converter = Converter(self.dom, typed, self._warn, self.unrolled)
         converter.sources = sources_in(root, self.dom)
         return converter
 
-    def _comment(self, element: Any, spec: DomRole, converter: Converter) -> list[Part]:
+    def _comment(self, element: Element, spec: DomRole, converter: Converter) -> list[Part]:
         bodies = outermost(self._own(element, spec.get("body_selector")))
         texts = [converter.convert(body) for body in bodies]
         found = [text_part(text) for text in texts if text] if bodies else [unknown_part("hidden comment")]
         return found and self._preface(element, converter) + found
 
-    def _parts(self, element: Any, spec: DomRole, converter: Converter) -> list[Part]:
+    def _parts(self, element: Element, spec: DomRole, converter: Converter) -> list[Part]:
         """Thinking first, a prompt's files before its text, and the rest in the page's order."""
         thoughts = outermost(self._own(element, self.dom.get("thinking_selector")))
         cards = outermost(self._own(element, card_selector(self.dom)))
@@ -159,7 +161,7 @@ class MessageReader:
             parts = sorted(parts, key=lambda part: 1 if part["type"] == "text" else 0)
         return thinking + parts
 
-    def _part_of(self, piece: Any, converter: Converter) -> Part:
+    def _part_of(self, piece: str | Element, converter: Converter) -> Part:
         if isinstance(piece, str):
             return text_part(piece)
         if fits(piece, self.dom.get("attachment_selector")):
@@ -170,20 +172,20 @@ class MessageReader:
             return unknown_part(MEDIA[piece.localName])
         return {"type": "image", "text": piece.getAttribute("alt") or ""}
 
-    def _preface(self, element: Any, converter: Converter) -> list[Part]:
+    def _preface(self, element: Element, converter: Converter) -> list[Part]:
         thread = self.dom["thread"]
         labels = [label for selector, label in thread.get("labels", {}).items() if fits(element, selector)]
         texts = [f"[{literal(', '.join(labels))}]"] if labels else []
         texts += [converter.convert(lead) for lead in self._leads(element, thread.get("lead_selector"))]
         return [text_part(text) for text in texts if text]
 
-    def _leads(self, element: Any, selector: str | None) -> list[Any]:
+    def _leads(self, element: Element, selector: str | None) -> list[Element]:
         """Those between the message before this one and this one."""
         if not selector:
             return []
         walker = self._document.createTreeWalker(self._document, win.NodeFilter.SHOW_ELEMENT)
         walker.currentNode = element
-        leads: list[Any] = []
+        leads: list[Element] = []
         while walker.previousNode():
             node = walker.currentNode
             if node.matches(self._selector) and self._is_message(node):
@@ -193,11 +195,11 @@ class MessageReader:
         return leads
 
 
-def _outside(nodes: list[Any], others: list[Any]) -> list[Any]:
+def _outside(nodes: list[Element], others: list[Element]) -> list[Element]:
     return [node for node in nodes if not any(other.contains(node) for other in others)]
 
 
-def _in_order(element: Any, nodes: list[Any]) -> list[Any]:
+def _in_order(element: Element, nodes: list[Element]) -> list[Element]:
     if len(nodes) == 1:
         return nodes
     wanted = new(win.Set, nodes)

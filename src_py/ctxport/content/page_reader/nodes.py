@@ -1,12 +1,13 @@
 """Questions about elements, which may be in the open page or in one that was fetched and has no styles."""
 
-from typing import Any
+from typing import Final
 
+from ctxport.browser.dom import Document, Element, Node, Parent, Style, Text
 from ctxport.browser.window import new, win
 from ctxport.core.text.links import one_line
 
-TEXT_NODE = 3
-ELEMENT_NODE = 1
+TEXT_NODE: Final = 3
+ELEMENT_NODE: Final = 1
 CONTROL = "button, [role=button]"
 _NEVER_CONTENT = (
     "script, style, template, noscript, select, textarea, ctxport-ui, [hidden], .sr-only, [role=tooltip],"
@@ -14,39 +15,39 @@ _NEVER_CONTENT = (
 )
 
 
-def fits(node: Any, selector: str | None) -> bool:
+def fits(node: Element, selector: str | None) -> bool:
     """A selector that the manifest leaves out matches nothing."""
     return bool(selector and node.matches(selector))
 
 
-def find_all(root: Any, selector: str | None) -> list[Any]:
+def find_all(root: Parent, selector: str | None) -> list[Element]:
     return list(root.querySelectorAll(selector)) if selector else []
 
 
-def outermost(nodes: list[Any]) -> list[Any]:
+def outermost(nodes: list[Element]) -> list[Element]:
     """Of nodes in document order."""
-    kept: list[Any] = []
+    kept: list[Element] = []
     for node in nodes:
         if not (kept and kept[-1].contains(node)):
             kept.append(node)
     return kept
 
 
-def follows(node: Any, start: Any) -> bool:
+def follows(node: Node, start: Node) -> bool:
     return bool(start.compareDocumentPosition(node) & win.Node.DOCUMENT_POSITION_FOLLOWING)
 
 
-def style_of(node: Any) -> Any:
+def style_of(node: Element) -> Style | None:
     """None outside the open page."""
     return win.getComputedStyle(node) if node.ownerDocument is win.document else None
 
 
-def is_left_out(node: Any, remove_selector: str | None) -> bool:
+def is_left_out(node: Element, remove_selector: str | None) -> bool:
     style = style_of(node)
     return fits(node, _NEVER_CONTENT) or fits(node, remove_selector) or bool(style and style.display == "none")
 
 
-def is_tucked_away(node: Any) -> bool:
+def is_tucked_away(node: Element) -> bool:
     """In the page, but closed or faded out by a script: a folded step, or a label that waits its turn."""
     style = node.style
     if not style:
@@ -55,14 +56,14 @@ def is_tucked_away(node: Any) -> bool:
     return is_shut or style.gridTemplateRows == "0fr" or (style.opacity == "0" and node.closest("a") is not None)
 
 
-def own_text(node: Any) -> str:
+def own_text(node: Element) -> str:
     """The text that is in no child element."""
     return "".join([child.data for child in node.childNodes if child.nodeType == TEXT_NODE])
 
 
-def texts_in(node: Any, skipped: str = "") -> list[Any]:
+def texts_in(node: Element, skipped: str = "") -> list[Text]:
     """The text nodes that hold more than spacing, but for those in an inner element that matches `skipped`."""
-    found: list[Any] = []
+    found: list[Text] = []
     for child in node.childNodes:
         if child.nodeType == TEXT_NODE and child.data.strip():
             found.append(child)
@@ -71,12 +72,12 @@ def texts_in(node: Any, skipped: str = "") -> list[Any]:
     return found
 
 
-def words_of(node: Any) -> str:
+def words_of(node: Element) -> str:
     """Its text on one line, with a space wherever one element ends and another starts."""
     return one_line(" ".join([text.data for text in texts_in(node)]))
 
 
-def first_words(node: Any) -> str:
+def first_words(node: Element) -> str:
     """A card's or a row's name, without the type, size or time that follows it."""
     return one_line("".join([text.data for text in texts_in(node, "svg, pre, code, .cm-editor")[:1]]))
 
@@ -87,6 +88,6 @@ def address(written: str | None) -> str:
     return url.href if url else ""
 
 
-def parse_html(text: str) -> Any:
+def parse_html(text: str) -> Document:
     """A document that runs no script and loads nothing."""
     return new(win.DOMParser).parseFromString(text, "text/html")

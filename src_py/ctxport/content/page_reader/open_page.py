@@ -1,7 +1,6 @@
 """Read the open conversation from the page, when the site's API cannot give it."""
 
-from typing import Any
-
+from ctxport.browser.javascript import Promise
 from ctxport.browser.window import deferred, delay, now, win
 from ctxport.content.departures import SETTLING_MS, departures_of
 from ctxport.content.page_reader.documents import absent_documents
@@ -22,16 +21,17 @@ _REASONS = {
     "partial": "{site} gave only part of the conversation",
 }
 _FROM_PAGE = "Read from the page, because {reason}. The copy may be partial: it lacks what the page does not show."
-_last_in_line: list[Any] = []
+_last_in_line: list[Promise[None]] = []
 
 
 async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
     """None if the page has nothing to give. Readings take turns, since each moves the scroll and puts it back."""
-    ahead: Any = _last_in_line.pop() if _last_in_line else None
+    ahead = _last_in_line.pop() if _last_in_line else None
     done = deferred()
     _last_in_line.append(done.promise)
     try:
-        await ahead
+        if ahead:
+            await ahead
         return await _read(adapter, url, reason, job)
     finally:
         done.resolve()

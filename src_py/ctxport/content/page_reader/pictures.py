@@ -1,7 +1,6 @@
 """Which images are content, and how one is written."""
 
-from typing import Any
-
+from ctxport.browser.dom import Element
 from ctxport.browser.window import win
 from ctxport.content.page_reader.nodes import address, fits
 from ctxport.core.text.links import host_of, link_target, literal
@@ -9,15 +8,15 @@ from ctxport.core.text.links import host_of, link_target, literal
 _ICON_PX = 48
 
 
-def is_icon(image: Any) -> bool:
+def is_icon(image: Element) -> bool:
     """An avatar or a favicon. A picture that has not loaded is as small as its description, so its place decides."""
     if image.naturalWidth > 0 or image.hasAttribute("width"):
-        return bool(0 < image.width <= _ICON_PX and image.height <= _ICON_PX)
+        return 0 < image.width <= _ICON_PX and image.height <= _ICON_PX
     labelled = image.closest("a, button")
     return fits(image, "[role=presentation]") or bool(labelled and labelled.textContent.strip() and not image.alt)
 
 
-def is_layer(image: Any) -> bool:
+def is_layer(image: Element) -> bool:
     """Sites draw a picture twice, such as over a blurred copy of itself."""
     around = image.parentElement
     while around and not around.textContent.strip():
@@ -30,7 +29,7 @@ def is_layer(image: Any) -> bool:
     return False
 
 
-def image_markdown(image: Any) -> str:
+def image_markdown(image: Element) -> str:
     description = literal(image.getAttribute("alt") or "")
     if fits(image, ".emoji"):
         return description

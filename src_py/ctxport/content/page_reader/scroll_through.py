@@ -1,14 +1,15 @@
 """Scroll through the open conversation, so that the page loads and mounts all of it, and then scroll back."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Element, Rect
 from ctxport.browser.window import deferred, now, win
 from ctxport.content.controls.header_slot import is_shown
 from ctxport.content.page_reader.editors import unroll_editors
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.nodes import find_all
 from ctxport.content.page_reader.transcript import Transcript
+from ctxport.content.scrolling import overflows, scroller_of, scrolls
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 
@@ -22,21 +23,12 @@ _LOADING = '[aria-busy="true"], [role="progressbar"], .animate-spin'
 
 
 def is_at(url: str) -> bool:
-    here: str = win.location.href
-    return here.partition("#")[0] == url.partition("#")[0]
+    return win.location.href.partition("#")[0] == url.partition("#")[0]
 
 
-def _scrolls(node: Any) -> bool:
-    can = win.getComputedStyle(node).overflowY in ("auto", "scroll")
-    return can and node.scrollHeight > node.clientHeight + 1
-
-
-def _scroller_of(element: Any, selector: str | None) -> Any:
-    named = element.closest(selector) if selector else None
-    node = named if named and _scrolls(named) else element.parentElement
-    while node and node is not win.document.documentElement and not _scrolls(node):
-        node = node.parentElement
-    return node if node and node is not win.document.documentElement else win.document.scrollingElement
+def _list_of(message: Element, selector: str | None) -> Element:
+    named = message.closest(selector) if selector else None
+    return named if named and scrolls(named) else scroller_of(message) or win.document.scrollingElement
 
 
 class ScrollThrough:
@@ -46,7 +38,7 @@ class ScrollThrough:
         self._reader = reader
         self._url = url
         self._job = job
-        self._scroller = _scroller_of(reader.elements()[0], reader.dom.get("scroller_selector"))
+        self._scroller = _list_of(reader.elements()[0], reader.dom.get("scroller_selector"))
         self._deadline = now() + _LONGEST_MS
         self._between: float = _BETWEEN_PX
         self.transcript = Transcript(reader, self._scroller)
@@ -58,8 +50,8 @@ class ScrollThrough:
         return not (self._scroller.isConnected and is_shown(self._scroller))
 
     async def run(self) -> None:
-        fits = self._scroller.scrollHeight <= self._scroller.clientHeight + 1
-        if fits or "thread" in self._reader.dom:  # a thread is drawn whole, but for the gaps that it names
+        is_drawn_whole = "thread" in self._reader.dom  # but for the gaps that it names
+        if is_drawn_whole or not overflows(self._scroller):
             await self._look()
             return
         go_back = self._bookmark()
@@ -115,13 +107,12 @@ class ScrollThrough:
 
     def _distance_from_start(self) -> float:
         scroller = self._scroller
-        distance: float = scroller.scrollTop
+        distance = scroller.scrollTop
         return distance + scroller.scrollHeight - scroller.clientHeight if self._is_reversed() else distance
 
     def _is_reversed(self) -> bool:
         """Such a list counts `scrollTop` from its end, below zero."""
-        direction: str = win.getComputedStyle(self._scroller).flexDirection
-        return direction == "column-reverse"
+        return win.getComputedStyle(self._scroller).flexDirection == "column-reverse"
 
     def _is_loading(self) -> bool:
         elements = self._reader.elements()
@@ -180,12 +171,10 @@ class ScrollThrough:
         self.transcript.look(self._top() - self._distance_from_start())
 
     def _top(self) -> float:
-        top: float = 0 if self._scroller is win.document.scrollingElement else _box(self._scroller).top
-        return top
+        return 0 if self._scroller is win.document.scrollingElement else _box(self._scroller).top
 
     def _bottom(self) -> float:
-        height: float = self._scroller.clientHeight
-        return self._top() + height
+        return self._top() + self._scroller.clientHeight
 
     def _scroll_by(self, pixels: float) -> None:
         self._scroller.scrollBy({"top": pixels, "behavior": "instant"})
@@ -216,5 +205,5 @@ class ScrollThrough:
             raise CtxPortError("cancelled")
 
 
-def _box(node: Any) -> Any:
+def _box(node: Element) -> Rect:
     return node.getBoundingClientRect()

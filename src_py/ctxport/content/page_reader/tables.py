@@ -1,8 +1,8 @@
 """A table, or elements with a table's roles, as a Markdown table."""
 
 from collections.abc import Callable
-from typing import Any
 
+from ctxport.browser.dom import Element
 from ctxport.content.page_reader.nodes import find_all, fits
 
 TABLE = "table, [role=table]"
@@ -10,13 +10,13 @@ _CELL = "th, td, [role=cell], [role=columnheader], [role=rowheader]"
 _RULES = {"center": ":---:", "right": "---:"}
 
 
-def holds_data(table: Any) -> bool:
+def holds_data(table: Element) -> bool:
     """Any other table is read as plain blocks: a Markdown cell has room for one line only."""
     is_layout = fits(table, "[role=presentation]") or table.querySelector("pre, " + TABLE)
     return not is_layout and table.querySelector(_CELL) is not None
 
 
-def table_markdown(table: Any, render: Callable[[Any], str]) -> str:
+def table_markdown(table: Element, render: Callable[[Element], str]) -> str:
     rows = [find_all(row, _CELL) for row in find_all(table, "tr, [role=row]")] or [find_all(table, _CELL)]
     rows = [row for row in rows if row]
     grid: list[list[str]] = []

@@ -1,7 +1,7 @@
 """The messages seen so far, in order, while a list mounts and unmounts them."""
 
-from typing import Any
-
+from ctxport.browser.dom import Element
+from ctxport.browser.javascript import Map
 from ctxport.browser.window import new, win
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.nodes import find_all, outermost
@@ -23,13 +23,13 @@ class Sighting:
 
 
 class Transcript:
-    def __init__(self, reader: MessageReader, scroller: Any) -> None:
+    def __init__(self, reader: MessageReader, scroller: Element) -> None:
         self._reader = reader
         self._scroller = scroller
         self._order: list[Sighting] = []
         self._by_id: dict[str, Sighting] = {}
         self._by_text: dict[str, list[Sighting]] = {}
-        self._by_element = new(win.WeakMap)
+        self._by_element: Map[Element, Sighting] = new(win.WeakMap)
         self._looks = 0
         self._keeps_elements = False
         self.has_gap = False
@@ -62,10 +62,10 @@ class Transcript:
             sighting.after = []
         self._order = order + fresh
 
-    def _text_of(self, element: Any) -> str:
+    def _text_of(self, element: Element) -> str:
         return f"{self._reader.role_of(element)} {element.textContent}"
 
-    def _elements_were_kept(self, elements: list[Any]) -> bool:
+    def _elements_were_kept(self, elements: list[Element]) -> bool:
         """Whether each still shows its message. A text that is not repeated proves it; a changed one refutes it."""
         proven = False
         for element in elements:
@@ -77,7 +77,7 @@ class Transcript:
                     return False
         return proven
 
-    def _sight(self, element: Any, origin: float) -> Sighting:
+    def _sight(self, element: Element, origin: float) -> Sighting:
         role = self._reader.role_of(element)
         text = self._text_of(element)
         box = element.getBoundingClientRect()
@@ -96,9 +96,9 @@ class Transcript:
         self._by_element.set(element, sighting)
         return sighting
 
-    def _recognise(self, element: Any, text: str, top: float, height: float) -> Sighting | None:
+    def _recognise(self, element: Element, text: str, top: float, height: float) -> Sighting | None:
         """Without an id, place decides: people repeat themselves, and lists reuse their elements."""
-        held: Sighting | None = self._by_element.get(element)
+        held = self._by_element.get(element)
         if held and held.look == self._looks - 1 and (self._keeps_elements or abs(held.top - top) <= height / 2):
             return held
         for twin in self._by_text.get(text, []):
@@ -106,7 +106,7 @@ class Transcript:
                 return twin
         return None
 
-    def _id_of(self, element: Any, role: Role) -> str:
+    def _id_of(self, element: Element, role: Role) -> str:
         node = element
         for _ in range(_ID_DEPTH):
             if node is not element and (node is None or node is self._scroller or self._holds_several(node, role)):
@@ -117,7 +117,7 @@ class Transcript:
             node = node.parentElement
         return ""
 
-    def _holds_several(self, node: Any, role: Role) -> bool:
+    def _holds_several(self, node: Element, role: Role) -> bool:
         """The list's own id would make all its messages one."""
         dom = self._reader.dom
         return len(outermost(find_all(node, (dom["user"] if role == "user" else dom["assistant"])["selector"]))) > 1
