@@ -23,13 +23,18 @@ def _written(conversation: Conversation, selection: Selection, options: Options,
         f"nodes: {len(selection.turns)}",
         "format: " + format_of(options),
     ]
+    project = conversation.get("project")
     for key, value in [
         ("model", conversation["model"]),
         ("created", conversation["created"]),
         ("updated", conversation["updated"]),
+        ("project", (project["name"] or project["id"]) if project else ""),
+        ("chat_id", "" if conversation["url"] else conversation["id"]),
     ]:
         if value:
             fields.append(f"{key}: {quoted(value)}")
+    if conversation.get("partial"):
+        fields.append("partial: true")
     if selection.omitted:
         fields.append(f"omitted: {len(selection.omitted)}")
     blocks = heading_blocks(fields, conversation["warnings"], options.get("front_matter") is not False)

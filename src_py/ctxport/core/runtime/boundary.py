@@ -5,10 +5,12 @@ The build swaps in `boundary_browser.py`. Where the two runtimes differ, this on
 
 import asyncio
 import base64
+import hashlib
 import inspect
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -86,6 +88,20 @@ def parse_time(text: str) -> int | None:
 def iso_time(milliseconds: float) -> str:
     moment = _EPOCH + timedelta(milliseconds=math.floor(milliseconds))
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def local_day(iso: str) -> str:
+    """The day of that time in the user's time zone, as `2026-01-02`, or `""`."""
+    return datetime.fromisoformat(iso).astimezone().date().isoformat() if iso else ""
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+async def sha256_hex(text: str) -> str:
+    """In the browser it needs a secure context, such as the extension's own pages."""
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def spawn(work: Coroutine[Any, Any, T]) -> Awaitable[T]:

@@ -73,6 +73,21 @@ def iso_time(milliseconds: float) -> Any:
     return f"{_days[day]}{clock}.{_TWO_DIGITS[within % 1000 // 10]}{within % 10}Z"
 
 
+def local_day(iso: str) -> Any:
+    moment = _js.Reflect.construct(_js.Date, [iso])
+    return iso_time(moment.getTime() - moment.getTimezoneOffset() * 60_000)[:10] if iso else ""
+
+
+def composed(text: Any) -> Any:
+    return text.normalize("NFC")
+
+
+async def sha256_hex(text: str) -> str:
+    digest = await _js.crypto.subtle.digest("SHA-256", _js.Reflect.construct(_js.TextEncoder, []).encode(text))
+    octets = _js.Array["from"](_js.Reflect.construct(_js.Uint8Array, [digest]))
+    return "".join([octet.toString(16).padStart(2, "0") for octet in octets])
+
+
 def spawn(work: Any) -> Any:
     return work
 

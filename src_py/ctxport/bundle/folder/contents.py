@@ -1,0 +1,125 @@
+"""What a folder holds, and so which file is a chat's."""
+
+from ctxport.bundle.file_names import UniqueNames, id_hash, own_name
+from ctxport.bundle.folder.entries import Entry, entry_in, entry_of, fields_in
+from ctxport.bundle.folder.files import FILES
+from ctxport.core.identity import chat_key
+from ctxport.core.model import Conversation
+from ctxport.core.runtime.boundary import Regex
+from ctxport.core.text.links import host_of
+
+INDEX = "index.md"
+_SPARE_INDEX = "index (CtxPort).md"
+_HASH = Regex(r"\(([\da-f]{8})\)(?: \(\d+\))?\.\w+$")
+
+
+class Folder:
+    """Tell it of every file with `read` or `add` before asking it for a name."""
+
+    def __init__(self, extension: str = "md") -> None:
+        self._extension = extension
+        self._names = UniqueNames()
+        self._names.reserve(FILES)
+        self._indexes: list[str] = []
+        self._files: dict[str, dict[str, Entry]] = {}
+        """By chat, then by name. A file that tells no id is kept under the hash in its name."""
+
+    def read(self, name: str, head: str) -> None:
+        """Any file or folder at the top level, with its first `HEAD_BYTES` if it is Markdown."""
+        entry = entry_in(name, head)
+        if entry:
+            self.add(entry)
+            return
+        self._names.reserve(name)
+        if fields_in(head).get("bundle") == "index" and name.lower().startswith("index"):
+            self._indexes.append(name)
+
+    def add(self, entry: Entry) -> None:
+        """A file that is there, or has just been written."""
+        self.remove(entry)
+        self._names.reserve(entry["name"])
+        key = chat_key(entry["source"], entry["id"] or _hash_in(entry["name"]))
+        self._files.setdefault(key, {})[entry["name"]] = entry
+
+    def remove(self, entry: Entry) -> None:
+        for told_by in [entry["id"], _hash_in(entry["name"])]:
+            self._files.get(chat_key(entry["source"], told_by), {}).pop(entry["name"], None)
+
+    def find(self, source: str, chat_id: str, server: str = "") -> Entry | None:
+        """A chat's file. `server` tells the servers of a self-hosted site apart."""
+        files = list(self._files.get(chat_key(source, chat_id), {}).values())
+        host = host_of(server)
+        return _best([entry for entry in files if not host or host_of(entry["url"]) in ("", host)])
+
+    async def without_id(self, conversation: Conversation) -> list[Entry]:
+        """The files that only the hash in their names ties to the chat."""
+        return list(self._files.get(chat_key(conversation["source"], "#" + await id_hash(conversation)), {}).values())
+
+    async def held(self, conversation: Conversation) -> Entry | None:
+        """With neither an id nor a start, two chats that begin alike may be different ones."""
+        found = self.find(conversation["source"], conversation["id"], conversation.get("origin", ""))
+        if found or not (conversation["id"] or conversation["created"]):
+            return found
+        return _best(await self.without_id(conversation))
+
+    async def entry_for(self, conversation: Conversation, pattern: str, now_iso: str) -> Entry:
+        """The file that this copy would be. A chat keeps its name. Render it with the entry's `date`."""
+        held = await self.held(conversation)
+        name = held["name"] if held else self._names.free(await own_name(pattern, conversation, self._extension))
+        entry = entry_of(name, conversation, _last_change(conversation) or now_iso)
+        if held and held["date"] and _state(entry) == _state(held):
+            entry["date"] = held["date"]
+        return entry
+
+    def entries(self) -> list[Entry]:
+        """One for each chat."""
+        return [ranked[0] for ranked in self._ranked()]
+
+    def doubles(self) -> list[tuple[Entry, Entry]]:
+        """Each further file of a chat, with the one that is kept up to date."""
+        return [(other, ranked[0]) for ranked in self._ranked() for other in ranked[1:]]
+
+    def index_name(self) -> str:
+        """`index.md`, unless the user has a file of that name."""
+        if self._indexes:
+            return INDEX if INDEX in self._indexes else sorted(self._indexes)[0]
+        return INDEX if self._names.free(INDEX) == INDEX else self._names.free(_SPARE_INDEX)
+
+    def _ranked(self) -> list[list[Entry]]:
+        chats: dict[str, list[Entry]] = {}
+        for key, files in self._files.items():
+            for entry in files.values():
+                apart = host_of(entry["url"]) if entry["id"] else entry["name"]
+                chats.setdefault(key + " " + apart, []).append(entry)
+        return [_best_first(files) for files in chats.values()]
+
+
+def _hash_in(name: str) -> str:
+    found = _HASH.search(name)
+    return "#" + (found.groups[1] if found else name)
+
+
+def _last_change(conversation: Conversation) -> str:
+    """The time of copying would make every copy differ, and a writer cannot always see the file it replaces."""
+    times = [message.get("time", "") for message in conversation["messages"]]
+    return conversation["updated"] or sorted(times + [conversation["created"]])[-1]
+
+
+def _state(entry: Entry) -> list[object]:
+    return [entry["updated"], entry["title"], entry["partial"]]
+
+
+def _best(files: list[Entry]) -> Entry | None:
+    return _best_first(files)[0] if files else None
+
+
+def _best_first(files: list[Entry]) -> list[Entry]:
+    """Whole, then newest. Of equals, the one with a hash: a copy that the user made has another ending."""
+    if len(files) < 2:
+        return files
+    return sorted(files, key=_rank)[::-1]
+
+
+def _rank(entry: Entry) -> str:
+    whole, hashed = int(not entry["partial"]), int(_HASH.test(entry["name"]))
+    return f"{whole} {entry['updated']} {hashed} {entry['date']} {entry['name']}"
