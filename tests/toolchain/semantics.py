@@ -1,7 +1,9 @@
 """Ordinary Python that stock Transcrypt gets wrong. Each function must give the same on both runtimes."""
 
 # ruff: noqa: SIM905
-from typing import TypedDict, cast
+from typing import Generic, Protocol, TypedDict, TypeVar, cast, final
+
+from typing_extensions import override
 
 from ctxport.core.runtime.boundary import (
     Regex,
@@ -333,3 +335,80 @@ def declared_classes():
     except SyncError as error:
         error.code = "E1"
         return [str(error), error.code]
+
+
+class Crate(Parcel):
+    def __init__(self, weight=2, *, fragile=True, label=None):
+        super().__init__(weight, fragile=not fragile)
+        self.label = label
+
+    @staticmethod
+    def priced(base=1, *, tax=-1):
+        return [base, tax]
+
+    @classmethod
+    def kinds(cls, first="a", *, last="z"):
+        return [first, last]
+
+    def rows(self, *, count=2):
+        yield from range(count)
+
+
+class LateError(Exception):
+    def __init__(self, message="late", *, days=0):
+        super().__init__(message)
+        self.days = days
+
+
+def inherited_keywords():
+    def inner(value=0, *, scale=LIMIT):
+        return value * scale
+
+    crate = Crate(label="x")
+    later = [lambda: inner(2, scale=5), lambda: inner(scale=5), lambda: inner(2)]
+    try:
+        raise LateError(days=3)
+    except LateError as error:
+        caught = [str(error), error.days]
+    return [
+        [crate.facts, crate.label, Crate(7, fragile=False).facts],
+        [Crate.priced(), Crate.priced(tax=0), crate.priced(4, tax=2)],
+        [Crate.kinds(last=""), crate.kinds("b", last="c")],
+        [list(crate.rows()), list(crate.rows(count=1))],
+        [work() for work in later],
+        caught,
+    ]
+
+
+Held = TypeVar("Held")
+
+
+class Sized(Protocol):
+    def size(self) -> int: ...
+
+
+class Box(Generic[Held]):
+    held: Held
+
+    def __init__(self, held: Held) -> None:
+        self.held = held
+
+    def size(self) -> int:
+        return 1
+
+
+class Boxes(Box[list[Held]]):
+    @override
+    def size(self) -> int:
+        return len(self.held)
+
+
+@final
+class Words(Boxes[str]): ...
+
+
+def typed_code():
+    seen = set[str]()
+    seen.add("a")
+    boxes: list[Sized] = [Box[int](4), Words(["a", "b"]), cast("Sized", Boxes[int]([]))]
+    return [[box.size() for box in boxes], isinstance(boxes[1], Box), list(seen), dict[str, int]()]

@@ -9,7 +9,7 @@ from toolchain import semantics
 
 CASES = ["truthiness", "operators", "indexing", "loops", "hostile_keys", "strings", "ordering", "objects", "errors"]
 CASES += ["awaiting", "boundary", "times", "and_values", "computed_indexes", "iterables", "chains"]
-CASES += ["keywords", "declared_classes"]
+CASES += ["keywords", "declared_classes", "inherited_keywords", "typed_code"]
 
 
 @pytest.fixture(scope="module")

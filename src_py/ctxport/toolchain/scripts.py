@@ -72,12 +72,14 @@ def render_scripts(scripts: Sequence[Script], shell: jinja2.Template, debug: boo
     for script in scripts:
         linked[script.path] = program.link(script.entries, linked[_ENGINE].modules if script.follows_engine else ())
         code = linked[script.path].code
+        # A module that came with another script is not asked for again, so its style comes with it.
+        styles = [path for each in scripts for path in each.styles if each.entries[0] in linked[script.path].modules]
         text = shell.render(
             code=code,
             installs=list(map(module_key, script.installs)),
             site=script.site,
             entries=list(map(module_key, script.entries)),
-            styles={path.stem: " ".join(path.read_text(encoding="utf-8").split()) for path in script.styles},
+            styles={path.stem: " ".join(path.read_text(encoding="utf-8").split()) for path in styles},
         )
         if debug:
             before = [None] * text.count("\n", 0, text.index(code))

@@ -5,20 +5,27 @@ import re
 from collections.abc import Callable, Iterator
 
 _TYPE_FACTORIES = {"TypeVar", "NewType", "ParamSpec", "TypedDict"}
+_MARKS = {"final", "override"}
+_CLASS_NAME = re.compile(r"_?[A-Z]\w*[a-z]\w*")
 
 
 def _is_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
+def _bare(node: ast.expr) -> ast.expr:
+    """Without its type arguments."""
+    return node.value if isinstance(node, ast.Subscript) else node
+
+
 def _base_name(node: ast.expr) -> str:
-    return ast.unparse(node.value if isinstance(node, ast.Subscript) else node)
+    return ast.unparse(_bare(node))
 
 
 def _is_type_alias(node: ast.Assign) -> bool:
     if isinstance(node.value, ast.Call):
         return _base_name(node.value.func) in _TYPE_FACTORIES
-    camel_case = re.fullmatch(r"_?[A-Z]\w*[a-z]\w*", ast.unparse(node.targets[0]))
+    camel_case = _CLASS_NAME.fullmatch(ast.unparse(node.targets[0]))
     return bool(camel_case) and isinstance(node.value, ast.Subscript | ast.BinOp | ast.Name)
 
 
@@ -29,6 +36,8 @@ class _Eraser(ast.NodeTransformer):
         self.erased: set[str] = set()
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            node.decorator_list = [each for each in node.decorator_list if ast.unparse(each) not in _MARKS]
         super().generic_visit(node)
         if getattr(node, "body", None) == [] and not isinstance(node, ast.Module):
             vars(node)["body"] = [ast.copy_location(ast.Pass(), node)]
@@ -51,7 +60,10 @@ class _Eraser(ast.NodeTransformer):
         return None
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
-        if node.value is None or ast.unparse(node.annotation) == "TypeAlias":
+        if ast.unparse(node.annotation) == "TypeAlias":
+            self.erased.add(ast.unparse(node.target))
+            return None
+        if node.value is None:
             return None
         return self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))
 
@@ -62,7 +74,7 @@ class _Eraser(ast.NodeTransformer):
         if node.name in self.typed_dicts or "Protocol" in bases:
             self.erased.add(node.name)
             return None
-        node.bases = [base for base in node.bases if _base_name(base) != "Generic"]
+        node.bases = [_bare(base) for base in node.bases if _base_name(base) != "Generic"]
         return self.generic_visit(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST | None:
@@ -77,6 +89,8 @@ class _Eraser(ast.NodeTransformer):
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        if _CLASS_NAME.fullmatch(callee := _base_name(node.func)) or callee in ("dict", "list", "set"):
+            node.func = _bare(node.func)
         self.generic_visit(node)
         return node.args[1] if isinstance(node.func, ast.Name) and node.func.id == "cast" else node
 

@@ -22,6 +22,11 @@ def own_keywords(call: ast.Call) -> list[ast.keyword]:
     return [keyword for keyword in call.keywords if keyword.arg not in _BUILT_IN.get(callee_of(call), ())]
 
 
+def hidden_by_built_in(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    parameters = function.args.args + function.args.kwonlyargs
+    return any(parameter.arg in _BUILT_IN.get(function.name, ()) for parameter in parameters)
+
+
 @dataclass
 class Keywords:
     """Each as `function.parameter`. Types are gone, so all functions of one name count as one."""

@@ -5,10 +5,14 @@ import ast
 _LOADER = "ctxport.content.loading"
 
 
-def _deferred(tree: ast.Module) -> set[ast.ImportFrom]:
-    functions = (node for node in ast.walk(tree) if isinstance(node, ast.AsyncFunctionDef))
-    imports = (node for function in functions for node in ast.walk(function) if isinstance(node, ast.ImportFrom))
-    return {node for node in imports if (node.module or "").startswith("ctxport.content.")}
+def _deferred(parent: ast.AST, may_await: bool = False) -> set[ast.ImportFrom]:
+    """Any other import that is not at the top level stays, and is refused."""
+    if isinstance(parent, ast.ImportFrom):
+        exported = not any(name.name.startswith("_") for name in parent.names)
+        return {parent} if may_await and exported and (parent.module or "").startswith("ctxport.content.") else set()
+    if isinstance(parent, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        may_await = isinstance(parent, ast.AsyncFunctionDef)
+    return {node for child in ast.iter_child_nodes(parent) for node in _deferred(child, may_await)}
 
 
 def deferred_modules(tree: ast.Module) -> set[str]:

@@ -5,7 +5,7 @@ import ast
 
 def _defines(node: ast.stmt) -> set[str]:
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return {node.name}
+        return set() if node.decorator_list else {node.name}  # a decorator may enter it in a table
     targets = node.targets if isinstance(node, ast.Assign) else []
     return {target.id for target in targets if isinstance(target, ast.Name)}
 

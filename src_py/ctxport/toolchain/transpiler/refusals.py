@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
-from ctxport.toolchain.transpiler.keywords import callee_of
+from ctxport.toolchain.transpiler.keywords import callee_of, hidden_by_built_in
 from ctxport.toolchain.transpiler.lowering import RENAMED_ATTRIBUTES
 
 _SYNTAX: dict[type[ast.AST], str] = {
@@ -123,6 +123,8 @@ def _silent_fault(node: ast.AST) -> str | None:
             return "a missing key or index gives None instead of raising; test with `in` or `len` first"
         case ast.comprehension() if _names(node.target) & _free_names(node.iter):
             return "a comprehension's variable hides what it loops over; choose another name"
+        case ast.FunctionDef() | ast.AsyncFunctionDef() if hidden_by_built_in(node):
+            return f"this keyword is taken for that of the built-in `{node.name}`; choose another name"
         case ast.FunctionDef(name=name) if name.startswith("__") and name.endswith("__") and name not in _SPECIAL:
             return f"`{name}` is never called in the browser; write a plain method"
     return None

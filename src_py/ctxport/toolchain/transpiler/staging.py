@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ctxport.toolchain.problems import BuildError, place
@@ -30,6 +30,8 @@ class Staged:
     source_lines: dict[int, int]
     """From a line of `code` to the line of `path` that it came from."""
     imports: list[Import]
+    passed_on: dict[str, str]
+    """The module behind each name that it offers with `import x as x`."""
     defined: set[str]
     """At the top level."""
     bound: set[str]
@@ -81,21 +83,27 @@ def _stage(name: str, path: Path, roots: Sequence[Path], only: str | None) -> St
     load_when_reached(tree)
     if only:
         keep_only(tree, only)
+        if only in bound_names(tree) - _defined(tree):
+            raise BuildError(
+                f"{place(path)}: `{only}` would be missing in the browser; assign it at the top level here"
+            )
     _refuse(path, [*gone, *find_refusals(tree)])
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    imports = [
-        Import(node.module or "", alias.name, alias.asname or alias.name, node.lineno)
+    aliases = {
+        alias: Import(node.module or "", alias.name, alias.asname or alias.name, node.lineno)
         for node in tree.body
         if isinstance(node, ast.ImportFrom)
         for alias in node.names
-        if (alias.asname or alias.name) in used
-    ]
+    }
+    imports = [wanted for wanted in aliases.values() if wanted.alias in used]
+    passed_on = {alias.name: wanted.module for alias, wanted in aliases.items() if alias.asname == alias.name}
     tree.body = [node for node in tree.body if not isinstance(node, ast.ImportFrom)]
     defined, bound, keywords = _defined(tree), bound_names(tree), keywords_in(tree)
     lower(tree)
     code = ast.unparse(tree) + "\n"
     pairs = zip(_statements(ast.parse(code)), _statements(tree), strict=True)
-    return Staged(name, path, code, {new.lineno: old.lineno for new, old in pairs}, imports, defined, bound, keywords)
+    lines = {new.lineno: old.lineno for new, old in pairs}
+    return Staged(name, path, code, lines, imports, passed_on, defined, bound, keywords)
 
 
 def stage(entries: Iterable[str], roots: Sequence[Path], only: Mapping[str, str] | None = None) -> dict[str, Staged]:
@@ -103,27 +111,32 @@ def stage(entries: Iterable[str], roots: Sequence[Path], only: Mapping[str, str]
     staged: dict[str, Staged] = {}
 
     def visit(name: str, path: Path, trail: list[str]) -> Staged:
-        if name in staged:
-            return staged[name]
-        module = _stage(name, path, roots, (only or {}).get(name))
-        for wanted in module.imports:
-            where = place(path, wanted.line)
-            source = find_module(wanted.module, roots)
-            if source is None:
-                raise BuildError(
-                    f"{where}: `{wanted.name}` from `{wanted.module}` does not exist in the browser; "
-                    "use it in annotations only, or take it from ctxport.core.runtime.boundary"
-                )
-            if wanted.module in trail:
-                cycle = " -> ".join([*trail, wanted.module])
-                raise BuildError(f"{where}: import cycle ({cycle}); move what they share to a module of its own")
-            if wanted.name not in visit(wanted.module, source, [*trail, wanted.module]).defined:
-                raise BuildError(
-                    f"{where}: {place(source)} defines no `{wanted.name}` at run time; "
-                    "import it from the module that defines it, and use types in annotations only"
-                )
-        staged[name] = module
-        return module
+        if name not in staged:
+            module = _stage(name, path, roots, (only or {}).get(name))
+            staged[name] = replace(module, imports=[follow(wanted, path, trail) for wanted in module.imports])
+        return staged[name]
+
+    def follow(wanted: Import, path: Path, trail: list[str]) -> Import:
+        """The same import, from the module that defines the name."""
+        where = place(path, wanted.line)
+        source = find_module(wanted.module, roots)
+        if source is None:
+            raise BuildError(
+                f"{where}: `{wanted.name}` from `{wanted.module}` does not exist in the browser; "
+                "use it in annotations only, or take it from ctxport.core.runtime.boundary"
+            )
+        if wanted.module in trail:
+            cycle = " -> ".join([*trail, wanted.module])
+            raise BuildError(f"{where}: import cycle ({cycle}); move what they share to a module of its own")
+        module = visit(wanted.module, source, [*trail, wanted.module])
+        if wanted.name in module.defined:
+            return wanted
+        if wanted.name in module.passed_on:
+            return follow(replace(wanted, module=module.passed_on[wanted.name]), path, [*trail, wanted.module])
+        raise BuildError(
+            f"{where}: {place(source)} defines no `{wanted.name}` at run time; "
+            "import it from the module that defines it, and use types in annotations only"
+        )
 
     for entry in entries:
         path = find_module(entry, roots)
