@@ -134,18 +134,3 @@ def test_references_and_footnotes_stay_apart_across_merged_chats(both):
 def test_a_label_that_one_turn_has_to_itself_is_unchanged(body):
     reply = "See [1] and [2](https://b.example).\n\n[1]: https://a.example"
     assert reply in body(chat("Is `x[1]` [1](https://c.example)?", reply))
-
-
-@pytest.mark.parametrize(
-    ("text", "compact"),
-    [
-        ("Get it ([download here](https://a.example/x)) and run it", None),
-        ("High ([a.example](https://a.example/x), [the table](https://a.example/x)).", None),
-        ("High ([b.example](https://b.example/)).", None),
-        ("High ([a.example](https://a.example/x)).", "High."),
-    ],
-)
-def test_compact_drops_citations_and_never_the_author_s_words(both, text, compact):
-    conversation = chat("Why?", text)
-    conversation["messages"][1]["sources"] = [{"title": "download here", "url": "https://a.example/x"}]
-    assert Copied(both("render", conversation, {"format": "compact"}, NOW)).reply == (compact or text)

@@ -55,7 +55,7 @@ class Selection:
         # A prompt stays as typed: it may hold code without a fence.
         if self._cited or message["role"] == "user":
             return parts
-        return [self._trimmed(part, message["sources"]) for part in parts]
+        return [self._trimmed(part) for part in parts]
 
     def _wants(self, part: Part) -> bool:
         if part["type"] == "thinking":
@@ -66,14 +66,13 @@ class Selection:
             return bool(part.get("shown")) and part["text"] != ""
         return self._tools or bool(part.get("shown"))
 
-    def _trimmed(self, part: Part, sources: list[Source]) -> Part:
-        if part["type"] != "text" and not (part["type"] == "document" and part.get("language") == "markdown"):
-            return part
-        text = without_citations(part["text"], sources)
+    def _trimmed(self, part: Part) -> Part:
+        text = without_citations(part)
         if self._format == "compact" and part["type"] == "text" and _SPARE_LINES.test(text):
             text = outside_blocks(text, lambda prose: _SPARE_LINES.sub(prose, "\n\n"))
         trimmed = part.copy()
         trimmed["text"] = text
+        trimmed.pop("citations", None)
         return trimmed
 
 

@@ -1,27 +1,29 @@
-"""The one form that a citation takes inside a text, so that a format can take it out again."""
+"""Citations. A site writes them into its text with a mark, which moves with them through every later edit.
 
-from ctxport.core.model import Citation, Message, Part, Source
-from ctxport.core.runtime.boundary import Match, Regex
-from ctxport.core.text.fences import fenced_blocks, outside_code
+When the reading ends, the marks become each part's `citations`, so no format has to guess which links they are.
+"""
+
+from ctxport.core.model import Citation, Message, Part
+from ctxport.core.runtime.boundary import Regex
+from ctxport.core.text.fences import fenced_blocks
 from ctxport.core.text.links import host_of, link
 
-_CITATION = Regex(r" ?\((?:\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)(?:, )?)+\)")
 _MARK = "\ufdd1"  # a noncharacter
 _MARKED = Regex(r" ?\(\ufdd1(?:\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)(?:, )?)+\)")
+_MARK_IN_PLACE = Regex(r"(?<=\()\ufdd1(?=\\?\[)")  # also where a site has escaped the citation
 _TARGET = Regex(r"\]\(([^()\s]+)\)")
-_LINK = Regex(r"\[(?:\\.|[^\[\]\\\n])*\]\([^()\s]+\)")
 _WORD_END = Regex(r"[^a-zA-Z\d\udc00-\udfff]|$")
 _ASTRAL = Regex(r"[\ud800-\udbff][\udc00-\udfff]|[^\x00-\uffff]")
 
 
 def citation(urls: list[str]) -> str:
-    """` ([a.org](https://a.org/x), [b.org](https://b.org/y))`. List the same URLs in the message's sources."""
+    """` ([a.org](https://a.org/x), [b.org](https://b.org/y))`, marked. List the URLs in the message's sources too."""
     links: list[str] = []
     for url in urls:
         written = link("", url)
         if written and written not in links:
             links.append(written)
-    return " (" + ", ".join(links) + ")" if links else ""
+    return " (" + _MARK + ", ".join(links) + ")" if links else ""
 
 
 def note_citations(messages: list[Message]) -> None:
@@ -50,20 +52,16 @@ def _note(part: Part) -> None:
 
 
 def _unmarked(text: str) -> str:
-    return text.replace("(" + _MARK, "(")
+    return _MARK_IN_PLACE.sub(text, "")
 
 
-def without_citations(text: str, sources: list[Source]) -> str:
-    """A link with words of the author's own stays, wherever it leads."""
-    if not sources or "([" not in text:
-        return text
-    cited = {link("", source["url"]) for source in sources}
-
-    def drop(found: Match) -> str:
-        others = [one for one in _LINK.find_all(found.groups[0]) if one.groups[0] not in cited]
-        return found.groups[0] if others else ""
-
-    return outside_code(text, lambda prose: _CITATION.sub(prose, drop))
+def without_citations(part: Part) -> str:
+    if "citations" not in part:
+        return part["text"]
+    characters = list(part["text"])
+    starts = [0] + [one["end"] for one in part["citations"]]
+    ends = [one["start"] for one in part["citations"]] + [len(characters)]
+    return "".join(["".join(characters[start:end]) for start, end in zip(starts, ends, strict=True)])
 
 
 def cite_at(text: str, places: list[tuple[int, str]]) -> str:
