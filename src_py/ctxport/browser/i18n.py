@@ -3,6 +3,7 @@
 from ctxport.browser.messaging import is_orphaned
 from ctxport.browser.window import chrome, win
 from ctxport.core.errors import Failure, as_error
+from ctxport.core.model import Conversation
 from ctxport.core.runtime.boundary import Regex
 
 _THOUSANDS = Regex(r"\B(?=(?:\d{3}){1,7}$)")
@@ -32,6 +33,15 @@ def explain(failure: Failure) -> str:
     if error.kind == "nothing_in_format":
         error.detail = t("format_" + error.detail.replace("-", "_"))
     return error.worded(lambda key, site, detail: t(f"error_{key}", site, detail)) or failure["message"]
+
+
+def warnings_of(conversation: Conversation) -> list[str]:
+    """In the user's language. A hook's own sentence stays as it is."""
+    coded = conversation.get("notices", {})
+    return [
+        (t("notice_" + coded[text]["code"], *coded[text]["args"]) if text in coded else "") or text
+        for text in conversation["warnings"]
+    ]
 
 
 def translate_page() -> None:

@@ -13,6 +13,7 @@ Kind = Literal[
     "previous_chat",
     "which_region",
     "signed_out",
+    "other_account",
     "forbidden",
     "not_found",
     "rate_limited",
@@ -21,6 +22,8 @@ Kind = Literal[
     "challenge",
     "server_error",
     "too_large",
+    "partial",
+    "older",
     "empty",
     "changed",
     "nothing_in_format",
@@ -29,6 +32,8 @@ Kind = Literal[
     "reload_needed",
     "interrupted",
     "tab_gone",
+    "site_removed",
+    "disk_full",
     "invalid_manifest",
     "internal",
 ]
@@ -40,6 +45,7 @@ MESSAGES: dict[Kind, str] = {
     "previous_chat": "{site} still shows the previous chat. Wait for this one, or reload the page, then try again.",
     "which_region": "{site} keeps separate accounts at {detail}. Open the one that you use, then try again.",
     "signed_out": "You are signed out of {site}. Sign in, then try again.",
+    "other_account": "{site} is now in another account. Switch back to the one that this began in, then try again.",
     "forbidden": "{site} denies this account access to the conversation. Switch to the account that owns it.",
     "not_found": "{site} could not find this conversation. It may be deleted, or belong to another workspace.",
     "rate_limited": "{site} is limiting requests. Wait {detail}, then try again.",
@@ -48,6 +54,8 @@ MESSAGES: dict[Kind, str] = {
     "challenge": "{site} wants to check your browser. Reload its page, pass the check, then try again.",
     "server_error": "{site} is having trouble ({detail}). Try again in a few minutes.",
     "too_large": "This conversation is too large to read ({detail}). Use the site's own data export.",
+    "partial": "{site} gave only a part of this conversation.",
+    "older": "{site} gave an older copy than the one that you have. Try again later.",
     "empty": "This conversation is empty. Send a message first.",
     "changed": "{site} has changed how it answers ({detail}). Update CtxPort, or report this if it is current.",
     "nothing_in_format": "There is nothing to show in the {detail} format. Choose another format.",
@@ -56,6 +64,8 @@ MESSAGES: dict[Kind, str] = {
     "reload_needed": "CtxPort was updated or turned off. Reload the page, then try again.",
     "interrupted": "The browser stopped CtxPort before it had answered. If nothing came of it, try again.",
     "tab_gone": "The site's tab was closed or reloaded before it answered. Try again.",
+    "site_removed": "{site} at {detail} was removed from CtxPort, or turned off. Restore it in the options first.",
+    "disk_full": "The disk is full. Free some space, then try again.",
     "invalid_manifest": "The manifest of {site} is not valid: {detail}",
     "internal": 'CtxPort failed unexpectedly. Try again, or report it with "Check this site" in its toolbar popup.',
 }
@@ -68,6 +78,7 @@ PHRASES = {
     "forbidden_file": "{site} denies access to this file.",
     "not_found_file": "{site} no longer has this file.",
     "too_large_file": "This file is too large to save ({detail}).",
+    "rate_limited_budget": "{site} limits reading, and CtxPort leaves the rest to you. Wait {detail}, then try again.",
     # The length of a rate limit.
     "second": "a second",
     "seconds": "{detail} seconds",
@@ -78,8 +89,8 @@ PHRASES = {
 
 _UNDER_A_WEEK = Regex(r"^[1-5]?\d{1,5}$")
 
-Subject = Literal["", "list", "file"]
-"""What was being read, if not a conversation. A search reads a list."""
+Subject = Literal["", "list", "file", "budget"]
+"""What was being read, if not a conversation. A search reads a list. `budget` marks a wait of CtxPort's own."""
 
 
 class Failure(TypedDict):
@@ -160,10 +171,13 @@ def stops_the_rest(kind: Kind) -> bool:
     """Whether the next conversation would fail the same way, so that asking for it only adds load."""
     return kind in (
         "signed_out",
+        "other_account",
         "rate_limited",
         "challenge",
         "cancelled",
         "reload_needed",
         "interrupted",
         "which_region",
+        "site_removed",
+        "disk_full",
     )

@@ -11,6 +11,9 @@ from typing_extensions import TypedDict
 
 from ctxport.core.host import Host
 from ctxport.core.model import Message, Part, Source
+from ctxport.core.notices import Notice, in_english
+
+Warn = Callable[[Notice], None]
 
 
 class HookContext:
@@ -30,6 +33,7 @@ class HookContext:
         self.state: dict[str, Any] = {}
         """For hooks that carry something from one message to the next."""
         self.warnings: list[str] = []
+        self.notices: dict[str, Notice] = {}
         self.causes: list[str] = []
         self.partial = False
         """Set it when the site gave only some of the messages."""
@@ -47,8 +51,15 @@ class HookContext:
     def session_storage(self, key: str) -> str | None:
         return self._host.stored("session_storage", key) if self._host else None
 
-    def warn(self, text: str) -> None:
-        """Tell the user, in the front matter and the toast, that the copy lacks something."""
+    def warn(self, text: str | Notice) -> None:
+        """Tell the user, in the front matter and the toast, that the copy lacks something.
+
+        A `Notice` is shown in the user's language, and a string as it is.
+        """
+        if not isinstance(text, str):
+            coded = text
+            text = in_english(coded)
+            self.notices[text] = coded
         if text not in self.warnings:
             self.warnings.append(text)
 

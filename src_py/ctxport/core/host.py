@@ -5,6 +5,9 @@ from typing import Literal, NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
+from ctxport.core.model import Account
+
+Lane = Literal["read", "list", "file"]
 Store = Literal["cookie", "local_storage", "session_storage"]
 
 
@@ -42,6 +45,10 @@ class Job:
         self.paced = paced
         self.patience_ms = patience_ms
         self.on_wait = on_wait
+        self.account: Account | None = None
+        """If set, the job runs in this account or fails."""
+        self.lane: Lane = "read"
+        """What it is asking for now. A site may limit one lane and not the others."""
         self.cancelled = False
         self.interrupts: list[Callable[[], None]] = []
         """The host lists here how to stop what it is doing for this job."""

@@ -4,6 +4,8 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from ctxport.core.notices import Notice
+
 Role = Literal["user", "assistant"]
 PartType = Literal["text", "thinking", "tool_call", "tool_result", "document", "image", "attachment", "unknown"]
 
@@ -89,12 +91,14 @@ class Conversation(TypedDict):
     adapter_id: str
     adapter_version: str
     origin: NotRequired[str]
-    """Where it is kept, on a site that is self-hosted or has regions."""
+    """The server, on a self-hosted site."""
     account: NotRequired[Account]
     """The one that read it, where that is known without a further request."""
     project: NotRequired[Project]
     partial: NotRequired[bool]
     """The site gave only some of the messages."""
+    notices: NotRequired[dict[str, Notice]]
+    """The code and arguments behind each of the `warnings` that has them."""
     causes: NotRequired[list[str]]
     """The words of the exceptions behind its placeholders, for a bug report."""
 
@@ -107,6 +111,7 @@ class Summary(TypedDict):
     title: str
     updated: str
     snippet: str
+    project: NotRequired[Project]
 
 
 def text_part(text: str) -> Part:

@@ -5,18 +5,22 @@ import tomllib
 from pathlib import Path
 
 from ctxport.core.errors import MESSAGES, PHRASES
+from ctxport.core.notices import TEXTS
 from ctxport.toolchain.problems import BuildError, place
 
 LANGUAGES = ("en", "zh_CN")
 
 
-def _english_errors() -> dict[str, str]:
-    return {f"error_{key}": text.format(site="$1", detail="$2") for key, text in [*MESSAGES.items(), *PHRASES.items()]}
+def _english_from_source() -> dict[str, str]:
+    errors = {
+        f"error_{key}": text.format(site="$1", detail="$2") for key, text in [*MESSAGES.items(), *PHRASES.items()]
+    }
+    return errors | {f"notice_{code}": text for code, text in TEXTS.items()}
 
 
 def read_locales(folder: Path) -> dict[str, dict[str, dict[str, str]]]:
     """Each language's `messages.json`."""
-    english = _english_errors()
+    english = _english_from_source()
     texts: dict[str, dict[str, str]] = {}
     problems = []
     for path in sorted(folder.glob("*.toml")):

@@ -15,6 +15,7 @@ from ctxport.core.manifest.conditions import first_capture, pattern
 from ctxport.core.manifest.dom import DomRole, DomSource
 from ctxport.core.manifest.paths import time_at
 from ctxport.core.model import Message, Part, Role, Source, text_part, unknown_part
+from ctxport.core.text.citations import note_citations
 from ctxport.core.text.links import literal, one_line
 
 
@@ -57,6 +58,7 @@ class MessageReader:
         for panel in self.panels():
             converter = self._converter(False, panel)
             with_document(messages, document_of(panel, converter), _listed(converter.sources))
+        note_citations(messages)
         return messages
 
     def gaps(self) -> list[str]:

@@ -9,6 +9,7 @@ from ctxport.core.http.client import Client
 from ctxport.core.http.paging import fetch_page, fetch_whole, list_in
 from ctxport.core.manifest import Details, Endpoint
 from ctxport.core.manifest.paths import set_by_path, text_at
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import to_json
 
 _BEARABLE = ("not_found", "forbidden", "changed", "server_error", "timeout")
@@ -26,7 +27,9 @@ async def add_companions(client: Client, endpoint: Endpoint, reply: Any, ctx: Ho
         except CtxPortError as error:
             if "lacking" not in companion or error.kind not in _BEARABLE:
                 raise
-            ctx.warn(f"The conversation's {companion['lacking']} could not be read.")
+            ctx.warn(
+                notice("lacks_title") if companion["lacking"] == "title" else notice("lacks", companion["lacking"])
+            )
     return reply
 
 

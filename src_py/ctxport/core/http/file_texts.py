@@ -8,6 +8,7 @@ from ctxport.core.host import Job, Reply
 from ctxport.core.http.client import Client
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Conversation, Part
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import parse_json
 
 _BEARABLE = ("not_found", "forbidden", "changed", "server_error", "timeout", "too_large")
@@ -30,7 +31,7 @@ async def add_file_texts(client: Client, conversation: Conversation, ctx: HookCo
 
 def warn_of_missing_texts(manifest: AdapterManifest, conversation: Conversation, ctx: HookContext) -> None:
     for part in _waiting(manifest, conversation):
-        ctx.warn(f"The site keeps the text of {part.get('name', 'a paste')} in a file, which could not be read.")
+        ctx.warn(notice("text_in_file", part.get("name", "a paste")))
 
 
 def _waiting(manifest: AdapterManifest, conversation: Conversation) -> list[Part]:

@@ -68,7 +68,7 @@ def _start(index: int, parents: list[str] | None) -> dict[str, Any]:
 
 
 async def _parent_ids(client: Client, parents: Parents, variables: dict[str, str], job: Job) -> list[str]:
-    def refuse(_: str) -> None:
+    def refuse(_: object) -> None:
         raise CtxPortError("changed", client.manifest["name"], "its list of projects is cut short")
 
     first = await fetch_page(client, parents["endpoint"], variables, None, job)

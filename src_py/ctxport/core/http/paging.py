@@ -1,17 +1,17 @@
 """Follow an endpoint's pages."""
 
-from collections.abc import Callable
 from typing import Any
 
 from ctxport.core.errors import CtxPortError
+from ctxport.core.hooks import Warn
 from ctxport.core.host import Job
 from ctxport.core.http.client import Client
 from ctxport.core.manifest import Endpoint, Paging
 from ctxport.core.manifest.paths import get_by_path, set_by_path, text_at
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import parse_json, to_json
 
 MOST_PAGES = 5000
-_CUT_SHORT = "The site's pages ended unexpectedly, so some messages may be missing."
 
 
 async def fetch_page(
@@ -61,7 +61,7 @@ def next_cursor(paging: Paging, reply: Any, cursor: str | None, count: int) -> s
 
 
 async def fetch_whole(
-    client: Client, endpoint: Endpoint, variables: dict[str, str], first: Any, job: Job, warn: Callable[[str], None]
+    client: Client, endpoint: Endpoint, variables: dict[str, str], first: Any, job: Job, warn: Warn
 ) -> Any:
     """The first reply, with the items of every page in it."""
     paging = endpoint.get("paging")
@@ -75,13 +75,13 @@ async def fetch_whole(
     while True:
         items = list_in(client, reply, paging["items_path"])
         if pages and "id_path" in paging and not all(text_at(item, paging["id_path"]) for item in items):
-            warn("Messages in the site's reply lack their ids, so some may be in the copy twice.")
+            warn(notice("without_ids"))
         pages.append(_unseen(items, paging.get("id_path"), seen))
         cursor = next_cursor(paging, reply, cursor, len(items))
         if cursor is None or cursor in cursors or (items and not pages[-1]):
             promised = "more_path" in paging and get_by_path(reply, paging["more_path"]) is not False
             if promised or (cursor is not None and "cursor_path" in paging):
-                warn(_CUT_SHORT)
+                warn(notice("pages_cut_short"))
             break
         if len(pages) >= MOST_PAGES:
             raise CtxPortError("too_large", client.manifest["name"], f"over {MOST_PAGES} pages")

@@ -1,15 +1,13 @@
 """Which of a reply's messages are on screen, and in what order."""
 
-from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.hooks import HookContext
+from ctxport.core.hooks import HookContext, Warn
 from ctxport.core.manifest import ContentExtraction, Parsing, Tree
 from ctxport.core.manifest.conditions import first_capture
 from ctxport.core.manifest.paths import as_milliseconds, as_text, get_by_path, is_number, number_in, text_at
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import decode_component
-
-Warn = Callable[[str], None]
 
 
 def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Parsing, ctx: HookContext) -> list[Any]:
@@ -29,9 +27,9 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     parents = [text_at(node, tree["parent_path"]) for node in everything]
     forked = len(set(parents)) < len(parents)
     if any(named):
-        warn("The message on screen is missing from the site's reply. The newest branch was copied.")
+        warn(notice("leaf_absent"))
     elif forked:
-        warn("The site does not say which branch is on screen. The newest was copied.")
+        warn(notice("branch_unknown"))
     newest = _newest_leaf(nodes, set(parents), parsing["content"])
     if "children_path" in tree:  # a leaf that names a child shows that the reply stops short
         newest = _leaf_below(newest, nodes, everything, tree, warn)
@@ -78,7 +76,7 @@ def _leaf_below(leaf: str, nodes: dict[str, Any], listed: list[Any], tree: Tree,
         child = text_at(nodes[leaf], tree["children_path"] + ".-1")
         if child in family or nodes.get(child) is None:
             if child:
-                warn("The chain of messages is broken in the site's reply, so later messages may be missing.")
+                warn(notice("chain_broken_below"))
             return leaf
         family.add(child)
         leaf = child
@@ -103,7 +101,7 @@ def _chain(nodes: dict[str, Any], leaf: str, tree: Tree, warn: Warn) -> list[Any
     is_root = key in tree.get("root_ids", []) or (tree.get("unlisted_root") and key not in visited)
     chain.reverse()
     if (key and not is_root) or (len(chain) < len(nodes) and _is_named_as_child(top, nodes)):
-        warn("The chain of messages is broken in the site's reply, so earlier messages may be missing.")
+        warn(notice("chain_broken_above"))
     return chain
 
 

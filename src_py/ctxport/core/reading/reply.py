@@ -8,9 +8,11 @@ from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import any_holds
 from ctxport.core.manifest.paths import as_text, get_by_path, is_number, text_at, time_at
 from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part, unknown_part
+from ctxport.core.notices import notice
 from ctxport.core.reading.branch import any_has, in_order, visible_messages
 from ctxport.core.reading.declared_parts import read_declared
 from ctxport.core.runtime.boundary import is_pending
+from ctxport.core.text.citations import note_citations
 
 _MOST_CAUSES = 5
 
@@ -47,12 +49,13 @@ async def _read(
         raws = [raw | {role_field: role} for raw in raws for role in ("user", "assistant")]
     if any_holds(content.get("partial_when", []), reply):
         ctx.partial = True
-        ctx.warn("The site gave only part of this conversation, so some messages are missing.")
+        ctx.warn(notice("partial"))
     messages = await _read_messages(manifest, hooks, raws, ctx)
     if manifest["parsing"].get("name_models"):
         _name_models(messages)
     finished = hooks["after_parse"](messages, ctx)
     messages = messages if finished is None else finished
+    note_citations(messages)
     _refuse_if_unread(manifest, raws, messages, "; ".join(ctx.causes))
     _refuse_if_a_role_is_unread(manifest, messages)
     _warn_of_gaps(messages, ctx)
@@ -66,6 +69,7 @@ async def _read(
         "model": text_at(reply, content.get("model_path")) or _last_model(messages),
         "messages": messages,
         "warnings": ctx.warnings,
+        "notices": ctx.notices,
         "source_type": source_type,
         "adapter_id": manifest["id"],
         "adapter_version": manifest["version"],
@@ -90,7 +94,7 @@ def _check_tree(manifest: AdapterManifest, nodes: list[Any], needs_ids: bool, ct
         ordered = in_order(nodes, manifest["parsing"]["content"])
         answers = [role["mapping"].get(text_at(node, role["field"])) == "assistant" for node in ordered]
         if any(answers[index] and answers[index - 1] for index in range(1, len(answers))):
-            ctx.warn("The site's reply does not link its messages, so replaced ones may be in the copy.")
+            ctx.warn(notice("unlinked"))
     elif needs_ids and not any_has(nodes, tree["id_path"]):
         raise CtxPortError("changed", manifest["name"], f"no message has `{tree['id_path']}`")
 
@@ -212,9 +216,9 @@ def _warn_of_gaps(messages: list[Message], ctx: HookContext) -> None:
     for message in messages:
         for part in message["parts"]:
             if part["type"] == "unknown":
-                ctx.warn(f"A placeholder stands for content that could not be read: {part.get('name', 'unknown')}.")
+                ctx.warn(notice("placeholder", part.get("name", "unknown")))
         if message.get("unfinished"):
-            ctx.warn("A reply is unfinished: it was still being written, or was stopped.")
+            ctx.warn(notice("unfinished"))
 
 
 def _name_models(messages: list[Message]) -> None:

@@ -4,6 +4,7 @@ from typing_extensions import TypedDict
 
 from ctxport.core.hooks import HookContext
 from ctxport.core.model import Part
+from ctxport.core.notices import notice
 from ctxport.core.reading.documents import documents_of, note
 from ctxport.core.reading.markup import first_span
 from ctxport.core.runtime.boundary import Regex
@@ -44,7 +45,7 @@ def split_at_tags(text: str, opening: Regex) -> list[Stretch]:
 def tagged_document(stretch: Stretch, key: str, title: str, language: str, ctx: HookContext) -> Part:
     """A version that breaks off does not replace the last whole one."""
     if not stretch["closed"]:
-        ctx.warn(f"The reply breaks off inside {title}.")
+        ctx.warn(notice("breaks_off", title))
         return {"type": "document", "text": stretch["text"], "name": title + " (cut off)", "language": language}
     place = note("")
     documents_of(ctx).write(place, key, title, language, stretch["text"])

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest.paths import is_number, list_at, text_at
 from ctxport.core.model import Part
+from ctxport.core.notices import notice
 from ctxport.core.reading.documents import documents_of, note
 from ctxport.core.runtime.boundary import Regex, field, parse_json, to_json
 from ctxport.sites.chatgpt.python_regex import substitute
@@ -116,7 +117,7 @@ def replay_canvas(ctx: HookContext) -> None:
     for key in stale:
         document = documents.current(key)
         if document is not None and not document["name"].endswith("hand)"):
-            ctx.warn(f"The canvas {document['name']} was edited by hand. Those edits are not in the copy.")
+            ctx.warn(notice("edited_by_hand", document["name"]))
             document["name"] += " (without the edits made by hand)"
 
 

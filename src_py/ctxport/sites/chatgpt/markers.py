@@ -95,7 +95,7 @@ class Markers:
             if named:
                 return space + (literal(named) if prose else named)
         if kind in ("url", "video") and arguments:
-            return space + self._link(arguments, reference, prose[found.end : found.end + 1] == ")")
+            return space + self._link(arguments, reference)
         shown = self._shown(kind, arguments, reference)
         if LEFT_OVER in arguments and shown in self._drawn:  # its tag has drawn it
             return ""
@@ -114,15 +114,12 @@ class Markers:
             return cited or f" (source: {literal(names[0])})"
         return " " + not_copied("a citation without its source", self._ctx)
 
-    def _link(self, arguments: list[str], reference: Any, in_brackets: bool) -> str:
+    def _link(self, arguments: list[str], reference: Any) -> str:
         if text_at(arguments, "1").startswith("sandbox:/"):
             return f"[{literal(arguments[0])}]({link_target(arguments[1])})"
         given = [{"url": text_at(arguments, "1")}, field(reference, "item"), reference] + list_at(reference, "items")
         url = text_at(web_pages(given) or web_pages(self._references.named(arguments)), "0.url")
-        written = link(arguments[0], url)
-        if url and in_brackets and written == link("", url):  # it would pass for a citation; the escape does not show
-            return written.replace(".", "\\.", 1)
-        return written
+        return link(arguments[0], url)
 
     def _shown(self, kind: str, arguments: list[str], reference: Any) -> str:
         if kind == "navlist":

@@ -4,6 +4,7 @@ from typing import Any
 
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import Regex, field, parse_json
 from ctxport.core.text.fences import fenced
 from ctxport.core.text.links import link, literal
@@ -51,7 +52,7 @@ def widget(name: str, data: Any, ctx: HookContext) -> str:
 
 def not_copied(what: str, ctx: HookContext, data: Any = None) -> str:
     """A placeholder, with the words of what it stands for quoted below it."""
-    ctx.warn(f"Not copied: {what}.")
+    ctx.warn(notice("not_copied", what))
     lines = ["\n> " + literal(line) for line in prose_in(data).split("\n")]
     return f"[Not copied: {literal(what)}]" + ("" if lines == ["\n> "] else "".join(lines))
 

@@ -5,6 +5,7 @@ from typing import Any
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest.paths import get_by_path, text_at
 from ctxport.core.model import Part, Source, text_part
+from ctxport.core.notices import notice
 from ctxport.core.reading.documents import documents_of, language_of, note, replace_literally
 from ctxport.core.runtime.boundary import Regex, field
 from ctxport.core.text.maths import dollar_maths
@@ -73,7 +74,7 @@ def warn_if_changed(command: str, ctx: HookContext) -> None:
     changes_files = _CHANGES_FILES.test(command)
     for name in sorted(ctx.state.get("written", [])) if targets or changes_files else []:
         if name in targets or (changes_files and name in command):
-            ctx.warn(f"A command may have changed {name} after it was written. The copy does not show that change.")
+            ctx.warn(notice("changed_by_command", name))
 
 
 def split_inline(text: str, ctx: HookContext) -> list[Part]:

@@ -5,6 +5,7 @@ from typing import Any
 from ctxport.core.hooks import Content, HookContext
 from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
 from ctxport.core.model import Message, Part, Source, text_part, unknown_part
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import Regex, field
 from ctxport.core.text.maths import dollar_maths
 from ctxport.core.text.prose import unknown_block
@@ -82,7 +83,7 @@ def _read_text(text: str, typed: bool, ctx: HookContext) -> list[Part]:
     if typed:
         return [text_part(text)]
     if " supported on " in text and _STOCK_SENTENCE.test(text):
-        ctx.warn("Claude left a tool call out of its reply. A stock sentence stands in its place.")
+        ctx.warn(notice("call_hidden", "Claude"))
     return split_inline(text, ctx) if "<ant" in text else [text_part(dollar_maths(text))]
 
 

@@ -6,6 +6,7 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext, Transformed
 from ctxport.core.manifest.paths import get_by_path, list_at, text_at
 from ctxport.core.model import text_part, unknown_part
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import literal
 from ctxport.sites.github.timeline import Timeline, embedded_issue
@@ -38,8 +39,8 @@ def _from_data(issue: Any, reply: Any, ctx: HookContext) -> list[Any]:
     timeline = Timeline(issue, reply["more"])
     if timeline.missing():
         ctx.partial = True
-        how_many = f"Up to {timeline.missing()} of its {timeline.total}" if timeline.total else "Some of its"
-        ctx.warn(f"GitHub did not give the whole issue. {how_many} comments and events are missing.")
+        code = "issue_cut_short_by" if timeline.total else "issue_cut_short"
+        ctx.warn(notice(code, "GitHub", timeline.missing(), timeline.total))
     return [_message(node) for node in [issue | {"body": issue["body"] or ""}] + timeline.comments()]
 
 
@@ -59,7 +60,7 @@ def _from_html(reply: Any, ctx: HookContext) -> list[Any]:
         ctx.warn(warning)
     for gap in reply["gaps"]:
         ctx.partial = True
-        ctx.warn(f"Part of the thread could not be loaded, and is missing: {gap}")
+        ctx.warn(notice("gap_not_fetched", gap))
     for message in reply["messages"]:
         if message["parts"][0]["text"] == "reviewed":  # a review's heading, where it has no verdict
             message["parts"].pop(0)
@@ -67,7 +68,7 @@ def _from_html(reply: Any, ctx: HookContext) -> list[Any]:
     stated = sum(int(found.groups[1].replace(",", "")) for found in _COUNT.find_all(text_at(reply, "texts.count.0")))
     if stated >= len(messages) > 0:  # the opening post is not counted
         ctx.partial = True
-        ctx.warn(f"{stated - len(messages) + 1} of the discussion's {stated} comments and replies are missing.")
+        ctx.warn(notice("comments_missing", stated - len(messages) + 1, stated))
     return messages
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Part, Source, text_part
+from ctxport.core.notices import notice
 from ctxport.core.reading.markup import CodeFinder, trimmed
 from ctxport.core.runtime.boundary import Regex, field, parse_json
 from ctxport.core.text.citations import citation
@@ -51,7 +52,7 @@ class Cards:
                 cited.append(url)
                 self._add_source(url, self._titles.get(url, ""))
             elif card is None and "citation_card" in tag.groups[0]:
-                self._ctx.warn("A citation is left out, because Grok's reply does not give its source.")
+                self._ctx.warn(notice("source_not_given", "Grok"))
             else:
                 _cite(prose, cited)
                 parts.extend([text_part(trimmed("".join(prose))), self._read(card, tag.groups[0])])

@@ -5,6 +5,7 @@ from typing import Any
 from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.manifest.paths import as_text, list_at, text_at
+from ctxport.core.notices import notice
 from ctxport.core.themes import theme_of
 from ctxport.sites.kimi.blocks import read_message
 
@@ -143,7 +144,7 @@ def _check_reply(reply: Any, ctx: HookContext) -> Transformed | None:
     ids = {as_text(key) for key in list_at(messages, "*.id")}
     if any(as_text(child) not in ids for child in list_at(messages, "*.childrenMessageIds.*")):
         ctx.partial = True
-        ctx.warn("The site's reply names messages that it does not hold, so some may be missing.")
+        ctx.warn(notice("named_but_absent"))
     return None
 
 

@@ -2,6 +2,7 @@
 
 from ctxport.core.hooks import HookContext
 from ctxport.core.model import Source
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.citations import citation
 from ctxport.core.text.fences import outside_code
@@ -28,11 +29,11 @@ def with_marks_linked(text: str, results: dict[str, Source], cited: list[Source]
     def replace(run: Match) -> str:
         keys = [key.groups[0] for key in _KEYS.find_all(run.groups[0])]
         if not keys:
-            ctx.warn("A mark in a reply could not be read, so only its words are in the copy.")
+            ctx.warn(notice("mark_unread"))
             return _SIGNS.sub(run.groups[0], " ")
         found = [results[key] for key in keys if key in results]
         if len(found) < len(keys):
-            ctx.warn("A citation names a source that is not in the site's reply, so it was left out.")
+            ctx.warn(notice("source_absent"))
         cited.extend(found)
         return citation([source["url"] for source in found])
 

@@ -5,6 +5,7 @@ from typing import Any
 from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.manifest.paths import get_by_path, list_at, text_at
+from ctxport.core.notices import notice
 from ctxport.core.themes import theme_of
 from ctxport.sites.mistral.content import read_message
 from ctxport.sites.mistral.versions import on_screen
@@ -130,7 +131,7 @@ def _as_one(reply: Any, ctx: HookContext) -> Transformed | None:
     if not isinstance(get_by_path(page, "items"), list):
         return None
     if "nextCursor" not in page:
-        ctx.warn("The site's reply does not say whether it is whole, so some messages may be missing.")
+        ctx.warn(notice("maybe_partial"))
     shown = on_screen(page["items"], ctx)
     edits = [chunk for chunk in list_at(shown, "*.contentChunks.*") if text_at(chunk, "type") == "canva"]
     read = {

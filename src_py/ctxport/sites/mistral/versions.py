@@ -4,6 +4,7 @@ from typing import Any
 
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest.paths import get_by_path, is_number, text_at, time_at
+from ctxport.core.notices import notice
 
 
 def on_screen(messages: list[Any], ctx: HookContext) -> list[Any]:
@@ -11,13 +12,13 @@ def on_screen(messages: list[Any], ctx: HookContext) -> list[Any]:
     if any(text_at(message, "parentId") for message in messages):
         return _by_links(messages, ctx)
     if len(messages) > 1 and not all(is_number(get_by_path(message, "turn")) for message in messages):
-        ctx.warn("The site's reply neither links nor numbers its messages, so replaced ones may be in the copy.")
+        ctx.warn(notice("unnumbered"))
         return sorted(messages, key=lambda message: time_at(message, "createdAt"))
     rivals: dict[str, list[Any]] = {}
     for message in sorted(messages, key=_place):
         rivals.setdefault(f"at {_place(message)}", []).append(message)
     if len(rivals) < len(messages):
-        ctx.warn("The site's reply does not link its messages, so an answer may belong to a replaced prompt.")
+        ctx.warn(notice("unlinked_answers"))
     return [_latest(versions, ctx) for versions in rivals.values()]
 
 
@@ -29,7 +30,7 @@ def _by_links(messages: list[Any], ctx: HookContext) -> list[Any]:
         below.setdefault(parent if parent in known else "", []).append(message)
     tops = below.get("", messages)
     if any(text_at(top, "parentId") or _place(top) > 0 for top in tops):
-        ctx.warn("The chain of messages is broken in the site's reply, so some messages may be missing.")
+        ctx.warn(notice("chain_broken"))
     first = min([_place(top) for top in tops])
     rivals = [top for top in tops if _place(top) == first]
     shown: list[Any] = []
@@ -67,5 +68,5 @@ def _latest(rivals: list[Any], ctx: HookContext) -> Any:
     highest = max([_version(message) for message in kept])
     newest = [message for message in kept if _version(message) == highest]
     if len(newest) > 1:
-        ctx.warn("The site does not say which version of a message is on screen. The newest was copied.")
+        ctx.warn(notice("version_unknown"))
     return max(newest, key=lambda message: time_at(message, "createdAt"))
