@@ -8,20 +8,42 @@ from collections import Counter
 from ctxport.locations import CHECKOUT, PACKAGE
 
 HEAD = """
+from ctxport.browser.desktop import ask_desktop
+from ctxport.browser.dom import AbortSignal
+from ctxport.browser.elements import by_id
 from ctxport.browser.messaging import Sender, answer, ask, ask_tab
-from ctxport.protocol import tab, worker
+from ctxport.browser.window import listen, win
+from ctxport.desktop.link import answers
+from ctxport.desktop.link.client import Browser, Link
+from ctxport.protocol import clients, link, tab, tools, worker
+from ctxport.worker.native_link import notify, provide
 
 
 def turn(wanted: worker.TurnWanted, sender: Sender) -> worker.Turn:
     return {"granted": True, "held_ms": 0}
 
 
-async def use() -> None:
+async def opened(wanted: clients.ForUrl, signal: AbortSignal) -> clients.Opened:
+    return {"origin": wanted["url"], "loaded": True, "pages": []}
+
+
+async def about(_: None) -> link.Desktop:
+    return {"version": "1", "data_folder": "/"}
+
+
+async def use(browser: Browser, news: Link) -> None:
 """
 RIGHT = [
     '(await ask_tab(1, tab.READ_CHAT.of({"id": "a"})))["title"].strip()',
     'await ask(worker.TAKE_TURN.of({"site": "a", "paced": True}))',
     "answer(worker.TAKE_TURN, turn)",
+    '(await browser.request(clients.READ_HISTORY.of({"client": "a", "url": "b"})))["record"]["version"] + 1',
+    "provide(clients.OPEN_TAB, opened)",
+    'notify(tools.TOOLS_SEEN.of({"adapter": "a", "sha256": "b", "tools": []}))',
+    'news.on(tools.TOOLS_SEEN, lambda seen, browser: seen["adapter"])',
+    '(await ask_desktop(link.ABOUT_DESKTOP.of(None)))["version"].strip()',
+    "answers.provide(link.ABOUT_DESKTOP, about)",
+    'listen(by_id("a"), "keydown", lambda event: event.key)',
 ]
 WRONG = [
     'await ask_tab(1, tab.RAED_CHAT.of({"id": "a"}))',
@@ -32,6 +54,20 @@ WRONG = [
     'await ask(worker.TAKE_TURN.of({"site": "a"}))',
     "answer(worker.HOLD_SITE, turn)",
     'answer(worker.TAKE_TURN, lambda wanted, sender: wanted["site"])',
+    'await browser.request("history.read")',
+    'await browser.request(clients.RAED_HISTORY.of({"client": "a", "url": "b"}))',
+    'await browser.request(clients.READ_HISTORY.of({"client": "a", "uri": "b"}))',
+    '(await browser.request(clients.READ_HISTORY.of({"client": "a", "url": "b"})))["markdown"]',
+    'provide("clients.open", opened)',
+    "provide(clients.READ_HISTORY, opened)",
+    "provide(clients.TAKE_SCREENSHOT, opened)",
+    'notify(tools.TOOLS_SEEN.of({"adapter": "a"}))',
+    'news.on(tools.TOOLS_SEEN, lambda seen, browser: seen["adaptor"])',
+    '(await ask_desktop(link.ABOUT_DESKTOP.of(None)))["folder"]',
+    "answers.provide(tools.TOOLS_SEEN, about)",
+    'listen(by_id("a"), "click", lambda event: event.key)',
+    'by_id("a").textContnet = ""',
+    'win.document.body.closest("a").remove()',
 ]
 
 
@@ -50,5 +86,5 @@ def test_each_message_is_declared_once_and_only_in_the_protocol():
         names = re.findall(r'\bMethod\(\s*"([^"]+)"', path.read_text(encoding="utf-8"))
         assert not names or path.parent.name == "protocol", path
         declared.update(names)
-    assert len(declared) > 30
+    assert len(declared) > 50
     assert max(declared.values()) == 1

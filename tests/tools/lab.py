@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from ctxport.core.errors import CtxPortError
 from ctxport.desktop.cli import make_app
-from ctxport.desktop.link.client import Link, LinkError
+from ctxport.desktop.link.client import Link
+from ctxport.protocol.method import Method
 from standins.chrome import Options, launch
 from standins.mail.mailbox import ChatlessSite
 from standins.standin import route
@@ -22,7 +24,8 @@ HERE = Path(__file__).parent
 # The product offers no ungated call over the link, so the tests' copy of the worker gets one.
 TEST_METHODS = """
 {
-  const { provide } = ctxport["worker.native_link"];
+  const { Method } = ctxport["protocol.method"];
+  const provide = (name, handler) => ctxport["worker.native_link"].provide(Method(name), handler);
   const { call_tool } = ctxport["worker.tools.calls"];
   provide("test.call", ([id, tool, args, options], signal) => call_tool(id, tool, args, { ...options, signal }));
   provide("test.chrome", ([api, method, ...args]) => chrome[api][method](...args));
@@ -53,6 +56,11 @@ class Shop(ChatlessSite):
     @route("/.*", "GET POST")
     def page(self, request):
         return text_response("<!doctype html><h1>Shop</h1><script>window.pageSecret = 'hunter2'</script>")
+
+
+def named(method, params=None):
+    """A call of a method that only the tests have, or that they name as a client of another release would."""
+    return Method(method).of(params)
 
 
 def isolate(patch, folder):
@@ -116,7 +124,7 @@ class Lab:
     def ask(self, method, params=None):
         async def ask():
             async with self.linked() as browser:
-                return await browser.request(method, params, 10)
+                return await browser.request(named(method, params), 10)
 
         return asyncio.run(ask())
 
@@ -124,9 +132,9 @@ class Lab:
         return self.ask("test.call", [adapter, tool, args, options])
 
     def failure(self, *call, **options):
-        with pytest.raises(LinkError) as raised:
+        with pytest.raises(CtxPortError) as raised:
             self.call(*call, **options)
-        return raised.value.code, str(raised.value)
+        return raised.value.kind, str(raised.value)
 
     def chrome(self, api, method, *args):
         return self.ask("test.chrome", [api, method, *args])

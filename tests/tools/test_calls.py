@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ctxport.desktop.link.client import LinkError
+from ctxport.core.errors import CtxPortError
+from tools.lab import named
 
 SHOP = "shop.test"
 pytestmark = pytest.mark.usefixtures("shop")
@@ -57,7 +58,7 @@ def test_a_call_that_cannot_be_made_says_why(lab):
     assert lab.failure(SHOP, "echo", [1])[0] == "invalid_arguments"
     assert lab.failure("nothing", "echo")[0] == "not_installed"
     assert lab.failure(SHOP, "echo", sha256="0" * 64)[0] == "changed"
-    with pytest.raises(LinkError, match="has no method"):
+    with pytest.raises(CtxPortError, match="has no method"):
         lab.ask("tools.try")
     lab.user.open("https://notshop.test/")
     assert lab.failure(SHOP, "echo") == ("no_tab", "No tab is open on shop.test. Open one, then call again.")
@@ -66,12 +67,14 @@ def test_a_call_that_cannot_be_made_says_why(lab):
 def test_a_missing_tool_is_waited_for_and_then_named(lab):
     async def scenario():
         async with lab.linked() as browser:
-            missing = asyncio.create_task(browser.request("test.call", [SHOP, "pay_now", {}, {}]))
+            missing = asyncio.create_task(browser.request(named("test.call", [SHOP, "pay_now", {}, {}])))
             while not missing.done():
-                await browser.request("test.skip", 1000)
-            with pytest.raises(LinkError, match=r"has no tool pay_now on https://www\.shop\.test\. Its tools there: "):
+                await browser.request(named("test.skip", 1000))
+            with pytest.raises(
+                CtxPortError, match=r"has no tool pay_now on https://www\.shop\.test\. Its tools there: "
+            ):
                 await missing
-            early = asyncio.create_task(browser.request("test.call", [SHOP, "pay_now", {}, {}]))
+            early = asyncio.create_task(browser.request(named("test.call", [SHOP, "pay_now", {}, {}])))
             await asyncio.to_thread(lab.user.open, "https://pay.shop.test/")
             assert await early == "paid"
 
@@ -83,14 +86,14 @@ def test_calls_take_turns_and_a_cancelled_one_never_runs(lab):
         async with lab.linked() as browser:
             lab.user.run("document.documentElement.dataset.hold = 'yes'")
             calls = {
-                label: asyncio.create_task(browser.request("test.call", [SHOP, "work", {"label": label}, {}]))
+                label: asyncio.create_task(browser.request(named("test.call", [SHOP, "work", {"label": label}, {}])))
                 for label in "abcd"
             }
             await asyncio.to_thread(lab.user.wait, lambda: in_page(lab, "log"))
             for label in "ac":
                 calls[label].cancel()
             await asyncio.wait([calls["a"], calls["c"]])
-            await browser.request("adapters.status")
+            await browser.request(named("adapters.status"))
             lab.user.run("delete document.documentElement.dataset.hold")
             return [await calls[label] for label in "bd"]
 

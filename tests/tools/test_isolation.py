@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from tools.lab import named
+
 pytestmark = pytest.mark.usefixtures("shop")
 
 
@@ -79,7 +81,7 @@ def test_worlds_of_closed_pages_make_room_for_new_ones(lab):
         async with lab.linked() as browser:
             for number in range(80):
                 world = {"worldId": f"probe https://{number},shop,test", "csp": "default-src 'none'"}
-                await browser.request("test.chrome", ["userScripts", "configureWorld", world])
+                await browser.request(named("test.chrome", ["userScripts", "configureWorld", world]))
 
     lab.call("probe", "globals")
     asyncio.run(fill())

@@ -12,7 +12,8 @@ from selenium_axe_python import Axe
 from ctxport.desktop.link.client import Link
 from ctxport.desktop.link.endpoints import published_endpoints
 from ctxport.desktop.tool_adapters import store
-from tools.lab import Lab
+from ctxport.protocol.link import DISCONNECTED
+from tools.lab import Lab, named
 
 GREEN, ORANGE = "#22c55e", "#f97316"
 
@@ -83,19 +84,19 @@ def test_the_link_comes_back_after_the_worker_is_stopped(lab, shop, monkeypatch)
     monkeypatch.setenv("CTXPORT_HOME", str(lab.folder / "data"))
 
     async def scenario():
-        heard = asyncio.Queue()
-        async with Link(lambda _, method, __: heard.put_nowait(method)) as link:
+        lost, link = asyncio.Event(), Link()
+        link.on(DISCONNECTED, lambda *_: lost.set())
+        async with link:
             before = await link.browser(wait=10)
-            assert await before.request("test.chrome", ["alarms", "get", "native-link"])
+            assert await before.request(named("test.chrome", ["alarms", "get", "native-link"]))
             for command in ["enable", "stopAllWorkers", "disable"]:
                 lab.user.cdp(f"ServiceWorker.{command}")
-            while await heard.get() != "link.disconnected":
-                pass
+            await lost.wait()
             lab.user.open("https://pay.shop.test/")
             after = await link.browser(wait=10)
             assert after is not before
             assert after.profile == before.profile
-            return await after.request("test.call", ["shop.test", "pay_now", {}, {}])
+            return await after.request(named("test.call", ["shop.test", "pay_now", {}, {}]))
 
     assert asyncio.run(scenario()) == "paid"
 

@@ -11,10 +11,14 @@ from pathlib import Path
 
 import pytest
 
+from ctxport.core.errors import CtxPortError
 from ctxport.desktop.link import endpoints
-from ctxport.desktop.link.client import Link, LinkError
+from ctxport.desktop.link.client import Link
 from ctxport.desktop.link.frames import read_frame, to_chunks, to_frame
 from ctxport.desktop.tool_adapters import store
+from ctxport.protocol.link import CONNECTED, DISCONNECTED, PROTOCOL
+from ctxport.protocol.method import Method
+from tools.lab import named
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="about Unix sockets")
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("home")]
@@ -40,13 +44,14 @@ class FakeWorker:
 
 
 @contextlib.asynccontextmanager
-async def browser_running(profile="one", protocol=1):
+async def browser_running(profile="one", protocol=PROTOCOL):
     pipe = asyncio.subprocess.PIPE
     host = await asyncio.create_subprocess_exec(
         sys.executable, "-m", "ctxport.desktop.link.host", stdin=pipe, stdout=pipe
     )
     worker = FakeWorker(host)
-    worker.send({"method": "link.hello", "params": {"protocol": protocol, "profile": profile, "name": "Fake"}})
+    hello = {"protocol": protocol, "profile": profile, "name": "Fake", "version": "0.1.0"}
+    worker.send({"method": "link.hello", "params": hello})
     try:
         assert (await worker.receive())["method"] == "link.ready"
         yield worker
@@ -58,7 +63,8 @@ async def browser_running(profile="one", protocol=1):
 async def test_clients_that_use_the_same_id_get_their_own_answers():
     async with browser_running() as worker, Link() as first, Link() as second:
         asked = [
-            asyncio.create_task((await link.browser()).request("echo", n)) for n, link in enumerate([first, second])
+            asyncio.create_task((await link.browser()).request(named("echo", n)))
+            for n, link in enumerate([first, second])
         ]
         requests = [await worker.receive(), await worker.receive()]
         for request in reversed(requests):
@@ -69,7 +75,7 @@ async def test_clients_that_use_the_same_id_get_their_own_answers():
 async def test_large_messages_cross_in_frames_that_chrome_accepts():
     text = '"\\' * 700_000 + "😀汉\ud83d" * 200_000
     async with browser_running() as worker, Link() as link:
-        asked = asyncio.create_task((await link.browser()).request("echo", text))
+        asked = asyncio.create_task((await link.browser()).request(named("echo", text)))
         request = await worker.receive()
         worker.send({"id": request["id"], "result": request["params"]})
         assert await asked == text
@@ -79,29 +85,31 @@ async def test_large_messages_cross_in_frames_that_chrome_accepts():
 async def test_cancelling_timing_out_and_leaving_all_cancel_in_the_worker():
     async with browser_running() as worker, Link() as link:
         browser = await link.browser()
-        cancelled = asyncio.create_task(browser.request("slow"))
+        cancelled = asyncio.create_task(browser.request(named("slow")))
         request = await worker.receive()
         cancelled.cancel()
         assert await worker.receive() == {"cancel": request["id"]}
         worker.send({"id": request["id"], "result": "too late"})
 
-        with pytest.raises(LinkError, match=r"did not answer slow within 0\.05 s"):
-            await browser.request("slow", timeout=0.05)
+        with pytest.raises(CtxPortError, match=r"did not answer slow within 0\.05 s"):
+            await browser.request(named("slow"), timeout=0.05)
         request = await worker.receive()
         assert await worker.receive() == {"cancel": request["id"]}
 
-        abandoned = asyncio.create_task(browser.request("slow"))
+        abandoned = asyncio.create_task(browser.request(named("slow")))
         request = await worker.receive()
         await browser.close()
         assert await worker.receive() == {"cancel": request["id"]}
-        with pytest.raises(LinkError):
+        with pytest.raises(CtxPortError):
             await abandoned
 
 
 async def test_a_listener_follows_profiles_as_they_come_and_go():
-    heard = asyncio.Queue()
-    async with Link(lambda browser, *news: heard.put_nowait((browser.profile, *news))) as link:
-        with pytest.raises(LinkError, match="No browser is connected"):
+    heard, link = asyncio.Queue(), Link()
+    for news in [CONNECTED, DISCONNECTED, Method("news")]:
+        link.on(news, lambda params, browser, name=news.name: heard.put_nowait((browser.profile, name, params)))
+    async with link:
+        with pytest.raises(CtxPortError, match="No browser is connected"):
             await link.browser()
         async with browser_running("work"):
             assert await heard.get() == ("work", "link.connected", None)
@@ -109,12 +117,12 @@ async def test_a_listener_follows_profiles_as_they_come_and_go():
                 assert await heard.get() == ("home", "link.connected", None)
                 home.send({"method": "news", "params": [1]})
                 assert await heard.get() == ("home", "news", [1])
-                pending = asyncio.create_task((await link.browsers())[1].request("slow"))
+                pending = asyncio.create_task((await link.browsers())[1].request(named("slow")))
                 await home.receive()
             assert await heard.get() == ("home", "link.disconnected", None)
-            with pytest.raises(LinkError) as failure:
+            with pytest.raises(CtxPortError) as failure:
                 await pending
-            assert failure.value.code == "disconnected"
+            assert failure.value.kind == "disconnected"
             assert [browser.profile for browser in await link.browsers()] == ["work"]
     assert list(endpoints.run_folder().iterdir()) == []
 
@@ -152,9 +160,58 @@ async def test_the_socket_is_private_however_long_the_data_folder_is(home, monke
 
 
 async def test_an_extension_of_another_protocol_is_named_as_such():
-    async with browser_running(protocol=2), Link() as link:
-        with pytest.raises(LinkError, match="Reload it"):
-            await (await link.browser()).request("echo")
+    async with browser_running(protocol=1), Link() as link:
+        with pytest.raises(CtxPortError, match="Reload it"):
+            await (await link.browser()).request(named("echo"))
+
+
+async def test_a_newer_extension_is_not_blamed():
+    async with browser_running(protocol=PROTOCOL + 1), Link() as link:
+        with pytest.raises(CtxPortError, match=r"command line is older than the extension\. Update ctxport"):
+            await (await link.browser()).request(named("echo"))
+
+
+@pytest.mark.parametrize("extension", [1, PROTOCOL])
+async def test_a_client_of_the_first_protocol_is_served_or_told_to_restart(extension):
+    """It greets with the key alone, asks only a browser of protocol 1, and shows an `error`'s `message`."""
+    async with browser_running(protocol=extension) as worker:
+        (endpoint,) = endpoints.published_endpoints()
+        reader, writer = await endpoints.dial(endpoint.address)
+        writer.write(to_frame({"key": endpoint.key}) + to_frame({"id": 7, "method": "echo", "params": "a"}))
+        assert (await read_frame(reader))["browser"]["protocol"] == 1
+        if extension == 1:
+            worker.send({"id": (await worker.receive())["id"], "result": "a"})
+            assert await read_frame(reader) == {"id": 7, "result": "a"}
+        else:
+            reply = await read_frame(reader)
+            assert (reply["id"], reply["error"]["code"]) == (7, "outdated")
+            assert "restart the AI client" in reply["error"]["message"]
+        writer.close()
+
+
+async def test_the_host_answers_the_worker_and_keeps_its_ids_apart_from_a_client_s(home):
+    async with browser_running() as worker, Link() as link:
+        pending = asyncio.create_task((await link.browser()).request(named("echo")))
+        number = (await worker.receive())["id"]
+
+        worker.send({"id": number, "method": "desktop.about", "params": None})
+        assert (await worker.receive())["result"]["data_folder"] == str(home)
+        worker.send({"id": number, "method": "later", "params": None})
+        assert (await worker.receive())["failure"]["kind"] == "unknown_method"
+
+        worker.send({"id": number, "result": "for the client"})
+        assert await pending == "for the client"
+
+
+async def test_only_a_request_that_acts_may_have_been_done_when_its_browser_left():
+    async with Link() as link:
+        async with browser_running() as worker:
+            browser = await link.browser()
+            calls = [Method("slow", repeatable=repeatable).of(None) for repeatable in [True, False]]
+            pending = [asyncio.create_task(browser.request(call)) for call in calls]
+            await worker.receive(), await worker.receive()
+        errors = await asyncio.gather(*pending, return_exceptions=True)
+    assert ["may or may not have been done" in error.message for error in errors] == [False, True]
 
 
 async def test_tools_are_remembered_across_pages_until_the_script_changes():

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from ctxport.desktop.link import HOST_NAME, registration
+from ctxport.desktop.link import registration
 from ctxport.extension_id import EXTENSION_ID
+from ctxport.protocol.link import HOST_NAME
 
 MANIFEST = f"NativeMessagingHosts/{HOST_NAME}.json"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's browser folders")

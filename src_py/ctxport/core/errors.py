@@ -7,6 +7,13 @@ from typing_extensions import TypedDict
 
 from ctxport.core.runtime.boundary import Regex, floor
 
+# Met only by the link, its clients and tool adapters. Their texts are each a `Problem` in `protocol/`.
+LinkKind = Literal[
+    "no_browser", "no_desktop", "disconnected", "outdated", "unknown_method", "busy",
+    "closed", "off", "not_allowed", "denied", "unanswered", "unknown_site", "unsupported", "bad_cursor",
+    "not_installed", "user_scripts_off", "unknown_tool", "invalid_arguments", "tool_failed",
+    "no_tab", "tab_closed", "page_changed", "page_lost", "capture_failed",
+]  # fmt: skip
 Kind = Literal[
     "not_a_conversation",
     "no_id_yet",
@@ -36,6 +43,7 @@ Kind = Literal[
     "disk_full",
     "invalid_manifest",
     "internal",
+    LinkKind,
 ]
 
 # These are also shown for an export, a search or a saved file, so none says what the user was doing.
@@ -93,6 +101,14 @@ Subject = Literal["", "list", "file", "budget"]
 """What was being read, if not a conversation. A search reads a list. `budget` marks a wait of CtxPort's own."""
 
 
+class Phrase(TypedDict):
+    """A text from another table than this module's."""
+
+    key: str
+    arguments: list[str]
+    english: str
+
+
 class Failure(TypedDict):
     """An error as plain data, to be stored or sent."""
 
@@ -102,6 +118,7 @@ class Failure(TypedDict):
     message: str
     cause: NotRequired[str]
     subject: NotRequired[Subject]
+    phrase: NotRequired[Phrase]
 
 
 class CtxPortError(Exception):
@@ -110,18 +127,30 @@ class CtxPortError(Exception):
     `cause` holds the words of an exception behind it. They are for a bug report, and never in `message`.
     """
 
-    def __init__(self, kind: Kind, site: str = "", detail: str = "", cause: str = "", subject: Subject = "") -> None:
+    def __init__(
+        self,
+        kind: Kind,
+        site: str = "",
+        detail: str = "",
+        cause: str = "",
+        subject: Subject = "",
+        *,
+        phrase: Phrase | None = None,
+    ) -> None:
         self.kind = kind
         self.site = site
         self.detail = detail
         self.cause = cause
         self.subject = subject
+        self.phrase = phrase
         self.code = "E-PARSE-001" if kind in ("not_a_conversation", "no_id_yet") else "E-PARSE-005"
         self.message = self.worded(_in_english)
         super().__init__(f"{self.message} ({detail})" if kind == "internal" and detail else self.message)
 
     def worded(self, text_of: Callable[[str, str, str], str]) -> str:
         """The message, from a function that fills a text of `MESSAGES` or `PHRASES` with a site and a detail."""
+        if self.phrase:
+            return self.phrase["english"]
         detail = self.detail
         if self.kind == "rate_limited":
             unit, count = _rounded_up(detail)
@@ -132,7 +161,7 @@ class CtxPortError(Exception):
 
     def about(self, site: str, subject: Subject = "") -> "CtxPortError":
         """The same error, completed by a caller that knows more of what was being read."""
-        return CtxPortError(self.kind, site, self.detail, self.cause, subject or self.subject)
+        return CtxPortError(self.kind, site, self.detail, self.cause, subject or self.subject, phrase=self.phrase)
 
 
 def _in_english(key: str, site: str, detail: str) -> str:
@@ -158,12 +187,19 @@ def as_failure(error: object) -> Failure:
         failure["cause"] = known.cause
     if known.subject:
         failure["subject"] = known.subject
+    if known.phrase:
+        failure["phrase"] = known.phrase
     return failure
 
 
 def as_error(failure: Failure) -> CtxPortError:
     return CtxPortError(
-        failure["kind"], failure["site"], failure["detail"], failure.get("cause", ""), failure.get("subject", "")
+        failure["kind"],
+        failure["site"],
+        failure["detail"],
+        failure.get("cause", ""),
+        failure.get("subject", ""),
+        phrase=failure.get("phrase"),
     )
 
 

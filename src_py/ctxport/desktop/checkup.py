@@ -10,12 +10,14 @@ from importlib.metadata import version
 from typing import Literal, NamedTuple
 
 from ctxport import locations
+from ctxport.core.errors import CtxPortError
 from ctxport.desktop.link import registration
-from ctxport.desktop.link.client import Browser, Link, LinkError
+from ctxport.desktop.link.client import Browser, Link
 from ctxport.desktop.tool_adapters import store
 from ctxport.desktop.tool_adapters.in_extension import site_hosts
 from ctxport.desktop.tool_adapters.live import ALLOW_USER_SCRIPTS, built_version, runs_what_is_installed
 from ctxport.desktop.traps import traps
+from ctxport.protocol.tools import ADAPTERS_STATUS
 
 _SETUP = "Run `ctxport setup`."
 _RELOAD = "Reload CtxPort at chrome://extensions."
@@ -120,8 +122,10 @@ async def _browsers() -> list[Finding]:
 
 async def _browser(browser: Browser) -> list[Finding]:
     try:
-        status = await browser.request("adapters.status", timeout=15)
-    except LinkError as error:
+        status = await browser.request(ADAPTERS_STATUS.of(None), timeout=15)
+    except CtxPortError as error:
+        if error.kind == "outdated":
+            return [Finding("FAIL", f"{browser.name} is connected, but runs another release.", error.message)]
         return [Finding("FAIL", f"{browser.name} is connected, but its extension does not answer. {error}", _RELOAD)]
     found = [Finding("ok", f"{browser.name} is connected and answers.")]
     if browser.extension_version != version("ctxport"):

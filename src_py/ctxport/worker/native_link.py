@@ -1,66 +1,81 @@
-"""The worker's end of the link to the command line and the MCP server. `desktop/link` describes the messages.
+"""The worker's end of the link to the desktop. `protocol/link.py` describes the messages.
 
-Other modules offer a method with `provide` and reach every client with `notify`.
+Other modules offer a method with `provide`, reach every client with `notify`, and ask the host with `ask_desktop`.
 """
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, cast
 
-from ctxport.browser.messaging import failure_of
-from ctxport.browser.window import chrome, deferred, delay, detach, new, now, win
-from ctxport.core.errors import CtxPortError
+from ctxport.browser.api.alarms import alarms, stop_alarm
+from ctxport.browser.api.runtime import Port, runtime
+from ctxport.browser.api.storage import Stored
+from ctxport.browser.api.tabs import tabs, windows
+from ctxport.browser.dom import AbortController, AbortSignal
+from ctxport.browser.javascript import Deferred
+from ctxport.browser.messaging import Sender, answer, failure_of
+from ctxport.browser.window import deferred, delay, detach, new, now, win
+from ctxport.core.errors import as_error
 from ctxport.core.runtime.boundary import parse_json, spawn, to_json
+from ctxport.protocol.link import (
+    DESKTOP_GONE,
+    HELLO,
+    HOST_NAME,
+    LINK_STATE,
+    NO_DESKTOP,
+    PROTOCOL,
+    READY,
+    RELAY,
+    UNKNOWN_TO_EXTENSION,
+    Chunk,
+    Hello,
+    LinkState,
+    Message,
+    check_protocols,
+)
+from ctxport.protocol.method import Call, Method, Params, Result
 
-# Takes the params, and an AbortSignal that fires when the client cancels or goes away.
-Method = Callable[[Any, Any], Awaitable[Any]]
-
-PROTOCOL = 1
-HOST_NAME = "dev.ctxport.host"
 _CHUNK_LENGTH = 1_000_000
 _QUIET_MS = 2000
 _START_MS = 5000
 _RETRY_MS = [250, 1000, 4000, 15000]
 _ALARM = "native-link"
 
-
-class LinkError(Exception):
-    """A failure that the client gets with its code. Any other exception arrives as `internal`."""
-
-    def __init__(self, code: str, message: str) -> None:
-        self.code = code
-        self.message = message
-        super().__init__(message)
-
-
-def as_link_error(error: Exception) -> LinkError:
-    if isinstance(error, LinkError):
-        return error
-    if isinstance(error, CtxPortError):
-        return LinkError(error.kind, error.message)
-    code = "shutting_down" if "browser is shutting down" in str(error) else "internal"
-    return LinkError(code, failure_of(error)["message"])
-
-
-_methods: dict[str, Method] = {}
+_handlers: dict[str, Callable[[Any, AbortSignal], Awaitable[object]]] = {}
 _when_linked: list[Callable[[], object]] = []
 
 
 class _Connection:
     """One run of the native host."""
 
-    def __init__(self, hello: Any) -> None:
+    def __init__(self, hello: Hello) -> None:
         self.ready = False
         self.closed = False
+        self.protocol = 0
         self.reason = ""
         self.settled = deferred()
         self._pieces: list[str] = []
-        self._running: dict[str, Any] = {}
-        self._port = chrome.runtime.connectNative(HOST_NAME)
+        self._running: dict[str, AbortController] = {}
+        self._asked = 0
+        self._replies: dict[str, Deferred[Message]] = {}
+        self._port: Port[Chunk] = runtime.connectNative(HOST_NAME)
         self._port.onMessage.addListener(self._on_chunk)
         self._port.onDisconnect.addListener(self._on_disconnect)
-        self.send({"method": "link.hello", "params": hello})
+        self.notify(HELLO.of(hello))
 
-    def send(self, message: Any) -> None:
+    def notify(self, call: Call[None]) -> None:
+        self._send({"method": call.name, "params": call.params})
+
+    async def request(self, call: Call[Result]) -> Result:
+        self._asked += 1
+        reply: Deferred[Message] = deferred()
+        self._replies[str(self._asked)] = reply
+        self._send({"id": self._asked, "method": call.name, "params": call.params})
+        response = await reply.promise
+        if "failure" in response:
+            raise as_error(response["failure"])
+        return cast(Result, response["result"])
+
+    def _send(self, message: Message) -> None:
         text: Any = to_json(message)
         start = 0
         while start < len(text) and not self.closed:
@@ -70,41 +85,46 @@ class _Connection:
             self._port.postMessage({"text": text[start:end], "more": end < len(text)})
             start = end
 
-    def _on_chunk(self, chunk: Any) -> None:
+    def _on_chunk(self, chunk: Chunk) -> None:
         self._pieces.append(chunk["text"])
         if chunk["more"]:
             return
         message = parse_json("".join(self._pieces))
         self._pieces = []
-        if "id" in message:
+        if "id" in message and "method" in message:
             detach(self._answer(message))
+        elif "id" in message:
+            self._replies.pop(str(message["id"])).resolve(message)
         elif "cancel" in message:
             if str(message["cancel"]) in self._running:
                 self._running[str(message["cancel"])].abort()
-        elif message["method"] == "link.ready":
+        elif message["method"] == READY.name:
+            self.protocol = message["params"]["protocol"]
             self.ready = True
             self.settled.resolve()
             _link.on_ready()
 
-    async def _answer(self, request: Any) -> None:
+    async def _answer(self, request: Message) -> None:
         cancellation = new(win.AbortController)
         self._running[str(request["id"])] = cancellation
         try:
-            if request["method"] not in _methods:
-                raise LinkError("unknown_method", f"The extension has no method {request['method']}. Reload it.")
-            result = await _methods[request["method"]](request["params"], cancellation.signal)
-            self.send({"id": request["id"], "result": result})
+            if request["method"] not in _handlers:
+                raise UNKNOWN_TO_EXTENSION.error(request["method"])
+            result = await _handlers[request["method"]](request["params"], cancellation.signal)
+            self._send({"id": request["id"], "result": result})
         except Exception as error:
-            known = as_link_error(error)
-            if known.code != "shutting_down":  # then the link's closing tells the client, and better
-                self.send({"id": request["id"], "error": {"code": known.code, "message": known.message}})
+            failure = failure_of(error)
+            if "browser is shutting down" not in failure.get("cause", ""):  # then the link's closing tells more
+                self._send({"id": request["id"], "failure": failure})
         del self._running[str(request["id"])]
 
     def _on_disconnect(self) -> None:
         self.closed = True
-        self.reason = chrome.runtime.lastError.message if chrome.runtime.lastError else ""
+        self.reason = runtime.lastError.message if runtime.lastError else ""
         for cancellation in self._running.values():
             cancellation.abort()
+        for reply in self._replies.values():
+            reply.reject(DESKTOP_GONE.error())
         self.settled.resolve()
         _link.on_lost(self.ready)
 
@@ -114,7 +134,7 @@ class _Link:
 
     def __init__(self) -> None:
         self.connection: _Connection | None = None
-        self._hello: Any = None
+        self._hello: Awaitable[Hello] | None = None
         self._tried_at = 0.0
         self._retries: list[int] = []
 
@@ -136,7 +156,7 @@ class _Link:
 
     def on_ready(self) -> None:
         # An open port keeps the worker alive. Should it be stopped all the same, the alarm starts it again.
-        chrome.alarms.create(_ALARM, {"periodInMinutes": 0.5})
+        alarms.create(_ALARM, {"periodInMinutes": 0.5})
         for listener in _when_linked:
             listener()
 
@@ -146,32 +166,45 @@ class _Link:
         if self._retries:
             win.setTimeout(lambda: detach(self.connect()), self._retries.pop(0))
         else:
-            chrome.alarms.clear(_ALARM)
+            stop_alarm(_ALARM)
 
 
 _link = _Link()
 
 
-async def _introduction() -> Any:
-    stored = await chrome.storage.local.get("link_profile")
-    profile = stored.get("link_profile") or win.crypto.randomUUID()
-    if "link_profile" not in stored:
-        await chrome.storage.local.set({"link_profile": profile})
+async def _introduction() -> Hello:
+    stored: Stored[str] = Stored("local", "link_profile")
+    profile = await stored.load()
+    if not profile:
+        profile = str(win.crypto.randomUUID())
+        await stored.save(profile)
     brands = [each.brand for each in win.navigator.userAgentData.brands if "Brand" not in each.brand]
     own = [brand for brand in brands if brand != "Chromium"]
-    version = chrome.runtime.getManifest().version
+    version = runtime.getManifest()["version"]
     return {"protocol": PROTOCOL, "profile": profile, "name": own[0] if own else "Chromium", "version": version}
 
 
-def provide(method: str, handler: Method) -> None:
-    """Any process of this OS user can call it, so a handler checks the user's permission itself."""
-    _methods[method] = handler
+def provide(method: Method[Params, Result], handler: Callable[[Params, AbortSignal], Awaitable[Result]]) -> None:
+    """Any process of this OS user can call it, so a handler checks the user's permission itself.
+
+    Its signal aborts when the client cancels or goes away.
+    """
+    _handlers[method.name] = handler
 
 
-def notify(method: str, params: Any) -> None:
-    """Tell every client that is connected now. Nothing is kept for later ones."""
+def notify(call: Call[None]) -> None:
+    """Tell the host, and every client that is connected now. Nothing is kept for later ones."""
     if _link.connection is not None and _link.is_up():
-        _link.connection.send({"method": method, "params": params})
+        _link.connection.notify(call)
+
+
+async def ask_desktop(call: Call[Result]) -> Result:
+    """Ask the native host. Raises `no_desktop`, `outdated` or `disconnected` if none can answer."""
+    connection = await _tried_afresh()
+    if not connection.ready or connection.closed:
+        raise (DESKTOP_GONE if _is_registered(connection) else NO_DESKTOP).error()
+    check_protocols(extension=PROTOCOL, desktop=connection.protocol)
+    return await connection.request(call)
 
 
 def when_linked(listener: Callable[[], object]) -> None:
@@ -179,15 +212,26 @@ def when_linked(listener: Callable[[], object]) -> None:
     _when_linked.append(listener)
 
 
-async def link_state() -> Any:
-    """Whether a host is running, after a fresh try. `reason` is the browser's, if it is not."""
+async def _tried_afresh() -> _Connection:
     connection = await _link.connect()
     await win.Promise.race([connection.settled.promise, delay(_START_MS)])
-    return {"linked": _link.is_up(), "reason": connection.reason}
+    return connection
+
+
+def _is_registered(connection: _Connection) -> bool:
+    return "not found" not in connection.reason  # Chrome tells it in words only
+
+
+async def _link_state(_: None, sender: Sender) -> LinkState:
+    connection = await _tried_afresh()
+    return {"linked": _link.is_up(), "registered": _is_registered(connection), "reason": connection.reason}
 
 
 def install() -> None:
-    tabs = chrome.tabs
-    for event in [chrome.runtime.onStartup, chrome.alarms.onAlarm, chrome.windows.onFocusChanged, tabs.onUpdated]:
-        event.addListener(lambda: _link.nudge())
+    answer(LINK_STATE, _link_state)
+    answer(RELAY, lambda relayed, sender: ask_desktop(Call(relayed["method"], relayed["params"], False)))
+    runtime.onStartup.addListener(lambda: _link.nudge())
+    alarms.onAlarm.addListener(lambda alarm: _link.nudge())
+    windows.onFocusChanged.addListener(lambda window_id: _link.nudge())
+    tabs.onUpdated.addListener(lambda tab_id, change, tab: _link.nudge())
     _link.nudge()

@@ -4,9 +4,9 @@ import asyncio
 import json
 import struct
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
 
-Message = dict[str, Any]
+from ctxport.protocol.link import Message
 
 _LENGTH = struct.Struct("=I")
 _LARGEST_FRAME = 1 << 30

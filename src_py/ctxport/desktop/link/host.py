@@ -7,12 +7,14 @@ import secrets
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO, Any
+from typing import IO
 
 from ctxport import locations
-from ctxport.desktop.link import PROTOCOL
+from ctxport.core.errors import as_failure
+from ctxport.desktop.link import answers
 from ctxport.desktop.link.endpoints import listening, new_endpoint
-from ctxport.desktop.link.frames import Message, read_chunked, read_frame, to_chunks, to_frame
+from ctxport.desktop.link.frames import read_chunked, read_frame, to_chunks, to_frame
+from ctxport.protocol.link import OLD_DESKTOP, PROTOCOL, READY, Hello, Message
 
 _GREETING_SECONDS = 5
 _GREETING_BYTES = 1024
@@ -20,7 +22,7 @@ _LARGEST_BACKLOG = 256 << 20
 
 
 class Host:
-    def __init__(self, to_browser: IO[bytes], browser: Any) -> None:
+    def __init__(self, to_browser: IO[bytes], browser: Hello) -> None:
         self.endpoint = new_endpoint()
         self._browser = browser
         self._to_browser = to_browser
@@ -28,7 +30,8 @@ class Host:
         self._clients: set[asyncio.StreamWriter] = set()
         # Clients choose their own ids, so each request gets a new one for its trip to the browser.
         self._ids = itertools.count(1)
-        self._waiting: dict[int, tuple[asyncio.StreamWriter, Any]] = {}
+        self._waiting: dict[int, tuple[asyncio.StreamWriter, object]] = {}
+        self._answering: set[asyncio.Task[None]] = set()
 
     def tell_browser(self, message: Message) -> None:
         self._sender.submit(self._write, to_chunks(message))
@@ -37,22 +40,35 @@ class Host:
         self._to_browser.write(frames)
         self._to_browser.flush()
 
-    def from_browser(self, message: Message) -> None:
+    async def from_browser(self, message: Message) -> None:
         if "id" not in message:
-            if message.get("method") == "tools.seen":
-                _remember_tools(message["params"])
+            await answers.hear(message["method"], message.get("params"))
             for client in self._clients:
                 _tell_client(client, message)
+        elif "method" in message:
+            task = asyncio.create_task(self._answer(message))
+            self._answering.add(task)
+            task.add_done_callback(self._answering.discard)
         elif message["id"] in self._waiting:
             client, its_id = self._waiting.pop(message["id"])
             _tell_client(client, {**message, "id": its_id})
+
+    async def _answer(self, request: Message) -> None:
+        try:
+            result = await answers.answer(request["method"], request.get("params"))
+            self.tell_browser({"id": request["id"], "result": result})
+        except Exception as error:
+            self.tell_browser({"id": request["id"], "failure": as_failure(error)})
 
     async def serve_client(self, reader: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
         try:
             greeting = await asyncio.wait_for(read_frame(reader, _GREETING_BYTES), _GREETING_SECONDS) or {}
             if not secrets.compare_digest(ascii(greeting.get("key")), ascii(self.endpoint.key)):
                 return
-            _tell_client(client, {"proof": self.endpoint.proof, "protocol": PROTOCOL, "browser": self._browser})
+            if "protocol" not in greeting and self._browser["protocol"] > 1:
+                await self._refuse_first_protocol(reader, client)
+                return
+            _tell_client(client, {"proof": self.endpoint.proof, "browser": self._browser})
             self._clients.add(client)
             while (message := await read_frame(reader)) is not None:
                 self._from_client(client, message)
@@ -62,6 +78,13 @@ class Host:
             self._clients.discard(client)
             self._cancel([ours for ours, (owner, _) in self._waiting.items() if owner is client])
             client.close()
+
+    async def _refuse_first_protocol(self, reader: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
+        """Left to itself, such a client blames the extension. This lets it ask, and so hear what would help."""
+        _tell_client(client, {"proof": self.endpoint.proof, "browser": {**self._browser, "protocol": 1}})
+        error = {"code": OLD_DESKTOP.kind, "message": OLD_DESKTOP.english}
+        while (message := await read_frame(reader)) is not None:
+            _tell_client(client, {"id": message.get("id"), "error": error})
 
     def _from_client(self, client: asyncio.StreamWriter, message: Message) -> None:
         if "cancel" in message:
@@ -85,15 +108,6 @@ def _tell_client(client: asyncio.StreamWriter, message: Message) -> None:
         client.write(to_frame(message))
 
 
-def _remember_tools(seen: Any) -> None:
-    from ctxport.desktop.tool_adapters.store import AdapterError, remember_tools
-
-    try:
-        remember_tools(seen["adapter"], seen["sha256"], seen["tools"])
-    except (AdapterError, OSError, ValueError) as error:
-        print(f"Could not remember the tools of {seen['adapter']}: {error}", file=sys.stderr)
-
-
 async def _relay(from_browser: IO[bytes], to_browser: IO[bytes]) -> None:
     loop = asyncio.get_running_loop()
     inbox: asyncio.Queue[Message | None] = asyncio.Queue()
@@ -109,11 +123,12 @@ async def _relay(from_browser: IO[bytes], to_browser: IO[bytes]) -> None:
     hello = await inbox.get()
     if hello is None:
         return
-    host = Host(to_browser, hello.get("params"))
+    host = Host(to_browser, hello["params"])
     async with listening(host.endpoint, host.serve_client):
-        host.tell_browser({"method": "link.ready", "params": {"protocol": PROTOCOL}})
+        ready = READY.of({"protocol": PROTOCOL})
+        host.tell_browser({"method": ready.name, "params": ready.params})
         while (message := await inbox.get()) is not None:
-            host.from_browser(message)
+            await host.from_browser(message)
 
 
 def main() -> None:

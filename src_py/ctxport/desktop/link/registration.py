@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from ctxport import locations
 from ctxport.desktop.atomic import write_atomically
-from ctxport.desktop.link import HOST_NAME
 from ctxport.desktop.terminal import warn
 from ctxport.desktop.tool_adapters.store import AdapterError, parse
 from ctxport.extension_id import EXTENSION_ID
+from ctxport.protocol.link import HOST_NAME
 
 NONE_FOUND = (
     "Found no Chrome, Chromium, Edge or Brave. Start yours once and run `ctxport setup` again, "

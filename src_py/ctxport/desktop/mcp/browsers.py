@@ -3,32 +3,34 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
 
-from ctxport.desktop.link.client import NO_BROWSER, Browser, Link, LinkError
-
-T = TypeVar("T")
+from ctxport.core.errors import CtxPortError, Kind
+from ctxport.desktop.link.client import Browser, Link
+from ctxport.protocol.client_problems import COMING_BACK, PROFILE_CLOSED
+from ctxport.protocol.link import NO_BROWSER
+from ctxport.protocol.method import Call, Result
 
 _FIRST_LOOK_SECONDS = 1
 _RETURN_SECONDS = 5
 _RECENT_SECONDS = 45
-_COMING_BACK = (
-    "The browser has just closed, or has stopped the extension. If it is still open, the link returns within "
-    "30 s: call again then. If not, ask the user to open it."
-)
 # Reasons for which another profile may do better, the least telling first. With any of them, nothing was done.
-_ELSEWHERE = (
+_ELSEWHERE: tuple[Kind, ...] = (
     *("outdated", "unknown_method", "unknown_site", "not_installed", "user_scripts_off", "not_allowed", "closed"),
     *("no_tab", "off", "signed_out", "forbidden", "not_found"),
 )
 
 
-def most_telling(errors: list[LinkError]) -> LinkError:
-    return max(errors, key=lambda error: _ELSEWHERE.index(error.code) if error.code in _ELSEWHERE else len(_ELSEWHERE))
+def most_telling(errors: list[CtxPortError]) -> CtxPortError:
+    return max(errors, key=lambda error: _ELSEWHERE.index(error.kind) if error.kind in _ELSEWHERE else len(_ELSEWHERE))
 
 
-def may_work_elsewhere(error: LinkError) -> bool:
-    return error.code in _ELSEWHERE
+def may_work_elsewhere(error: CtxPortError) -> bool:
+    return error.kind in _ELSEWHERE
+
+
+def worth_a_note(errors: list[CtxPortError]) -> list[CtxPortError]:
+    """That a site is closed or unknown in one profile of several is no news."""
+    return [error for error in errors if error.kind not in ("closed", "unknown_site")]
 
 
 class Browsers:
@@ -56,40 +58,43 @@ class Browsers:
         recent = self._lost_at is not None and time.monotonic() - self._lost_at < _RECENT_SECONDS
         try:
             found = await self._link.browser(_RETURN_SECONDS if recent else _FIRST_LOOK_SECONDS, wanted)
-        except LinkError:
-            gone = "The browser profile that this cursor belongs to is closed. Call again without the cursor."
-            raise LinkError("no_browser", _COMING_BACK if recent else gone if profile else NO_BROWSER) from None
+        except CtxPortError:
+            raise (COMING_BACK if recent else PROFILE_CLOSED if profile else NO_BROWSER).error() from None
         return [each for each in await self.running() if wanted(each)] or [found]
 
-    async def first_able(self, attempt: Callable[[Browser], Awaitable[T]]) -> T:
+    async def first_able(self, attempt: Callable[[Browser], Awaitable[Result]]) -> Result:
         errors = []
         for browser in await self.awaited():
             try:
                 return await attempt(browser)
-            except LinkError as error:
+            except CtxPortError as error:
                 if not may_work_elsewhere(error):
                     raise
                 errors.append(error)
         raise most_telling(errors)
 
-    async def read(self, browser: Browser, method: str, params: Any, timeout: float) -> Any:
-        """A request that changes nothing, and so is made again if the worker restarts under it."""
+    async def ask(self, browser: Browser, call: Call[Result], timeout: float) -> Result:
+        """A repeatable request is made again if the worker restarts under it."""
         try:
-            return await browser.request(method, params, timeout)
-        except LinkError as error:
-            if error.code != "disconnected":
+            return await browser.request(call, timeout)
+        except CtxPortError as error:
+            if error.kind != "disconnected" or not call.repeatable:
                 raise
         self.note_loss()
         returned = await self.awaited(browser.profile)
-        return await returned[0].request(method, params, timeout)
+        return await returned[0].request(call, timeout)
 
-    async def read_all(self, browsers: list[Browser], method: str, params: Any, timeout: float) -> list[Any]:
-        """Each profile's answer, or its LinkError."""
+    async def ask_all(
+        self, browsers: list[Browser], call: Call[Result], timeout: float
+    ) -> tuple[list[Result], list[CtxPortError]]:
+        """The answers of the profiles that gave one, and the errors of the rest."""
 
-        async def answer(browser: Browser) -> Any:
+        async def answer(browser: Browser) -> Result | CtxPortError:
             try:
-                return await self.read(browser, method, params, timeout)
-            except LinkError as error:
+                return await self.ask(browser, call, timeout)
+            except CtxPortError as error:
                 return error
 
-        return await asyncio.gather(*map(answer, browsers))
+        replies = await asyncio.gather(*map(answer, browsers))
+        errors = [reply for reply in replies if isinstance(reply, CtxPortError)]
+        return [reply for reply in replies if not isinstance(reply, CtxPortError)], errors

@@ -2,15 +2,18 @@
 
 import secrets
 from dataclasses import dataclass, replace
-from typing import Any
 
 from mcp import types
 
-from ctxport.desktop.link.client import LinkError
-from ctxport.desktop.mcp.browsers import Browsers, may_work_elsewhere, most_telling
+from ctxport.core.errors import CtxPortError
+from ctxport.desktop.mcp.browsers import Browsers, may_work_elsewhere, most_telling, worth_a_note
+from ctxport.desktop.mcp.fixed_tools import ListArguments
 from ctxport.desktop.mcp.results import data_result
 from ctxport.desktop.mcp.rows import row_of
 from ctxport.desktop.mcp.sizes import fitting
+from ctxport.protocol.client_problems import STALE_CURSOR
+from ctxport.protocol.clients import LIST_HISTORY, MAY_LIST_ON, HistoryPlace, ListWanted
+from ctxport.protocol.method import Call, Result
 
 _SECONDS = 55
 _MOST_CURSORS = 200
@@ -25,7 +28,7 @@ class _Position:
     site: str
     profiles: tuple[str, ...]
     """The one being listed, then those still to come."""
-    place: Any = None
+    place: HistoryPlace | None = None
     started: bool = False
     held: tuple[dict[str, str], ...] = ()
     """Fetched, but over the last page's size."""
@@ -44,39 +47,39 @@ class Lister:
         self._browsers = browsers
         self._positions: dict[str, _Position] = {}
 
-    async def list_page(self, client: str, arguments: dict[str, Any]) -> types.CallToolResult:
+    async def list_page(self, client: str, arguments: ListArguments) -> types.CallToolResult:
         site = arguments["site"].strip().lower()
         if cursor := arguments.get("cursor"):
             position = self._positions.get(cursor)
             if position is None or position.site != site:
-                raise LinkError("bad_cursor", "That cursor has expired, or is another list's. Call again without it.")
+                raise STALE_CURSOR.error()
         else:
             position = _Position(site, tuple(browser.profile for browser in await self._browsers.awaited()))
         if position.held:
-            await self._ask(position, "history.list_on", client)
+            await self._ask(position, MAY_LIST_ON.of({"client": client, "site": site}))
         position, errors = await self._filled(position, client)
         count = fitting(list(position.held))
         rest = replace(position, held=position.held[count:]).settled()
-        notes = [f"A browser profile was not listed. {e}" for e in errors if e.code not in ("closed", "unknown_site")]
+        notes = [f"A browser profile was not listed. {error.message}" for error in worth_a_note(errors)]
         rows = list(position.held[:count])
         return data_result({"conversations": rows, "next_cursor": self._cursor(rest), "notes": notes})
 
-    async def _ask(self, position: _Position, method: str, client: str) -> Any:
+    async def _ask(self, position: _Position, call: Call[Result]) -> Result:
         browsers = await self._browsers.awaited(position.profiles[0])
-        params = {"client": client, "site": position.site, "place": position.place}
-        return await self._browsers.read(browsers[0], method, params, _SECONDS)
+        return await self._browsers.ask(browsers[0], call, _SECONDS)
 
-    async def _filled(self, position: _Position, client: str) -> tuple[_Position, list[LinkError]]:
+    async def _filled(self, position: _Position, client: str) -> tuple[_Position, list[CtxPortError]]:
         """Goes past short and empty pages, and past profiles in which the site is closed."""
         errors = []
         answered = bool(position.seen)
         for _ in range(_MOST_REQUESTS):
             if position.is_ready():
                 break
+            wanted: ListWanted = {"client": client, "site": position.site, "place": position.place}
             try:
-                page = await self._ask(position, "history.list", client)
-            except LinkError as error:
-                if position.held and error.code != "closed":
+                page = await self._ask(position, LIST_HISTORY.of(wanted))
+            except CtxPortError as error:
+                if position.held and error.kind != "closed":
                     break  # these rows are good, and the next call meets the error
                 if position.started or not may_work_elsewhere(error):
                     raise

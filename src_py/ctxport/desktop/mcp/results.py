@@ -1,7 +1,7 @@
 """What a client gets back."""
 
 import json
-from typing import Any
+from collections.abc import Mapping
 
 from mcp import types
 
@@ -28,7 +28,7 @@ def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
     return types.CallToolResult(content=blocks, is_error=is_error)
 
 
-def data_result(value: dict[str, Any], is_error: bool = False) -> types.CallToolResult:
+def data_result(value: Mapping[str, object], is_error: bool = False) -> types.CallToolResult:
     text = well_formed(as_json(value))
     result = text_result(text, is_error)
     if len(result.content) == 1:

@@ -1,13 +1,12 @@
 """A conversation as a row of a list or of search results."""
 
-from typing import Any
-
+from ctxport.core.model import Summary
 from ctxport.desktop.mcp.sizes import shortened
 
 _LONGEST_TEXT = 300
 
 
-def row_of(summary: Any) -> dict[str, str]:
+def row_of(summary: Summary) -> dict[str, str]:
     row = {"title": shortened(summary["title"], _LONGEST_TEXT), "url": summary["url"]}
     optional = {"updated": summary["updated"], "snippet": shortened(summary["snippet"], _LONGEST_TEXT)}
     return row | {key: value for key, value in optional.items() if value}

@@ -18,58 +18,62 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 from mcp.shared.exceptions import MCPError
 
-from ctxport.desktop.link.client import Browser, Link, LinkError
+from ctxport.core.errors import CtxPortError, Kind
+from ctxport.desktop.link.client import Link
+from ctxport.desktop.mcp import fixed_tools
 from ctxport.desktop.mcp.acting import Actor
 from ctxport.desktop.mcp.adapter_tools import AdapterTools
 from ctxport.desktop.mcp.browsers import Browsers
-from ctxport.desktop.mcp.fixed_tools import INSTRUCTIONS, fixed_tools
+from ctxport.desktop.mcp.fixed_tools import INSTRUCTIONS, Arguments, FixedTool
 from ctxport.desktop.mcp.jobs import Jobs
 from ctxport.desktop.mcp.listing import Lister
 from ctxport.desktop.mcp.reading import Reader
 from ctxport.desktop.mcp.results import text_result, well_formed
 from ctxport.desktop.mcp.searching import search
 from ctxport.desktop.mcp.sizes import shortened
+from ctxport.protocol.clients import ACCESS_CHANGED
+from ctxport.protocol.link import DISCONNECTED
+from ctxport.protocol.tools import TOOLS_CHANGED
 
 Context = ServerRequestContext[Any, Any]
-Handler = Callable[[str, dict[str, Any]], Awaitable[types.CallToolResult]]
+Handler = Callable[[str, Arguments], Awaitable[types.CallToolResult]]
 """Takes the client's name and the arguments."""
 
 _WATCH_SECONDS = 2  # an install without --reload tells nobody
 _PROGRESS_SECONDS = 10
-_ACTIONS = ("call_site_tool", "open_browser")
+_ACTIONS = (fixed_tools.CALL_SITE_TOOL.name, fixed_tools.OPEN_BROWSER.name)
+_ADVICE: dict[Kind, str] = {"no_tab": " open_browser opens a tab."}
 
 _log = logging.getLogger(__name__)
 
 
 class _Service:
     def __init__(self) -> None:
-        self.link = Link(self._on_news)
+        self.link = Link()
         self.bus = InMemorySubscriptionBus()
         self.jobs = Jobs()
         self._browsers = Browsers(self.link)
         self._adapters = AdapterTools()
-        self._fixed = {tool.name: tool for tool in fixed_tools()}
+        self._fixed: dict[str, types.Tool] = {}
+        self._handlers: dict[str, Handler[Any]] = {}
         self._session: ServerSession | None = None
         self._announced = self._adapters.listings()
         self._look_again = asyncio.Event()
         actor = Actor(self._browsers, self._adapters)
-        self._handlers: dict[str, Handler] = {
-            "search_conversations": lambda client, arguments: search(self._browsers, client, arguments),
-            "list_conversations": Lister(self._browsers).list_page,
-            "read_conversation": Reader(self._browsers).read_page,
-            "list_site_tools": actor.list_site_tools,
-            "call_site_tool": actor.call_tool,
-            "open_browser": actor.open_browser,
-            "capture_screenshot": actor.capture_screenshot,
-        }
+        self._offer(fixed_tools.SEARCH_CONVERSATIONS, lambda client, asked: search(self._browsers, client, asked))
+        self._offer(fixed_tools.LIST_CONVERSATIONS, Lister(self._browsers).list_page)
+        self._offer(fixed_tools.READ_CONVERSATION, Reader(self._browsers).read_page)
+        self._offer(fixed_tools.LIST_SITE_TOOLS, actor.list_site_tools)
+        self._offer(fixed_tools.CALL_SITE_TOOL, actor.call_tool)
+        self._offer(fixed_tools.OPEN_BROWSER, actor.open_browser)
+        self._offer(fixed_tools.CAPTURE_SCREENSHOT, actor.capture_screenshot)
+        self.link.on(DISCONNECTED, lambda _, browser: self._browsers.note_loss())
+        self.link.on(TOOLS_CHANGED, lambda _, browser: self._look_again.set())
+        self.link.on(ACCESS_CHANGED, lambda _, browser: self.jobs.forget_readings())
 
-    def _on_news(self, browser: Browser, method: str, params: Any) -> None:
-        if method == "link.disconnected":
-            self._browsers.note_loss()
-        elif method == "tools.changed":
-            self._look_again.set()
-        elif method == "clients.access_changed":
-            self.jobs.forget_readings()
+    def _offer(self, tool: FixedTool[Arguments], handler: Handler[Arguments]) -> None:
+        self._fixed[tool.name] = tool.listing()
+        self._handlers[tool.name] = handler
 
     async def announce_changes(self) -> None:
         while True:
@@ -100,7 +104,7 @@ class _Service:
         arguments = {key: value for key, value in arguments.items() if value is not None}
         if faults := _faults(self._fixed[name], arguments):
             return text_result("Error: " + " ".join(faults), is_error=True)
-        if name == "call_site_tool":  # one spelling, so that a call joins its job under any of the tool's names
+        if name == fixed_tools.CALL_SITE_TOOL.name:  # one spelling, so that a call joins its job under any name
             self._adapters.refresh()
             tool = self._adapters.registered_name(arguments["adapter"], arguments["tool"])
             arguments = {"arguments": {}} | arguments | {"tool": tool}
@@ -116,15 +120,16 @@ class _Service:
     async def _run(self, name: str, client: str, arguments: dict[str, Any]) -> types.CallToolResult:
         try:
             return await self._handlers[name](client, arguments)
-        except LinkError as error:
-            return text_result(f"Error: {error}", is_error=True)
+        except CtxPortError as error:
+            return text_result(f"Error: {error.message}{_ADVICE.get(error.kind, '')}", is_error=True)
 
     def _resolved(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         if name in self._fixed:
             return name, arguments
         self._adapters.refresh()
         if found := self._adapters.by_name.get(name):
-            return "call_site_tool", {"adapter": found.adapter, "tool": found.tool, "arguments": arguments}
+            call = {"adapter": found.adapter, "tool": found.tool, "arguments": arguments}
+            return fixed_tools.CALL_SITE_TOOL.name, call
         unknown = well_formed(shortened(name, 100))
         raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {unknown}. list_site_tools gives the current ones.")
 

@@ -1,7 +1,7 @@
 """Fitting text into a model's context."""
 
 import json
-from typing import Any
+from collections.abc import Sequence
 
 from ctxport.bundle.tokens import estimate_tokens
 
@@ -25,11 +25,11 @@ def page_end(text: str, start: int, tokens: int) -> int:
     return end
 
 
-def as_json(value: Any) -> str:
+def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def fitting(rows: list[Any]) -> int:
+def fitting(rows: Sequence[object]) -> int:
     """How many of the rows fit in a page. The first always does."""
     tokens = 0
     for count, row in enumerate(rows):

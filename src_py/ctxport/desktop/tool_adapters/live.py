@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ctxport import locations
-from ctxport.desktop.link.client import Browser, Link, LinkError
+from ctxport.core.errors import CtxPortError
+from ctxport.desktop.link.client import Browser, Link
 from ctxport.desktop.tool_adapters.in_extension import add_adapters
 from ctxport.desktop.tool_adapters.store import AdapterError, installed_adapters
 from ctxport.extension_id import EXTENSION_ID
+from ctxport.protocol.tools import RELOAD_ADAPTERS
 
 ALLOW_USER_SCRIPTS = (
     f'Open chrome://extensions/?id={EXTENSION_ID} and turn on "Allow user scripts" '
@@ -53,23 +55,23 @@ async def reload_browsers() -> list[tuple[str, Any]]:
         for browser in await link.browsers():
             try:
                 outcomes.append((browser.name, await _reload(link, browser)))
-            except (AdapterError, LinkError) as error:
+            except (AdapterError, CtxPortError) as error:
                 outcomes.append((browser.name, error))
     return outcomes
 
 
 async def _reload(link: Link, browser: Browser) -> Any:
-    status = await browser.request("adapters.reload")
+    status = await browser.request(RELOAD_ADAPTERS.of(None))
     if status["needs_restart"]:  # the hosts changed, and Chrome reads those only when an extension starts
         try:
             back = await link.browser(
                 _RESTART_SECONDS, lambda new: new is not browser and new.profile == browser.profile
             )
-        except LinkError:
+        except CtxPortError:
             raise AdapterError(
                 "The extension did not come back. Turn on Developer mode at chrome://extensions, then enable CtxPort."
             ) from None
-        status = await back.request("adapters.reload")
+        status = await back.request(RELOAD_ADAPTERS.of(None))
     if not runs_what_is_installed(status):
         raise AdapterError(f"It has loaded CtxPort from another folder. Load {locations.extension_folder()} instead.")
     return status

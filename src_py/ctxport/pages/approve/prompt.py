@@ -1,26 +1,27 @@
 """Shows what a client wants to run, and sends back the user's answer. `worker/clients/prompts.py` asks."""
 
-from typing import Any
+from typing import Any, cast
 
+from ctxport.browser.dom import Element
 from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.messaging import ask
 from ctxport.browser.window import detach, listen, win
-from ctxport.core.runtime.boundary import to_json
-from ctxport.protocol.clients import ANSWER, QUESTION
+from ctxport.core.runtime.boundary import field, to_json
+from ctxport.protocol.clients import ANSWER, QUESTION, Verdict
 
 _ARMING_MS = 700
+_VERDICTS: list[Verdict] = ["deny", "once", "always"]
 # Characters that would hide text or turn it around.
 _UNSEEN = win.RegExp(r"[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\x7f-\x9f]", "gu")
-_arming = {"timer": None}
+_arming: dict[str, int | None] = {"timer": None}
 
 
-def _plain(text: Any) -> str:
-    shown: str = text.js_replace(_UNSEEN, lambda found: "\\u{" + found.codePointAt(0).toString(16) + "}")
-    return shown
+def _plain(text: str) -> str:
+    return str(cast(Any, text).js_replace(_UNSEEN, lambda found: "\\u{" + found.codePointAt(0).toString(16) + "}"))
 
 
-def _arguments(args: Any) -> Any:
+def _arguments(args: object) -> Element:
     """Every value in full, as JSON: what is approved is what runs."""
     if not args:
         return element("p", {"class": "muted"}, t("approve_no_arguments"))
@@ -46,17 +47,17 @@ async def _show() -> None:
         by_id("expired").hidden = False
         return
 
-    def reply(answer: str) -> None:
+    def reply(answer: Verdict) -> None:
         detach(ask(ANSWER.of({"id": prompt_id, "answer": answer})))
 
-    def offer(answer: str) -> None:
+    def offer(answer: Verdict) -> None:
         listen(by_id(answer), "click", lambda _: reply(answer))
 
     by_id("client").textContent = _plain(question["client"]) or t("clients_unnamed")
     for name in ["tool", "adapter", "origin", "title", "description"]:
-        by_id(name).textContent = _plain(question[name])
+        by_id(name).textContent = _plain(field(question, name))
     by_id("arguments").append(_arguments(question["arguments"]))
-    for answer in ["deny", "once", "always"]:
+    for answer in _VERDICTS:
         offer(answer)
     listen(win, "keydown", lambda event: reply("deny") if event.key == "Escape" else None)
     listen(win, "focus", lambda _: _arm())

@@ -1,8 +1,10 @@
 """The options' "AI clients" section: what clients may read and run, and what they have called."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar, cast
 
+from ctxport.browser.desktop import ask_desktop
+from ctxport.browser.dom import Element
 from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import explain, t
 from ctxport.browser.messaging import ask, failure_of
@@ -11,15 +13,30 @@ from ctxport.browser.settings import on_settings
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.runtime.boundary import to_json
 from ctxport.pages.options.ai_clients_calls import call_list
-from ctxport.protocol.clients import CHOICES, CLEAR_CALLS, LINK_STATE, SET_SITE, SET_TOOL
+from ctxport.protocol.clients import (
+    CHOICES,
+    CLEAR_CALLS,
+    LEVELS,
+    SET_SITE,
+    SET_TOOL,
+    AdapterAccess,
+    Level,
+    SiteAccess,
+    ToolAccess,
+    ToolChoice,
+)
+from ctxport.protocol.link import ABOUT_DESKTOP
 from ctxport.protocol.method import Call
+
+Shown = TypeVar("Shown")
 
 _REDRAW_MS = 100
 _drawn: dict[str, str] = {}
-_state: dict[str, Any] = {"due": False, "news": None}
+_state = {"due": False}
+_news = new(win.BroadcastChannel, "ai-clients")
 
 
-async def _save(call: Call[Any]) -> None:
+async def _save(call: Call[None]) -> None:
     """A control that shows a permission which was not stored would be a lie, so a failure redraws it."""
     by_id("clients-problem").textContent = ""
     try:
@@ -30,7 +47,7 @@ async def _save(call: Call[Any]) -> None:
     await _refresh()
 
 
-def _site(site: Any) -> Any:
+def _site(site: SiteAccess) -> Element:
     disabled = site["state"] == "disabled"
     box = element("input", {"type": "checkbox", "id": f"clients-site-{site['site']}", "disabled": disabled})
     box.checked = site["state"] == "open"
@@ -39,24 +56,28 @@ def _site(site: Any) -> Any:
     return element("label", {}, box, element("span", {}, site["name"], element("small", {"class": "muted"}, hint)))
 
 
-def _sites(sites: list[Any]) -> list[Any]:
+def _sites(sites: list[SiteAccess]) -> list[Element]:
     return [element("div", {"class": "clients-sites"}, *[_site(site) for site in sites])]
 
 
-def _tool(adapter: Any, tool: Any) -> Any:
+def _tool(adapter: AdapterAccess, tool: ToolAccess) -> Element:
     control_id = f"clients-tool-{win.encodeURIComponent(to_json([adapter['adapter'], tool['tool']]))}"
-    levels = [element("option", {"value": level}, t(f"clients_{level}")) for level in ["off", "ask", "allow"]]
+    levels = [element("option", {"value": level}, t(f"clients_{level}")) for level in LEVELS]
     chooser = element("select", {"id": control_id, "data-tool": tool["tool"]}, *levels)
     chooser.value = tool["level"]
-    choice = {"adapter": adapter["adapter"], "edition": adapter["edition"], "tool": tool["tool"]}
-    listen(chooser, "change", lambda _: detach(_save(SET_TOOL.of(choice | {"level": chooser.value}))))
+
+    def choice() -> ToolChoice:
+        level = cast(Level, chooser.value)
+        return {"adapter": adapter["adapter"], "edition": adapter["edition"], "tool": tool["tool"], "level": level}
+
+    listen(chooser, "change", lambda _: detach(_save(SET_TOOL.of(choice()))))
     short = tool["tool"].removeprefix(f"{adapter['adapter']}.")
     name = element("label", {"for": control_id}, element("code", {}, short))
     about = element("div", {}, name, element("small", {"class": "muted"}, tool["description"]))
     return element("div", {"class": "clients-tool"}, about, chooser)
 
 
-def _adapter(adapter: Any) -> Any:
+def _adapter(adapter: AdapterAccess) -> Element:
     hosts = ", ".join(adapter["hosts"])
     where = element("span", {"class": "muted"}, f" · {hosts}") if hosts != adapter["name"] else None
     tools = [_tool(adapter, tool) for tool in adapter["tools"]] or [_note(t("clients_tools_unknown", hosts))]
@@ -64,15 +85,15 @@ def _adapter(adapter: Any) -> Any:
     return element("fieldset", {"data-adapter": adapter["adapter"]}, legend, *tools)
 
 
-def _adapters(adapters: list[Any]) -> list[Any]:
+def _adapters(adapters: list[AdapterAccess]) -> list[Element]:
     return [_adapter(adapter) for adapter in adapters] or [_note(t("clients_no_adapters"))]
 
 
-def _note(text: str) -> Any:
+def _note(text: str) -> Element:
     return element("p", {"class": "muted"}, text)
 
 
-def _draw(name: str, data: Any, build: Callable[[Any], list[Any]]) -> None:
+def _draw(name: str, data: Shown, build: Callable[[Shown], list[Element]]) -> None:
     """Only what has changed, and with the focus and the scrolling kept: calls arrive while the user is here."""
     if _drawn.get(name) == to_json(data):
         return
@@ -105,11 +126,20 @@ def _refresh_soon() -> None:
         win.setTimeout(refresh, _REDRAW_MS)
 
 
-def _part(name: str) -> Any:
+def _part(name: str) -> Element:
     heading = element("h3", {"id": f"clients-{name}-heading"}, t(f"clients_{name}_heading"))
     body = element("div", {"id": f"clients-{name}", "class": "stack", "tabindex": "-1"})
     group = {"class": "stack", "role": "group", "aria-labelledby": heading.id}
     return element("div", group, element("div", {}, heading, _note(t(f"clients_{name}_hint"))), body)
+
+
+async def _link_note() -> str:
+    try:
+        desktop = await ask_desktop(ABOUT_DESKTOP.of(None))
+    except Exception as error:
+        failure = failure_of(error)
+        return t("clients_unlinked") if failure["kind"] == "no_desktop" else explain(failure)
+    return t("clients_linked", desktop["version"], desktop["data_folder"])
 
 
 async def _show() -> None:
@@ -122,13 +152,11 @@ async def _show() -> None:
     section.hidden = False
     if win.location.hash == "#ai-clients":
         section.scrollIntoView()
-    _state["news"] = new(win.BroadcastChannel, "ai-clients")
-    _state["news"].onmessage = _refresh_soon
+    _news.onmessage = _refresh_soon
     on_settings(lambda _: _refresh_soon())
     on_servers(_refresh_soon)
     win.addEventListener("focus", _refresh_soon)
-    state = await ask(LINK_STATE.of(None))
-    link.append(" " + t("clients_linked" if state["linked"] else "clients_unlinked"))
+    link.append(" " + await _link_note())
 
 
 def install() -> None:

@@ -1,17 +1,18 @@
 """The table of recent calls."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
 
+from ctxport.browser.dom import Element
 from ctxport.browser.elements import button, element
 from ctxport.browser.i18n import t
 from ctxport.browser.window import detach, new, win
+from ctxport.protocol.clients import LoggedCall
 
 _TONES = {"done": "good", "failed": "bad", "interrupted": "bad", "running": "muted", "cancelled": "muted"}
 _WHEN = {"month": "short", "day": "numeric", "hour": "2-digit", "minute": "2-digit", "hourCycle": "h23"}
 
 
-def _row(call: Any) -> Any:
+def _row(call: LoggedCall) -> Element:
     moment = new(win.Date, call["time"])
     repeats = element("span", {"class": "muted"}, f" ×{call['count']}") if call["count"] > 1 else None
     target = element("small", {"class": "muted"}, call["target"])
@@ -25,7 +26,7 @@ def _row(call: Any) -> Any:
     )
 
 
-def call_list(calls: list[Any], forget: Callable[[], Any]) -> list[Any]:
+def call_list(calls: list[LoggedCall], forget: Callable[[], Awaitable[None]]) -> list[Element]:
     if not calls:
         return [element("p", {"class": "muted"}, t("clients_no_calls"))]
     columns = [element("th", {"scope": "col"}, t(f"clients_column_{c}")) for c in ["time", "client", "call", "outcome"]]

@@ -7,7 +7,7 @@ from ctxport.browser.i18n import t
 from ctxport.browser.messaging import ask
 from ctxport.browser.window import chrome, detach, win
 from ctxport.pages.popup.tools_form import try_it_form
-from ctxport.protocol.clients import LINK_STATE
+from ctxport.protocol.link import LINK_STATE
 from ctxport.protocol.tools import TOOLS_OVERVIEW, TRY_TOOL
 
 
@@ -87,7 +87,7 @@ async def _show() -> None:
         section.hidden = False
     state = await ask(LINK_STATE.of(None))
     # Someone who only copies has no host, and need not hear of it. A host that is there but fails is news.
-    if contents or (not state["linked"] and "not found" not in state["reason"]):
+    if contents or (not state["linked"] and state["registered"]):
         section.append(_link_note(state))
         section.hidden = False
 

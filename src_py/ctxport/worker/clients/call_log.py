@@ -1,25 +1,38 @@
 """Recent calls, for the options: who called what, where, and how it ended. Never a query, argument or result."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import TypeVar
 
+from ctxport.browser.dom import AbortSignal
 from ctxport.browser.window import now, win
-from ctxport.worker.clients.records import Record
-from ctxport.worker.native_link import as_link_error, provide
+from ctxport.core.errors import Kind, as_failure
+from ctxport.core.runtime.boundary import field
+from ctxport.protocol.clients import ForClient, LoggedCall, Outcome
+from ctxport.protocol.method import Method, Result
+from ctxport.worker.clients.stored_lists import StoredList
+from ctxport.worker.native_link import provide
+
+Wanted = TypeVar("Wanted", bound=ForClient)
 
 _MOST_CALLS = 200
 _LONGEST_TEXT = 200
-_REFUSALS = ("closed", "off", "not_allowed")
-_OWN_OUTCOMES = ("denied", "unanswered", "cancelled")
+_OUTCOMES: dict[Kind, Outcome] = {
+    "closed": "refused",
+    "off": "refused",
+    "not_allowed": "refused",
+    "denied": "denied",
+    "unanswered": "unanswered",
+    "cancelled": "cancelled",
+}
 
-_calls = Record("calls")
+_calls: StoredList[LoggedCall] = StoredList("calls")
 _running: set[str] = set()
 
 
-class Call:
+class ClientCall:
     """A handler fills in `target` once it knows it, and sets `failed` if its result only reports failures."""
 
-    def __init__(self, tool: str, client: str, signal: Any) -> None:
+    def __init__(self, tool: str, client: str, signal: AbortSignal) -> None:
         self.id: str = win.crypto.randomUUID()
         self.tool = tool
         self.target = ""
@@ -28,27 +41,39 @@ class Call:
         self.failed = False
         self._time = now()
 
-    async def record(self, outcome: str) -> None:
-        entry = {"id": self.id, "time": self._time, "client": self.client, "outcome": outcome, "count": 1}
-        entry |= {"tool": self.tool[:_LONGEST_TEXT], "target": self.target[:_LONGEST_TEXT]}
+    async def record(self, outcome: Outcome) -> None:
+        entry: LoggedCall = {
+            "id": self.id,
+            "time": self._time,
+            "client": self.client,
+            "tool": self.tool[:_LONGEST_TEXT],
+            "target": self.target[:_LONGEST_TEXT],
+            "outcome": outcome,
+            "count": 1,
+        }
         await _calls.change(lambda entries: _added(entries, entry))
 
 
-def _added(entries: list[Any], entry: Any) -> list[Any]:
+def _gist(entry: LoggedCall) -> list[str]:
+    return [entry["client"], entry["tool"], entry["target"], entry["outcome"]]
+
+
+def _added(entries: list[LoggedCall], entry: LoggedCall) -> list[LoggedCall]:
     """Newest first. Repeats are counted, so that the pages of one long chat do not push out the rest."""
     others = [each for each in entries if each["id"] != entry["id"]]
-    alike = others and all(others[0][key] == entry[key] for key in ["client", "tool", "target", "outcome"])
-    if alike and entry["outcome"] != "running":
+    if others and _gist(others[0]) == _gist(entry) and entry["outcome"] != "running":
         return [entry | {"count": others[0]["count"] + 1}] + others[1:]
     return ([entry] + others)[:_MOST_CALLS]
 
 
-def offer(method: str, tool: str, handler: Callable[[Any, Call], Awaitable[Any]]) -> None:
+def offer(
+    method: Method[Wanted, Result], tool: str, handler: Callable[[Wanted, ClientCall], Awaitable[Result]]
+) -> None:
     """Offer a method over the link, and log each call of it under the name of the MCP tool."""
 
-    async def logged(params: Any, signal: Any) -> Any:
-        call = Call(params.get("tool") or tool, params["client"], signal)
-        outcome = "done"
+    async def logged(params: Wanted, signal: AbortSignal) -> Result:
+        call = ClientCall(field(params, "tool") or tool, params["client"], signal)
+        outcome: Outcome = "done"
         _running.add(call.id)
         try:
             await call.record("running")
@@ -56,10 +81,8 @@ def offer(method: str, tool: str, handler: Callable[[Any, Call], Awaitable[Any]]
             outcome = "failed" if call.failed else outcome
             return result
         except Exception as error:
-            known = as_link_error(error)
-            code = "cancelled" if signal.aborted else known.code
-            outcome = "refused" if code in _REFUSALS else code if code in _OWN_OUTCOMES else "failed"
-            raise known from None
+            outcome = "cancelled" if signal.aborted else _OUTCOMES.get(as_failure(error)["kind"], "failed")
+            raise
         finally:
             # What was done is done: a log that cannot be written must not turn it into an error.
             await win.Promise.allSettled([call.record(outcome)])
@@ -68,7 +91,7 @@ def offer(method: str, tool: str, handler: Callable[[Any, Call], Awaitable[Any]]
     provide(method, logged)
 
 
-async def recent_calls() -> list[Any]:
+async def recent_calls() -> list[LoggedCall]:
     entries = await _calls.read()
     return [
         entry | {"outcome": "interrupted"} if entry["outcome"] == "running" and entry["id"] not in _running else entry

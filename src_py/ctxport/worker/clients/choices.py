@@ -1,27 +1,21 @@
 """What the options page may see and change. A content script or a client can do neither."""
 
-from typing import Any
-
 from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.site_tabs import close_abandoned_tabs
 from ctxport.browser.window import detach
-from ctxport.protocol.clients import CHOICES, CLEAR_CALLS, SET_SITE, SET_TOOL
+from ctxport.protocol.clients import CHOICES, CLEAR_CALLS, SET_SITE, SET_TOOL, Choices
 from ctxport.worker.clients.call_log import clear_calls, recent_calls
 from ctxport.worker.clients.site_access import describe_sites, set_site
 from ctxport.worker.clients.tool_access import describe_adapters, set_level
 
 
-async def _choices(asked: Any, sender: Sender) -> Any:
+async def _choices(_: None, sender: Sender) -> Choices:
     return {"sites": await describe_sites(), "adapters": await describe_adapters(), "calls": await recent_calls()}
-
-
-def _set_tool(choice: Any, sender: Sender) -> Any:
-    return set_level(choice["adapter"], choice["edition"], choice["tool"], choice["level"])
 
 
 def install() -> None:
     answer(CHOICES, _choices)
     answer(SET_SITE, lambda choice, sender: set_site(choice["site"], choice["open"] is True))
-    answer(SET_TOOL, _set_tool)
+    answer(SET_TOOL, lambda choice, sender: set_level(choice))
     answer(CLEAR_CALLS, lambda asked, sender: clear_calls())
     detach(close_abandoned_tabs())

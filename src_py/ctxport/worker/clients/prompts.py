@@ -1,12 +1,18 @@
 """Asking the user about a call, one at a time, in a window of the extension's own that no site can reach."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Literal
 
+from ctxport.browser.api.runtime import runtime
+from ctxport.browser.api.tabs import close_tab, close_window, find_window, tabs, windows
+from ctxport.browser.dom import AbortSignal
 from ctxport.browser.messaging import Sender, answer
-from ctxport.browser.window import chrome, deferred, detach, win
-from ctxport.protocol.clients import ANSWER, QUESTION
-from ctxport.worker.native_link import LinkError
+from ctxport.browser.window import deferred, detach, win
+from ctxport.core.errors import CtxPortError
+from ctxport.protocol.client_problems import DENIED, TOO_MANY_PROMPTS, UNANSWERED
+from ctxport.protocol.clients import ANSWER, QUESTION, Answer, Question, Verdict
+
+_Ending = Verdict | Literal["unanswered", "cancelled"]
 
 _PAGE = "approve.html"
 _PATIENCE_SECONDS = 120
@@ -14,36 +20,40 @@ _MOST_WAITING = 10
 
 
 class _Prompt:
-    def __init__(self, question: Any) -> None:
+    def __init__(self, question: Question) -> None:
         self.id: str = win.crypto.randomUUID()
         self.question = question
         self.window_id: int | None = None
-        self.answer: str | None = None
+        self.answer: _Ending | None = None
         self.answered = deferred()
         self.gone = deferred()
 
-    def settle(self, answer: str) -> None:
+    def settle(self, answer: _Ending) -> None:
         self.answer = self.answer or answer
         self.answered.resolve()
 
     async def show(self) -> None:
         url = f"{_PAGE}#{self.id}"
-        window = await chrome.windows.create({"url": url, "type": "popup", "width": 480, "height": 560})
+        window = await windows.create({"url": url, "type": "popup", "width": 480, "height": 560})
         self.window_id = window.id
-        await chrome.windows.get(window.id).catch(lambda: self.settle("deny"))  # closed before its id was known
+        if await find_window(window.id) is None:  # closed before its id was known
+            self.settle("deny")
         await self.answered.promise
-        await chrome.windows.remove(window.id).catch(lambda: None)
+        await close_window(window.id)
 
 
 _waiting: list[_Prompt] = []
 
 
 async def ask_user(
-    question: Any, signal: Any, is_open: Callable[[], Awaitable[bool]], remember: Callable[[], Awaitable[None]]
+    question: Question,
+    signal: AbortSignal,
+    is_open: Callable[[], Awaitable[bool]],
+    remember: Callable[[], Awaitable[None]],
 ) -> None:
     """Returns once the user has agreed, or if at its turn the question is no longer open. Else raises."""
     if len(_waiting) >= _MOST_WAITING:
-        raise LinkError("busy", f"{_MOST_WAITING} calls are already waiting for the user. Wait for their answers.")
+        raise TOO_MANY_PROMPTS.error(_MOST_WAITING)
     prompt = _Prompt(question)
     ahead = win.Promise.all([each.gone.promise for each in _waiting])
     _waiting.append(prompt)
@@ -60,23 +70,19 @@ async def ask_user(
         _waiting.remove(prompt)
         prompt.gone.resolve()
     if signal.aborted:
-        raise LinkError("cancelled", "The call was cancelled.")
+        raise CtxPortError("cancelled")
     if prompt.answer == "deny":
-        raise LinkError("denied", "The user denied this call, and it did not run. Do not repeat it unless they ask.")
+        raise DENIED.error()
     if prompt.answer == "unanswered":
-        raise LinkError(
-            "unanswered",
-            f"The user did not answer CtxPort's prompt within {_PATIENCE_SECONDS} s, so the call did not run. "
-            "Tell them to look for it in the browser, then call again.",
-        )
+        raise UNANSWERED.error(_PATIENCE_SECONDS)
 
 
-def _question(prompt_id: str, sender: Sender | None) -> Any:
+def _question(prompt_id: str) -> Question | None:
     found = [prompt.question for prompt in _waiting if prompt.id == prompt_id]
     return found[0] if found else None
 
 
-def _on_answer(reply: Any, sender: Sender) -> None:
+def _on_answer(reply: Answer, sender: Sender) -> None:
     for prompt in _waiting:
         if prompt.id == reply["id"]:
             prompt.settle(reply["answer"] if reply["answer"] in ("once", "always") else "deny")
@@ -90,14 +96,14 @@ def _on_window_closed(window_id: int) -> None:
 
 async def _close_abandoned() -> None:
     """Their calls ended when the worker was stopped."""
-    for tab in await chrome.tabs.query({}):
+    for tab in await tabs.query({}):
         page, _, prompt_id = (tab.url or "").partition("#")
-        if page == chrome.runtime.getURL(_PAGE) and _question(prompt_id, None) is None:
-            await chrome.tabs.remove(tab.id)
+        if page == runtime.getURL(_PAGE) and _question(prompt_id) is None:
+            await close_tab(tab.id)
 
 
 def install() -> None:
-    answer(QUESTION, _question)
+    answer(QUESTION, lambda prompt_id, sender: _question(prompt_id))
     answer(ANSWER, _on_answer)
-    chrome.windows.onRemoved.addListener(_on_window_closed)
+    windows.onRemoved.addListener(_on_window_closed)
     detach(_close_abandoned())

@@ -2,34 +2,21 @@
 
 from typing import Any
 
-from typing_extensions import TypedDict
-
+from ctxport.browser.dom import AbortSignal
+from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import win
-from ctxport.core.errors import CtxPortError
+from ctxport.core.errors import CtxPortError, as_failure
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.model import Summary
+from ctxport.protocol.client_problems import ALL_CLOSED, NO_SEARCH
+from ctxport.protocol.clients import SEARCH_HISTORY, Finding, Findings, SearchWanted
 from ctxport.protocol.tab import LIST_CHATS, SEARCH_CHATS
-from ctxport.worker.clients.call_log import Call, offer
-from ctxport.worker.clients.site_access import access_named, every_access, open_site, search_kind, where_to_allow
+from ctxport.worker.clients.call_log import ClientCall, offer
+from ctxport.worker.clients.site_access import OPTIONS_URL, access_named, every_access, open_site, search_kind
 from ctxport.worker.clients.site_calls import SiteCall, installations
-from ctxport.worker.native_link import LinkError, as_link_error
 
 _LIMIT_MS = 25_000
 _ENOUGH = 25
 _SEARCH_IS_BROKEN = ("changed", "not_found", "forbidden", "server_error")
-
-
-class Finding(TypedDict):
-    site: str
-    name: str
-    search: str
-    """As `search_kind` gives it."""
-    rows: list[Summary]
-    checked: int
-    """How many conversations the site gave, matching or not."""
-    complete: bool
-    error: str
-    """Why it stopped. The rows found until then are kept."""
 
 
 def _folded(text: Any) -> str:
@@ -62,36 +49,36 @@ async def _gather_somehow(site: AdapterManifest, site_call: SiteCall, query: str
         if not (untouched and error.kind in _SEARCH_IS_BROKEN and site.get("lists")):
             raise
         finding["search"] = "titles"
+        finding["own_search_failure"] = as_failure(error)
         await _gather(site_call, query, finding)
-        finding["error"] = f"Its own search failed: {as_link_error(error).message}"
 
 
-async def _search_site(site: AdapterManifest, query: str, signal: Any) -> Finding:
+async def _search_site(site: AdapterManifest, query: str, signal: AbortSignal) -> Finding:
     finding: Finding = {
         "site": site["id"],
-        "name": site["name"],
         "search": search_kind(site),
         "rows": [],
         "checked": 0,
         "complete": False,
-        "error": "",
+        "failure": None,
+        "own_search_failure": None,
     }
     if finding["search"] == "none":
-        finding["error"] = f"{site['name']} has neither a search nor a list. Its conversations can be read by URL."
+        finding["failure"] = as_failure(NO_SEARCH.error(site["name"]))
         return finding
     site_call = SiteCall(site, signal, _LIMIT_MS)
     try:
         await _gather_somehow(site, site_call, query, finding)
     except Exception as error:
-        known = as_link_error(error)
-        if not (known.code == "timeout" and finding["checked"]):  # a long history runs out of time in good health
-            finding["error"] = known.message
+        failure = failure_of(error)
+        if not (failure["kind"] == "timeout" and finding["checked"]):  # a long history runs out of time in health
+            finding["failure"] = failure
     finally:
         site_call.end()
     return finding
 
 
-async def _open_sites(name: str | None, call: Call) -> list[AdapterManifest]:
+async def _open_sites(name: str | None, call: ClientCall) -> list[AdapterManifest]:
     if name:
         access = await access_named(name)
         call.target = access["site"]["name"]
@@ -99,16 +86,14 @@ async def _open_sites(name: str | None, call: Call) -> list[AdapterManifest]:
     accesses = await every_access()
     sites = [access["site"] for access in accesses if access["state"] == "open"]
     if not sites:
-        raise LinkError(
-            "closed", f"Every site is closed to AI clients. Ask the user to switch on some {where_to_allow()}."
-        )
+        raise ALL_CLOSED.error(OPTIONS_URL)
     call.target = ", ".join(site["name"] for site in sites)
     return sites
 
 
-async def _search(params: Any, call: Call) -> Any:
+async def _search(params: SearchWanted, call: ClientCall) -> Findings:
     sites = await _open_sites(params["site"], call)
-    findings = await win.Promise.all(
+    findings: list[Finding] = await win.Promise.all(
         [_search_site(each, params["query"], call.signal) for site in sites for each in installations(site)]
     )
     if call.signal.aborted:
@@ -116,13 +101,13 @@ async def _search(params: Any, call: Call) -> Any:
     await _open_sites(params["site"], call)  # the user may have closed some meanwhile
     accesses = await every_access()
     closed = [access["site"]["id"] for access in accesses if access["state"] != "open"]
-    call.failed = all(finding["error"] and not finding["checked"] for finding in findings)
+    call.failed = all(finding["failure"] and not finding["checked"] for finding in findings)
     return {
         "findings": [finding for finding in findings if finding["site"] not in closed],
         "closed": closed,
-        "where_to_allow": where_to_allow(),
+        "options_url": OPTIONS_URL,
     }
 
 
 def install() -> None:
-    offer("history.search", "search_conversations", _search)
+    offer(SEARCH_HISTORY, "search_conversations", _search)

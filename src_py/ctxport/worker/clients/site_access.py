@@ -1,28 +1,25 @@
 """Which sites' history the user has opened to clients."""
 
-from typing import Any
-
 from typing_extensions import TypedDict
 
+from ctxport.browser.api.runtime import runtime
 from ctxport.browser.catalog import all_sites
 from ctxport.browser.settings import load_settings, on_settings
-from ctxport.browser.window import chrome
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
-from ctxport.worker.clients.records import Record
-from ctxport.worker.native_link import LinkError, notify
+from ctxport.protocol.client_problems import SITE_CLOSED, SITE_DISABLED, UNKNOWN_SITE
+from ctxport.protocol.clients import ACCESS_CHANGED, SearchKind, SiteAccess, SiteState
+from ctxport.worker.clients.stored_lists import StoredList
+from ctxport.worker.native_link import notify
 
-_opened = Record("sites")
+OPTIONS_URL = runtime.getURL("options.html#ai-clients")
+
+_opened: StoredList[str] = StoredList("sites")
 
 
 class Access(TypedDict):
     site: AdapterManifest
-    state: str
-    """`open`, `closed`, or `disabled` where CtxPort itself is off for the site."""
-
-
-def where_to_allow() -> str:
-    return f'in the options of CtxPort, under "AI clients" ({chrome.runtime.getURL("options.html#ai-clients")})'
+    state: SiteState
 
 
 async def every_access() -> list[Access]:
@@ -31,7 +28,7 @@ async def every_access() -> list[Access]:
     settings = await load_settings()
     sites = await all_sites()
 
-    def state(site_id: str) -> str:
+    def state(site_id: str) -> SiteState:
         return "disabled" if site_id in settings["disabled_sites"] else "open" if site_id in opened else "closed"
 
     return [{"site": site, "state": state(site["id"])} for site in sites if site["urls"]["host_permissions"]]
@@ -42,8 +39,7 @@ async def access_named(name: str) -> Access:
     for access in accesses:
         if name.strip().lower() in (access["site"]["id"], access["site"]["name"].lower()):
             return access
-    known = ", ".join(access["site"]["id"] for access in accesses)
-    raise LinkError("unknown_site", f"There is no such site. The sites are: {known}.")
+    raise UNKNOWN_SITE.error(", ".join(access["site"]["id"] for access in accesses))
 
 
 async def access_at(url: str) -> Access | None:
@@ -54,20 +50,16 @@ async def access_at(url: str) -> Access | None:
 
 def open_site(access: Access) -> AdapterManifest:
     """The site, or the refusal that tells the model how to ask for it."""
-    name = access["site"]["name"]
     if access["state"] == "open":
         return access["site"]
-    first = f"turn CtxPort back on for {name}, and to " if access["state"] == "disabled" else ""
-    raise LinkError(
-        "closed", f"{name} is closed to AI clients. Ask the user to {first}switch on {name} {where_to_allow()}."
-    )
+    raise (SITE_DISABLED if access["state"] == "disabled" else SITE_CLOSED).error(access["site"]["name"], OPTIONS_URL)
 
 
-def search_kind(site: AdapterManifest) -> str:
+def search_kind(site: AdapterManifest) -> SearchKind:
     return "full_text" if "search" in site else "titles" if site.get("lists") else "none"
 
 
-async def describe_sites() -> list[Any]:
+async def describe_sites() -> list[SiteAccess]:
     accesses = await every_access()
     return [
         {
@@ -82,13 +74,8 @@ async def describe_sites() -> list[Any]:
 
 async def set_site(site_id: str, is_open: bool) -> None:
     await _opened.change(lambda ids: [each for each in ids if each != site_id] + ([site_id] if is_open else []))
-    _announce_change()
-
-
-def _announce_change() -> None:
-    """A server may hold a result that its client has yet to collect."""
-    notify("clients.access_changed", None)
+    notify(ACCESS_CHANGED.of(None))
 
 
 def install() -> None:
-    on_settings(lambda settings: _announce_change())
+    on_settings(lambda settings: notify(ACCESS_CHANGED.of(None)))

@@ -1,12 +1,11 @@
 """Asking a site on a client's behalf: paced, within a time limit, and through one tab however many calls there are."""
 
-from typing import Any
-
+from ctxport.browser.dom import AbortSignal
 from ctxport.browser.site_tabs import SiteTab
 from ctxport.browser.window import detach, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
-from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest import AdapterManifest, Urls
 from ctxport.protocol.method import Call, Result
 
 _LINGER_MS = 2000  # calls come in runs, and a tab that opens and closes for each would flicker
@@ -17,7 +16,7 @@ class _Shared:
         self.tab = tab
         self._key = key
         self._users = 0
-        self._timer = None
+        self._timer: int | None = None
 
     def take(self) -> None:
         self._users += 1
@@ -36,9 +35,10 @@ class _Shared:
 _shared: dict[str, _Shared] = {}
 
 
-def on_host(site: Any, permission: str) -> AdapterManifest:
+def on_host(site: AdapterManifest, permission: str) -> AdapterManifest:
     """The site, narrowed to one of its hosts. Each host has its own cookies, and may have its own account."""
-    narrowed: AdapterManifest = site | {"urls": site["urls"] | {"host_permissions": [permission]}}
+    urls: Urls = site["urls"] | {"host_permissions": [permission]}
+    narrowed: AdapterManifest = site | {"urls": urls}
     return narrowed
 
 
@@ -51,7 +51,9 @@ def installations(site: AdapterManifest) -> list[AdapterManifest]:
 class SiteCall:
     """One call's questions to one site. Call `end` afterwards."""
 
-    def __init__(self, site: AdapterManifest, signal: Any, limit_ms: int, preferred_tab: int | None = None) -> None:
+    def __init__(
+        self, site: AdapterManifest, signal: AbortSignal, limit_ms: int, preferred_tab: int | None = None
+    ) -> None:
         self._site = site
         self._signal = signal
         self._job = Job(True)

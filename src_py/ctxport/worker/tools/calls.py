@@ -4,10 +4,12 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
+from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import chrome, deferred, detach, new, win
+from ctxport.core.errors import Kind
 from ctxport.core.runtime.boundary import field, to_json
+from ctxport.protocol.tool_problems import tool_error
 from ctxport.protocol.tools import AdapterPage
-from ctxport.worker.native_link import LinkError, as_link_error
 from ctxport.worker.tools.catalog import Adapter, installed_adapters
 from ctxport.worker.tools.routing import choose_tab, page_in, page_with_tool, tool_in
 from ctxport.worker.tools.schema import schema_faults
@@ -33,7 +35,7 @@ _queues: dict[str, Any] = {}
 
 
 async def call_tool(adapter_id: str, tool_name: str, args: Any, options: CallOptions) -> Any:
-    """The tool's result, or a LinkError. This asks nobody's permission: whoever offers it to a client must."""
+    """The tool's result, or a CtxPortError. This asks nobody's permission: whoever offers it to a client must."""
     adapter = await runnable_adapter(adapter_id, options.get("sha256"))
     tab_id = options.get("tab_id") or await choose_tab(adapter, tool_name, list(_queues))
     call = _Call(adapter, tool_name, {} if args is None else args, options.get("signal"))
@@ -45,12 +47,12 @@ async def runnable_adapter(adapter_id: str, approved: str | None) -> Adapter:
     adapters = await installed_adapters()
     found = [adapter for adapter in adapters if adapter["id"] == adapter_id]
     if not found:
-        raise LinkError("not_installed", f"The adapter {adapter_id} is not installed.")
+        raise tool_error("not_installed", f"The adapter {adapter_id} is not installed.")
     if approved and approved != found[0]["sha256"]:
-        raise LinkError("changed", f"The adapter {adapter_id} has changed since the call was made. Call again.")
+        raise tool_error("changed", f"The adapter {adapter_id} has changed since the call was made. Call again.")
     if not user_scripts_allowed():
         where = f"chrome://extensions/?id={chrome.runtime.id}"
-        raise LinkError("user_scripts_off", f'Adapters cannot run until "Allow user scripts" is turned on at {where}.')
+        raise tool_error("user_scripts_off", f'Adapters cannot run until "Allow user scripts" is turned on at {where}.')
     return found[0]
 
 
@@ -86,9 +88,9 @@ class _Call:
     def _cancel(self) -> None:
         self.fail("cancelled", "The call was cancelled.")
 
-    def fail(self, code: str, message: str) -> None:
+    def fail(self, code: Kind, message: str) -> None:
         self._answered.abort()
-        self.outcome.reject(LinkError(code, message))
+        self.outcome.reject(tool_error(code, message))
 
     def finish(self) -> None:
         self._finished.abort()
@@ -99,12 +101,12 @@ class _Call:
             await runnable_adapter(page["adapter"], self._adapter["sha256"])
             faults = schema_faults(tool_in(page, self.tool_name)["parameters"], self._args)
             if faults:
-                raise LinkError("invalid_arguments", " ".join(faults))
+                raise tool_error("invalid_arguments", " ".join(faults))
             if not self._answered.signal.aborted:
                 await self._run_in(page)
         except Exception as error:
-            known = as_link_error(error)
-            self.fail(known.code, known.message)
+            known = failure_of(error)
+            self.fail(known["kind"], known["message"])
         return True
 
     async def _run_in(self, page: AdapterPage) -> None:
@@ -114,12 +116,12 @@ class _Call:
             self.outcome.resolve(await _after_silence(self._adapter, page, departure))
             return
         if "thrown" in reply:
-            raise LinkError("tool_failed", reply["thrown"])
+            raise tool_error("tool_failed", reply["thrown"])
         value = reply["value"]
         if not _within_depth(value, _DEEPEST):  # it would overflow the JSON parser of the host, which others share
-            raise LinkError("tool_failed", f"The tool's result is nested more than {_DEEPEST} levels deep.")
+            raise tool_error("tool_failed", f"The tool's result is nested more than {_DEEPEST} levels deep.")
         if field(value, "error") or field(value, "status") == "error":
-            raise LinkError("tool_failed", to_json(value, 2))
+            raise tool_error("tool_failed", to_json(value, 2))
         self.outcome.resolve(value)
         if field(value, "status") == "navigating":  # the next call belongs to the next document
             await within(_DEPARTURE_MS, departure)
@@ -154,12 +156,12 @@ async def _after_silence(adapter: Adapter, page: AdapterPage, departure: Any) ->
     left = await within(_DEPARTURE_MS, departure)
     tab = await find_tab(page["tab_id"])
     if tab is None:
-        raise LinkError("tab_closed", "The tab was closed before the tool answered.")
+        raise tool_error("tab_closed", "The tab was closed before the tool answered.")
     if not left or tab.status == "unloaded":
-        raise LinkError("page_lost", "The page crashed or was unloaded before the tool answered. Reload its tab.")
+        raise tool_error("page_lost", "The page crashed or was unloaded before the tool answered. Reload its tab.")
     arrived = await page_in(tab, adapter)
     if arrived is not None and not arrived["document_id"] and "error page" in " ".join(arrived["problems"]):
-        raise LinkError("page_lost", f"The tab left for {arrived['origin']}, which could not be loaded.")
+        raise tool_error("page_lost", f"The tab left for {arrived['origin']}, which could not be loaded.")
     url = win.URL.parse(tab.url)
     return {
         "status": "navigated",

@@ -4,9 +4,9 @@ from typing import Any
 
 from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.window import chrome, win
-from ctxport.protocol.clients import LINK_STATE
-from ctxport.protocol.tools import TOOLS_OVERVIEW, TRY_TOOL
-from ctxport.worker.native_link import LinkError, link_state, notify, provide
+from ctxport.core.errors import CtxPortError
+from ctxport.protocol.tools import ADAPTERS_STATUS, RELOAD_ADAPTERS, TOOLS_CHANGED, TOOLS_OVERVIEW, TRY_TOOL
+from ctxport.worker.native_link import notify, provide
 from ctxport.worker.tools.calls import call_tool
 from ctxport.worker.tools.catalog import adapters_for, forget_catalog, installed_adapters, needs_restart, offer_for
 from ctxport.worker.tools.tabs import open_pages, scan
@@ -31,7 +31,7 @@ async def _reload() -> Any:
         return {"needs_restart": True}
     forget_catalog()
     status = await _status()
-    notify("tools.changed", None)
+    notify(TOOLS_CHANGED.of(None))
     return status
 
 
@@ -49,13 +49,12 @@ async def _overview(asked: Any, sender: Sender) -> Any:
 async def _try_tool(asked: Any, sender: Sender) -> Any:
     try:
         return {"value": await call_tool(asked["adapter"], asked["tool"], asked["args"], {"tab_id": asked["tab_id"]})}
-    except LinkError as error:
-        return {"failure": {"code": error.code, "message": error.message}}
+    except CtxPortError as error:
+        return {"failure": {"code": error.kind, "message": error.message}}
 
 
 def install() -> None:
-    provide("adapters.status", lambda params, signal: _status())
-    provide("adapters.reload", lambda params, signal: _reload())
+    provide(ADAPTERS_STATUS, lambda params, signal: _status())
+    provide(RELOAD_ADAPTERS, lambda params, signal: _reload())
     answer(TOOLS_OVERVIEW, _overview)
     answer(TRY_TOOL, _try_tool)
-    answer(LINK_STATE, lambda asked, sender: link_state())

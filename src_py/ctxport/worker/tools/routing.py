@@ -3,8 +3,9 @@
 from typing import Any
 
 from ctxport.browser.window import chrome, delay, now
+from ctxport.core.errors import CtxPortError
+from ctxport.protocol.tool_problems import tool_error
 from ctxport.protocol.tools import AdapterPage
-from ctxport.worker.native_link import LinkError
 from ctxport.worker.tools.catalog import Adapter, covers
 from ctxport.worker.tools.tabs import find_tab, scan
 
@@ -37,7 +38,7 @@ async def choose_tab(adapter: Adapter, tool_name: str, busy_tabs: list[str]) -> 
     every_tab = await chrome.tabs.query({})
     tabs = [tab for tab in every_tab if covers(adapter["match"], tab.url or tab.pendingUrl)]
     if not tabs:
-        raise LinkError("no_tab", f"No tab is open on {' or '.join(adapter['match'])}. Open one, then call again.")
+        raise tool_error("no_tab", f"No tab is open on {' or '.join(adapter['match'])}. Open one, then call again.")
     tabs.sort(key=lambda tab: [tab.id == last_id, tab.lastAccessed or 0], reverse=True)
     mid_flow = tabs[0].id == last_id and (str(last_id) in busy_tabs or tabs[0].status == "loading")
     if len(tabs) > 1 and not mid_flow:
@@ -55,7 +56,7 @@ async def page_with_tool(tab_id: int, adapter: Adapter, tool_name: str, signal: 
     while not signal.aborted:
         tab = await find_tab(tab_id)
         if tab is None:
-            raise LinkError("tab_closed", "The tab was closed before the call began.")
+            raise tool_error("tab_closed", "The tab was closed before the call began.")
         if tab.status == "unloaded" and not revived and covers(adapter["match"], tab.url):
             revived = True  # discarded or crashed, so there is nothing in it to lose
             await chrome.tabs.reload(tab_id)
@@ -69,19 +70,19 @@ async def page_with_tool(tab_id: int, adapter: Adapter, tool_name: str, signal: 
             elif impatient or tab.frozen:
                 raise _missing(page, adapter, tool_name)
         await delay(_POLL_MS)
-    raise LinkError("cancelled", "The call was cancelled before it began.")
+    raise tool_error("cancelled", "The call was cancelled before it began.")
 
 
 def _was_used(page: AdapterPage) -> bool:
     return page["adapter"] in _last_page and _last_page[page["adapter"]]["document_id"] == page["document_id"]
 
 
-def _missing(page: AdapterPage | None, adapter: Adapter, tool_name: str) -> LinkError:
+def _missing(page: AdapterPage | None, adapter: Adapter, tool_name: str) -> CtxPortError:
     if page is None:
-        return LinkError("no_tab", f"The tab is not on {' or '.join(adapter['match'])}.")
+        return tool_error("no_tab", f"The tab is not on {' or '.join(adapter['match'])}.")
     if not page["document_id"]:
         reason = " ".join(page["problems"]) or "It is still loading."
-        return LinkError("page_lost", f"The tab on {page['origin']} cannot run tools. {reason}")
+        return tool_error("page_lost", f"The tab on {page['origin']} cannot run tools. {reason}")
     names = ", ".join(tool["name"] for tool in page["tools"]) or "none"
     message = f"{adapter['id']} has no tool {tool_name} on {page['origin']}. Its tools there: {names}."
-    return LinkError("unknown_tool", " ".join([message] + page["problems"]))
+    return tool_error("unknown_tool", " ".join([message] + page["problems"]))

@@ -5,7 +5,7 @@ from typing import Any
 
 from ctxport.browser.window import chrome, detach, win
 from ctxport.core.runtime.boundary import to_json
-from ctxport.protocol.tools import AdapterPage
+from ctxport.protocol.tools import TOOLS_CHANGED, TOOLS_SEEN, AdapterPage, SeenTools
 from ctxport.worker.native_link import notify, when_linked
 from ctxport.worker.tools.catalog import Adapter, adapters_for, needs_restart, offer_for
 from ctxport.worker.tools.waiting import within
@@ -75,16 +75,18 @@ async def _page_of(adapter: Adapter, tab: Any) -> AdapterPage:
 
 
 def _announce(key: str, pages: list[AdapterPage]) -> None:
-    offered = [{"adapter": p["adapter"], "sha256": p["sha256"], "tools": p["tools"]} for p in pages if p["tools"]]
+    offered: list[SeenTools] = [
+        {"adapter": p["adapter"], "sha256": p["sha256"], "tools": p["tools"]} for p in pages if p["tools"]
+    ]
     if to_json(offered) == _announced.get(key, "[]"):
         return
     _announced.pop(key, None)
     for seen in offered:
         _announced[key] = to_json(offered)
-        notify("tools.seen", seen)  # the host saves it before it passes anything on
+        notify(TOOLS_SEEN.of(seen))  # the host saves it before it passes anything on
         for listener in _when_seen:
             listener(seen)
-    notify("tools.changed", None)
+    notify(TOOLS_CHANGED.of(None))
 
 
 async def _show_badge(tab_id: int, count: int, has_offer: bool) -> None:

@@ -1,0 +1,49 @@
+"""What the native host does with the worker's requests and notifications.
+
+It relays for every client meanwhile, so slow work belongs in a thread. Heavy modules are imported when first needed.
+"""
+
+import sys
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from typing import Any
+
+from ctxport import locations
+from ctxport.protocol.link import ABOUT_DESKTOP, UNKNOWN_TO_DESKTOP, Desktop
+from ctxport.protocol.method import Method, Params, Result
+from ctxport.protocol.tools import TOOLS_SEEN, SeenTools
+
+_handlers: dict[str, Callable[[Any], Awaitable[object]]] = {}
+
+
+def provide(method: Method[Params, Result], handler: Callable[[Params], Awaitable[Result]]) -> None:
+    _handlers[method.name] = handler
+
+
+async def answer(name: str, params: object) -> object:
+    if name not in _handlers:
+        raise UNKNOWN_TO_DESKTOP.error(name)
+    return await _handlers[name](params)
+
+
+async def hear(name: str, params: object) -> None:
+    """Done before clients get the notification."""
+    if name in _handlers:
+        await _handlers[name](params)
+
+
+async def _about(_: None) -> Desktop:
+    return {"version": version("ctxport"), "data_folder": str(locations.data_folder())}
+
+
+async def _remember_tools(seen: SeenTools) -> None:
+    from ctxport.desktop.tool_adapters.store import AdapterError, remember_tools
+
+    try:
+        remember_tools(seen["adapter"], seen["sha256"], seen["tools"])
+    except (AdapterError, OSError, ValueError) as error:
+        print(f"Could not remember the tools of {seen['adapter']}: {error}", file=sys.stderr)
+
+
+provide(ABOUT_DESKTOP, _about)
+provide(TOOLS_SEEN, _remember_tools)

@@ -1,0 +1,21 @@
+"""A way to fail that only the link, its clients and tool adapters meet. Sites' pages never load these texts."""
+
+from ctxport.core.errors import CtxPortError, Kind, Phrase
+from ctxport.core.runtime.boundary import Regex
+
+_PLACE = Regex(r"\$(\d)")
+
+
+class Problem:
+    """`english` has `$1`, `$2` and so on for the arguments. `key` tells apart the problems of one kind."""
+
+    def __init__(self, kind: Kind, english: str, *, key: str = "") -> None:
+        self.kind = kind
+        self.english = english
+        self.key = key or kind
+
+    def error(self, *arguments: object) -> CtxPortError:
+        texts = [str(argument) for argument in arguments]
+        english = _PLACE.sub(self.english, lambda place: texts[int(place.groups[1]) - 1])
+        phrase: Phrase = {"key": self.key, "arguments": texts, "english": english}
+        return CtxPortError(self.kind, phrase=phrase)
