@@ -4,29 +4,37 @@
 """
 
 from collections.abc import Awaitable
-from typing import Any
+from typing import cast
 
+from ctxport.browser.api.storage import Stored
+from ctxport.browser.api.tabs import LOAD_MS, Tab, close_tab, find_tab, new_tab, tab_loaded, tabs
+from ctxport.browser.catalog import site_by_id
+from ctxport.browser.javascript import Deferred
 from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.regions import user_regions
-from ctxport.browser.window import chrome, deferred, delay, detach, win
+from ctxport.browser.window import deferred, delay, detach, win
 from ctxport.core.errors import CtxPortError, Subject
-from ctxport.core.host import Job
+from ctxport.core.host import Job, Reply
+from ctxport.core.http.listing import ListPage
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
+from ctxport.core.model import Conversation, FileRef
+from ctxport.core.runtime.boundary import spawn
 from ctxport.protocol.method import Call, Result
 from ctxport.protocol.tab import (
-    ACCOUNT,
     CANCEL_JOB,
     FETCH_FILE,
+    IDENTIFY,
     JOB_WAITS,
     LIST_CHATS,
+    READ_CHAT,
+    RELEASED_ACCOUNT,
     SEARCH_CHATS,
     STATUS,
     Ticket,
     Wait,
 )
 
-_LOAD_MS = 30_000
 _ANSWER_MS = 3000
 _MOST_LOST_TABS = 2
 # A background tab carries its owner's mark, so that nobody else comes to rely on a tab that is about to close.
@@ -37,7 +45,8 @@ APP_TAB = "app-tab:"
 _SUBJECTS: dict[str, Subject] = {
     LIST_CHATS.name: "list",
     SEARCH_CHATS.name: "list",
-    ACCOUNT.name: "list",
+    IDENTIFY.name: "list",
+    RELEASED_ACCOUNT.name: "list",
     FETCH_FILE.name: "file",
 }
 _jobs: dict[str, Job] = {}
@@ -47,17 +56,31 @@ class SiteTab:
     """An open tab of the site, else a background tab on its `/robots.txt`, which has its cookies but not its app."""
 
     def __init__(self, site: AdapterManifest, preferred: int | None = None) -> None:
-        self._site = site
+        self.manifest = site
         self._preferred = preferred
         self._hosts = site["urls"]["host_permissions"]
-        self._found: Any = None
+        self._found: Awaitable[int] | None = None
         self._opened: int | None = None
+
+    async def list_page(self, cursor: str | None, job: Job) -> ListPage:
+        return await self.ask(LIST_CHATS.of({"cursor": cursor}), job)
+
+    async def search_page(self, query: str, cursor: str | None, job: Job) -> ListPage:
+        return await self.ask(SEARCH_CHATS.of({"query": query, "cursor": cursor}), job)
+
+    async def fetch_by_id(self, conversation_id: str, job: Job, url: str) -> Conversation:
+        return await self.ask(READ_CHAT.of({"id": conversation_id}), job)
+
+    async def fetch_file(self, conversation_id: str, file: FileRef, job: Job) -> Reply:
+        return await self.ask(FETCH_FILE.of({"id": conversation_id, "file": file}), job)
 
     async def ask(self, call: Call[Result], job: Job) -> Result:
         """Goes on in another tab if this one closes or navigates."""
         lost = 0
         while not job.cancelled:
-            self._found = self._found or self._find()
+            if job.account and job.account["origin"]:
+                await self.stay_at(job.account["origin"])
+            self._found = self._found or spawn(self._find())
             found = self._found
             try:
                 return await _ask_for_job(found, call, job)
@@ -66,11 +89,19 @@ class SiteTab:
                 if self._found is found and (is_lost or error.kind == "which_region"):
                     self._found = None
                 if not is_lost:
-                    raise error.about(error.site or self._site["name"], _SUBJECTS.get(call.name, "")) from None
+                    raise error.about(error.site or self.manifest["name"], _SUBJECTS.get(call.name, "")) from None
                 lost += 1
                 if lost > (_MOST_LOST_TABS if error.kind == "tab_gone" else 1):
                     raise
         raise CtxPortError("cancelled")
+
+    async def stay_at(self, origin: str) -> None:
+        """Ask only this server or region from now on. Raises if the user has removed it."""
+        site = await site_by_id(self.manifest["id"]) or self.manifest
+        hosts = [host for host in site["urls"]["host_permissions"] if is_permitted(origin + "/", [host])]
+        if not hosts:
+            raise CtxPortError("site_removed", site["name"], origin)
+        self._hosts = hosts
 
     async def close(self) -> None:
         """Close the tab, if it was opened for this."""
@@ -78,55 +109,58 @@ class SiteTab:
         self._found = None
         await self._close_opened()
         if finding:  # a search that is under way may yet open one
-            await finding.catch(lambda: None)
+            await win.Promise.allSettled([finding])
             if self._found is None:
                 await self._close_opened()
+
+    def abandon(self) -> None:
+        """For a page that is closing, and cannot wait for an answer."""
+        if self._opened is not None:
+            detach(close_tab(self._opened))
 
     async def _close_opened(self) -> None:
         opened = self._opened
         self._opened = None
-        tab = await chrome.tabs.get(opened).catch(lambda: None) if opened is not None else None
+        tab = await find_tab(opened) if opened is not None else None
         if tab and (_is_background(tab) or not tab.active):  # else the user has taken it over
-            await chrome.tabs.remove(opened).catch(lambda: None)
+            await close_tab(tab.id)
 
     async def _stay_on_one_server(self) -> None:
         """Servers and regions share no chats, so a lost tab must not be replaced by another's."""
-        url = await chrome.tabs.get(self._preferred or 0).then(lambda tab: tab.url or "", lambda: "")
-        if "regions" in self._site["urls"] and not is_permitted(url, self._hosts):
-            origins = await user_regions(self._site)
+        site = self.manifest
+        preferred = await find_tab(self._preferred or 0)
+        url = preferred.url or "" if preferred else ""
+        if "regions" in site["urls"] and not is_permitted(url, self._hosts):
+            origins = await user_regions(site)
             if len(origins) > 1:
-                raise CtxPortError("which_region", self._site["name"], ", ".join(origins).replace("https://", ""))
+                raise CtxPortError("which_region", site["name"], ", ".join(origins).replace("https://", ""))
             url = origins[0] + "/"
         self._hosts = [host for host in self._hosts if is_permitted(url, [host])] or self._hosts[:1]
 
     async def _find(self) -> int:
-        if len(self._hosts) > 1 and (self._site["urls"].get("self_hosted") or "regions" in self._site["urls"]):
+        urls = self.manifest["urls"]
+        if len(self._hosts) > 1 and (urls.get("self_hosted") or "regions" in urls):
             await self._stay_on_one_server()
         hosts = self._hosts
         if not hosts:
-            raise CtxPortError("offline", self._site["name"])
-        tabs = await chrome.tabs.query({"url": hosts, "discarded": False, "frozen": False})
-        for tab in sorted(tabs, key=lambda tab: tab.id != self._preferred):
+            raise CtxPortError("offline", self.manifest["name"])
+        open_tabs = await tabs.query({"url": hosts, "discarded": False, "frozen": False})
+        for tab in sorted(open_tabs, key=lambda tab: tab.id != self._preferred):
             # Chrome's patterns ignore the port, by which two self-hosted servers can differ.
             usable = is_permitted(tab.url, hosts) and not tab.incognito and not _is_background(tab)
-            if (
-                usable
-                and not await chrome.storage.session.get(f"{APP_TAB}{tab.id}")
-                and await _answers(tab.id, _ANSWER_MS)
-            ):
-                found: int = tab.id
-                return found
+            app_tab: Stored[object] = Stored("session", f"{APP_TAB}{tab.id}")
+            if usable and await app_tab.load() is None and await _answers(tab.id, _ANSWER_MS):
+                return tab.id
         return await self._open(_quiet_page(hosts[0]) + _OWN_MARK)
 
     async def _open(self, url: str) -> int:
         await self._close_opened()
-        opened = await open_tab(url, False)
+        opened = await new_tab(url, active=False)
         self._opened = opened
         await tab_loaded(opened)
-        if await _answers(opened, _LOAD_MS):
+        if await _answers(opened, LOAD_MS):
             return opened
-        still_open = await chrome.tabs.get(opened).catch(lambda: None)
-        raise CtxPortError("offline" if still_open else "tab_gone", self._site["name"])
+        raise CtxPortError("offline" if await find_tab(opened) else "tab_gone", self.manifest["name"])
 
 
 def _quiet_page(permission: str) -> str:
@@ -134,57 +168,39 @@ def _quiet_page(permission: str) -> str:
     return permission.replace("//*.", "//").rstrip("*/") + "/robots.txt"
 
 
-def _is_background(tab: Any) -> bool:
+def _is_background(tab: Tab) -> bool:
     return _MARK in (tab.pendingUrl or tab.url or "")
 
 
 async def close_abandoned_tabs() -> None:
-    """For the worker's start: close the background tabs that it had open when it was stopped."""
-    for tab in await chrome.tabs.query({}):
+    """For the start of the worker or a page: close the background tabs that its like had open when it was stopped."""
+    for tab in await tabs.query({}):
         if (tab.url or "").endswith(_OWN_MARK):
-            await chrome.tabs.remove(tab.id).catch(lambda: None)
-
-
-async def open_tab(url: str, active: bool, window_id: int | None = None) -> int:
-    """The browser can be running with no window, as it often is on macOS."""
-    windows = await chrome.windows.getAll({"windowTypes": ["normal"]})
-    if windows:
-        tab = await chrome.tabs.create({"url": url, "active": active} | ({"windowId": window_id} if window_id else {}))
-    else:
-        window = await chrome.windows.create({"url": url, "state": "normal" if active else "minimized"})
-        tab = window.tabs[0]
-    opened: int = tab.id
-    return opened
-
-
-async def tab_loaded(tab_id: int) -> None:
-    """Wait until the tab has loaded or closed, or has had long enough."""
-    loaded = deferred()
-
-    def check() -> None:
-        chrome.tabs.get(tab_id).then(lambda tab: tab.status == "complete" and loaded.resolve(), loaded.resolve)
-
-    events = [chrome.tabs.onUpdated, chrome.tabs.onRemoved]
-    for event in events:
-        event.addListener(check)
-    timer = win.setTimeout(loaded.resolve, _LOAD_MS)
-    check()
-    await loaded.promise
-    win.clearTimeout(timer)
-    for event in events:
-        event.removeListener(check)
+            await close_tab(tab.id)
 
 
 async def _answers(tab_id: int, patience_ms: int) -> bool:
     """A page that is stuck in a script or shows a dialog never does."""
-    asking: Any = ask_tab(tab_id, STATUS.of(None))
-    return bool(await win.Promise.race([asking.then(lambda: True, lambda: False), delay(patience_ms)]))
+
+    async def asked() -> bool:
+        try:
+            await ask_tab(tab_id, STATUS.of(None))
+        except CtxPortError:
+            return False
+        return True
+
+    return bool(await win.Promise.race([asked(), delay(patience_ms)]))
 
 
 async def _ask_for_job(finding: Awaitable[int], call: Call[Result], job: Job) -> Result:
-    ticket: Ticket = {"id": win.crypto.randomUUID(), "paced": job.paced, "patience_ms": job.patience_ms}
-    params: Any = call.params or {}
-    stopped = deferred()
+    ticket: Ticket = {
+        "id": win.crypto.randomUUID(),
+        "paced": job.paced,
+        "patience_ms": job.patience_ms,
+        "account": job.account,
+    }
+    params = cast(dict[str, object], call.params or {})
+    stopped: Deferred[None] = deferred()
     tab_id = None
 
     def interrupt() -> None:

@@ -11,12 +11,12 @@ from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Conversation
 from ctxport.protocol.method import Method, Params, Result
 from ctxport.protocol.tab import (
-    ACCOUNT,
     CANCEL_JOB,
     FETCH_FILE,
     JOB_WAITS,
     LIST_CHATS,
     READ_CHAT,
+    RELEASED_ACCOUNT,
     SEARCH_CHATS,
     TOKEN_STATE,
     ChatPlace,
@@ -37,7 +37,7 @@ def answer_jobs(site: Awaitable[AdapterManifest]) -> None:
     offer(LIST_CHATS, lambda adapter, place, job: adapter.list_page(place["cursor"], job))
     offer(SEARCH_CHATS, lambda adapter, place, job: adapter.search_page(place["query"], place["cursor"], job))
     offer(FETCH_FILE, lambda adapter, wanted, job: adapter.fetch_file(wanted["id"], wanted["file"], job))
-    offer(ACCOUNT, lambda adapter, _, job: adapter.account(job))
+    offer(RELEASED_ACCOUNT, lambda adapter, _, job: adapter.account(job))
     answer(CANCEL_JOB, _cancel)
     answer(TOKEN_STATE, lambda _, sender: _token_state(site))
 
@@ -47,6 +47,7 @@ async def _as_job(
 ) -> Result:
     ticket: Ticket = params["job"]
     job = Job(ticket["paced"], ticket["patience_ms"], lambda left: _tell_of_wait(ticket["id"], left))
+    job.account = ticket["account"]
     _jobs[ticket["id"]] = job
     try:
         from ctxport.content.reading import adapter_of

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from ctxport.core.errors import Failure
 from ctxport.core.host import Reply
 from ctxport.core.http.listing import ListPage
-from ctxport.core.model import Conversation, FileRef
+from ctxport.core.model import Account, Conversation, FileRef
 from ctxport.protocol.method import Method
 
 
@@ -55,6 +55,7 @@ class Ticket(TypedDict):
     id: str
     paced: bool
     patience_ms: int
+    account: Account | None
 
 
 class ChatPlace(TypedDict, total=False):
@@ -86,7 +87,9 @@ READ_CHAT: Method[ChatPlace, Conversation] = Method("site.read")
 LIST_CHATS: Method[ListPlace, ListPage] = Method("site.list")
 SEARCH_CHATS: Method[SearchPlace, ListPage] = Method("site.search")
 FETCH_FILE: Method[ChatFile, Reply] = Method("site.file")
-ACCOUNT: Method[None, str] = Method("site.account")
+IDENTIFY: Method[None, Account] = Method("site.identify")
+RELEASED_ACCOUNT: Method[None, str] = Method("site.account")
+"""What version 1 of the export's ledger called the account."""
 CANCEL_JOB: Method[str, None] = Method("site.cancel")
 JOB_WAITS: Method[Wait, None] = Method("site.waiting")
 """From the tab to whoever asked, while a rate limit holds the job."""

@@ -21,6 +21,29 @@ class ListPage(TypedDict):
     """Gives the next page. None after the last. Pages can overlap, and can be empty before the last."""
 
 
+class ListPlace(TypedDict):
+    """What a cursor holds, as JSON."""
+
+    list: int
+    parents: "list[str] | None"
+    """Of a list that is read for each project: those still to be read, once they are known."""
+    cursor: str | None
+    """The site's own. None at the start of a list."""
+    first_id: str
+    last_id: str
+    pages: int
+
+
+def list_start(index: int, parents: list[str] | None = None) -> ListPlace:
+    return {"list": index, "parents": parents, "cursor": None, "first_id": "", "last_id": "", "pages": 0}
+
+
+def after_list(place: ListPlace) -> ListPlace:
+    """The start of the next project's list, or else of the next list."""
+    parents = place["parents"]
+    return list_start(place["list"], parents[1:]) if parents and len(parents) > 1 else list_start(place["list"] + 1)
+
+
 def page_url(manifest: AdapterManifest, origin: str, conversation_id: str) -> str:
     template = manifest.get("conversation_url_template", "")
     return resolve_template(template, {"conversation_id": conversation_id, "origin": origin})
@@ -30,7 +53,7 @@ async def read_page(
     client: Client, lists: list[Rows], variables: dict[str, str], cursor: str | None, job: Job
 ) -> ListPage:
     """One request's worth of the lists, which follow each other."""
-    place: Any = parse_json(cursor) if cursor else _start(0, None)
+    place: Any = parse_json(cursor) if cursor else list_start(0)
     if not isinstance(place, dict) or place.get("list") not in list(range(len(lists))):
         raise ValueError("the cursor is not one that this site gave")
     rows = lists[place["list"]]
@@ -49,22 +72,18 @@ async def read_page(
             await client.check_sign_in(variables, job, cursor is None)
         paging = rows["endpoint"].get("paging")
         following = next_cursor(paging, reply, place["cursor"], len(found)) if paging else None
-    last_id = found[-1]["id"] if found else ""
+    first_id, last_id = (found[0]["id"], found[-1]["id"]) if found else ("", "")
     if rows.get("may_be_whole") and place["pages"] == 1 and last_id == place["last_id"]:
         found, following = [], None
     if following is not None:
-        if following == place["cursor"] or (found and last_id == place["last_id"]) or place["pages"] >= MOST_PAGES:
+        repeated = found and [first_id, last_id] == [place.get("first_id"), place["last_id"]]
+        if following == place["cursor"] or repeated or place["pages"] >= MOST_PAGES:
             raise CtxPortError("changed", client.manifest["name"], "its list repeats a page")
-        place |= {"parents": parents, "cursor": following, "last_id": last_id, "pages": place["pages"] + 1}
-    elif parents and len(parents) > 1:
-        place = _start(place["list"], parents[1:])
+        place |= {"parents": parents, "cursor": following, "pages": place["pages"] + 1}
+        place |= {"first_id": first_id, "last_id": last_id}
     else:
-        place = _start(place["list"] + 1, None)
+        place = after_list(list_start(place["list"], parents))
     return {"rows": found, "cursor": to_json(place) if place["list"] < len(lists) else None}
-
-
-def _start(index: int, parents: list[str] | None) -> dict[str, Any]:
-    return {"list": index, "parents": parents, "cursor": None, "last_id": "", "pages": 0}
 
 
 async def _parent_ids(client: Client, parents: Parents, variables: dict[str, str], job: Job) -> list[str]:

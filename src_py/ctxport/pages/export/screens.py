@@ -20,7 +20,7 @@ from ctxport.pages.export.chooser import Chooser, duration, per_chat_ms
 from ctxport.pages.export.ledger import read_ledger
 from ctxport.pages.export.run import Run
 from ctxport.pages.export.store import Store
-from ctxport.protocol.tab import ACCOUNT, LIST_CHATS
+from ctxport.protocol.tab import LIST_CHATS, RELEASED_ACCOUNT
 
 _PATIENCE_MS = 3_600_000
 _CHATS_TO_MEASURE = 10
@@ -114,7 +114,7 @@ class _Export:
         _show("listing", t("export_listing"))
         self._new_job()
         try:
-            account = await self._tab.ask(ACCOUNT.of(None), self._job)
+            account = await self._tab.ask(RELEASED_ACCOUNT.of(None), self._job)
             chats, failure = await self._picked() if picked else await self._list()
         finally:
             await self._tab.close()
@@ -192,7 +192,7 @@ class _Export:
         self._show_count(left, per_chat_ms(self._site))
         try:
             account = self._run.plan["account"]  # empty if the site's accounts could not be told apart then
-            if left and account and await self._tab.ask(ACCOUNT.of(None), self._job) != account:
+            if left and account and await self._tab.ask(RELEASED_ACCOUNT.of(None), self._job) != account:
                 self._show_paused(t("export_paused"), t("export_other_account"))
                 return
             await self._run.go_on(self._job, advance)
