@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from ctxport.desktop.cli import make_app
 from ctxport.desktop.link.endpoints import published_endpoints
 from ctxport.desktop.mcp.adapter_tools import AdapterTools
-from ctxport.desktop.mcp.fixed_tools import fixed_tools
+from ctxport.desktop.mcp.fixed_tools import LIST_CONVERSATIONS
 from ctxport.toolchain import extension
 
 FILES = ["adapters/adapter-mail.163.com.json", "tools/adapter-mail.google.com.json", "hub.json", "run/a.json"]
@@ -30,7 +30,7 @@ def test_every_command_survives(ctxport, home, unpacked, tmp_path, monkeypatch, 
             file.parent.mkdir(parents=True, exist_ok=True)
             shutil.rmtree(file) if file.is_dir() else file.unlink(missing_ok=True)
             file.mkdir() if damage is None else file.write_bytes(damage)
-            assert fixed_tools() and AdapterTools().installed
+            assert LIST_CONVERSATIONS.listing() and AdapterTools().installed
             result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
             assert result.exit_code == 0 or "Error: " in result.stderr or "FAIL" in result.stdout
 
