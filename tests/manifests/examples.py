@@ -1,13 +1,8 @@
 """How a site's fixture is written. `fixtures/<site>.py` has a dict `EXAMPLES` of them, by what each shows."""
 
 import json
-import re
 import textwrap
 from dataclasses import dataclass, field
-
-import yaml
-
-from manifests.replay import NOW
 
 
 def on(sent, reply, status=200, stores=None):
@@ -31,8 +26,8 @@ class Example:
     url: str
     exchanges: list
     markdown: str | None = None
-    """The whole copy, with thinking and tools. The front matter may leave out `source`, `nodes`, `ctxport`, `date`,
-    `format`, an empty `title` and a `url` that is the tab's: they must then have those values. No other is allowed."""
+    """The whole copy, with thinking and tools, from its first `---`. One that starts later is in the older form:
+    of its front matter, only the warnings and the lines that are written are checked."""
     rows: list | None = None
     """The whole list or search, each row as `url | title | updated`."""
     error: str | None = None
@@ -54,14 +49,20 @@ class Example:
         if self.rows is not None:
             assert outcome["rows"] == self.rows
         else:
-            self._check_markdown(outcome["markdown"], outcome["provider"])
+            self._check_markdown(outcome["markdown"])
             assert (outcome["downloads"], outcome["partial"]) == (self.downloads, self.partial)
 
-    def _check_markdown(self, copied, provider):
+    @property
+    def is_whole(self):
+        return self.markdown.lstrip().startswith("---\n")
+
+    def _check_markdown(self, copied):
+        wanted = textwrap.dedent(self.markdown).strip()
+        if self.is_whole:
+            assert copied.strip() == wanted, f"the copy was:\n{copied}"
+            return
         head, _, body = copied.partition("\n---\n\n")
-        wanted_head, wanted_body = re.split("^(?=## )", textwrap.dedent(self.markdown).strip(), maxsplit=1, flags=re.M)
+        wanted_head, _, wanted_body = wanted.rpartition("---\n\n")
         assert body.strip() == wanted_body, f"the copy was:\n{copied}"
-        implied = {"ctxport": "v2", "source": provider, "url": self.url, "title": "", "date": NOW, "format": "full"}
-        implied["nodes"] = len(re.findall("^## (?:User|Assistant)", wanted_body, re.M))
-        stated = yaml.safe_load(wanted_head.strip().removesuffix("---")) or {}
-        assert yaml.safe_load(head) == implied | stated, f"the front matter was:\n{head}"
+        assert [line for line in wanted_head.splitlines() if line not in head.splitlines()] == [], head
+        assert head.partition("warnings:")[2].strip() == wanted_head.partition("warnings:")[2].strip(), head

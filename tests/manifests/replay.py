@@ -88,4 +88,4 @@ async def replay(manifest, hooks, example):
     except CtxPortError as error:
         outcome = {"error": error.kind, "message": error.message}
     faults = host.faults + ["never sent: " + exchange["sent"][0] for exchange in host.left]
-    return outcome | {"provider": manifest["provider"], "faults": faults}
+    return outcome | {"faults": faults}

@@ -13,6 +13,7 @@ from ctxport.core.runtime.boundary import parse_json
 from ctxport.desktop.imports.detection import detect_site
 from ctxport.toolchain.schema import values_of_type
 from ctxport.toolchain.sites import load_site_modules, load_sites
+from standins.sites import discover
 
 SITES = {name.rpartition(".")[2]: entry for name, entry in load_site_modules().items()}
 FIXTURES = {
@@ -34,6 +35,20 @@ def test_every_site_has_an_example(site):
     assert site in FIXTURES, f"add tests/manifests/fixtures/{site}.py"
     examples = FIXTURES[site].EXAMPLES.values()
     assert any(example.markdown for example in examples)
+
+
+def test_the_built_in_sites_state_their_whole_copy():
+    """A site without a stand-in is somebody's own, and may keep the older form."""
+    built_in = {site.id.replace("-", "_") for site in discover()}
+    examples = [(param.id, param.values[1]) for param in EXAMPLES if param.values[0] in built_in]
+    assert [name for name, example in examples if example.markdown and not example.is_whole] == []
+
+
+def test_a_whole_copy_allows_no_other_line(on_cpython):
+    example = FIXTURES["claude"].EXAMPLES["the visible branch"]
+    outcome = on_cpython("claude", example)
+    with pytest.raises(AssertionError):
+        example.check(outcome | {"markdown": outcome["markdown"].replace("\nformat:", '\nmodel: "x"\nformat:')})
 
 
 @pytest.mark.parametrize(("site", "example"), EXAMPLES)
