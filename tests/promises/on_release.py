@@ -14,6 +14,10 @@ from pathlib import Path
 
 RELEASE = "f3062ee"
 HERE = Path(__file__).resolve().parent
+MOVED = {  # the tests' own tools, which the release kept elsewhere or had to be told to link
+    "from standins": "from ctxport.standins",
+    ", *sites)": ', *sites, "ctxport.core.companions", "ctxport.core.declared_parts")',
+}
 
 
 def main(folder, arguments):
@@ -30,7 +34,9 @@ def main(folder, arguments):
     (copy / "stored").symlink_to(HERE / "stored")
     for module in copy.glob("*.py"):
         source = module.read_text(encoding="utf-8")
-        module.write_text(source.replace("from standins", "from ctxport.standins"), encoding="utf-8")
+        for today, released in MOVED.items():
+            source = source.replace(today, released)
+        module.write_text(source, encoding="utf-8")
     return subprocess.call([sys.executable, "-m", "pytest", "-q", *arguments], cwd=folder, env=environment)
 
 
