@@ -4,6 +4,7 @@ import base64
 import json
 import time
 from abc import abstractmethod
+from typing import ClassVar
 
 from standins import shell
 from standins.chats import new_id
@@ -14,13 +15,15 @@ from standins.wire import Request, Response, text_response
 LATE_SCRIPT = shell.PREFIX + "renew.js"
 
 
-def jwt(expires: float, subject: str) -> str:
-    claims = {"exp": int(expires), "sub": subject, "jti": new_id(), "name": "示例?>~"}  # which needs base64's - and _
+def jwt(expires: float, subject: str, claim: str = "sub") -> str:
+    claims = {"exp": int(expires), claim: subject, "jti": new_id(), "name": "示例?>~"}  # which needs base64's - and _
     pieces = [json.dumps(piece, ensure_ascii=False).encode() for piece in ({"alg": "HS256"}, claims, "signature")]
     return ".".join(base64.urlsafe_b64encode(piece).decode().rstrip("=") for piece in pieces)
 
 
 class Expiring(Scripted):
+    subject_claim: ClassVar[str] = "sub"
+
     def reset(self) -> None:
         super().reset()
         self.token_life = 900.0  # seconds. Below zero, a tab gets the token that it would hold after standing idle
@@ -39,7 +42,7 @@ class Expiring(Scripted):
         if live:
             return live[-1]
         ends = time.time() + self.token_life
-        token = jwt(ends, subject)
+        token = jwt(ends, subject, self.subject_claim)
         self._tokens[token] = (ends, subject)
         return token, ends
 
@@ -50,7 +53,11 @@ class Expiring(Scripted):
     def bearer(self, request: Request) -> str | None:
         """Whose live token the request has. A user's tokens end with signing out."""
         ends, subject = self._tokens.get(request.headers.get("authorization", "").removeprefix("Bearer "), (0, ""))
-        return subject if ends > time.time() and (subject != "user" or self.signed_in) else None
+        return (
+            subject
+            if ends > time.time() and (subject == "guest" or (subject == self.user and self.signed_in))
+            else None
+        )
 
     def local_storage(self) -> dict[str, str | None]:
         return {} if self.renewal_ms else self.keeps()

@@ -62,7 +62,14 @@ class Scripted(StandIn):
     def reset(self) -> None:
         super().reset()
         self.page_size = 10  # the most that any paged route gives, whatever is asked
-        self.token = new_id()
+        self.token = self.new_token()
+
+    def switch_user(self, user: str) -> None:
+        super().switch_user(user)
+        self.token = self.new_token()
+
+    def new_token(self) -> str:
+        return new_id()
 
     def new_chat_id(self) -> str:
         return new_id()

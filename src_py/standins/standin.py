@@ -115,12 +115,20 @@ class StandIn(ABC):
         self.opened: list[str] = []  # the URL of each page that a tab has loaded
         self.sent: list[str] = []  # through the composer
         self.signed_in = True
+        self.user = "user"  # the id of whoever is signed in
+        self._others_chats: dict[str, dict[str, Chat]] = {}
         self.layout = self.layouts[0]
         self.theme = "light"  # or "dark", or "system"
         self.virtual_rows = False
         self._session = secrets.token_hex(16)
         self._served: dict[str, Response] = {}
         self._made = itertools.count()
+
+    def switch_user(self, user: str) -> None:
+        """Sign out, and sign in as another, who has chats of their own."""
+        self._others_chats[self.user] = self.chats
+        self.user, self.chats, self.signed_in = user, self._others_chats.get(user, {}), True
+        self._session = secrets.token_hex(16)
 
     def add(self, raw: Any, **traits: Any) -> str:
         """Store a conversation in the site's format, and return its id. `traits` are fields of `Chat`."""

@@ -75,6 +75,11 @@ class DeepSeek(Scripted):
             code, reason = (40003, "INVALID_TOKEN") if "authorization" in request.headers else (40002, "Missing Token")
             raise Refusal(200, {"code": code, "msg": reason, "data": None})
 
+    @route("/api/v0/users/current")
+    def current_user(self, request: Request) -> Any:
+        self.authorize(request)
+        return envelope({"id": self.user, "token": self.token, "email": "d***o@example.com"})
+
     @route("/api/v0/chat/history_messages")
     def history(self, request: Request) -> Any:
         self.authorize(request)

@@ -1,7 +1,8 @@
-"""A stand-in for gemini.google.com. A workspace is a second Google account, such as `/u/1`."""
+"""A stand-in for gemini.google.com. A workspace is a second Google account, named by the place that it has at first."""
 
 import json
 import secrets
+import zlib
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -65,6 +66,19 @@ class Gemini(Scripted):
     home = "/app"
     share_path = "/share/"
 
+    def reset(self) -> None:
+        super().reset()
+        self.accounts = [None, "/u/1"]  # in the order of signing in, which is what `/u/N` counts
+        self.tells_user = True
+
+    def account_at(self, prefix: str | None) -> str | None:
+        """A number past the last leads to the first."""
+        number = int((prefix or "/u/0")[3:])
+        return self.accounts[number if number < len(self.accounts) else 0]
+
+    def user_id(self, account: str | None) -> str:
+        return f"1{zlib.crc32(f'{self.user}{account}'.encode()):020}"
+
     def new_chat_id(self) -> str:
         return secrets.token_hex(8)
 
@@ -75,20 +89,24 @@ class Gemini(Scripted):
         return secrets.token_hex(8)
 
     def path_of(self, chat: Chat) -> str:
-        return f"{chat.workspace or ''}{f'/gem/{chat.project}' if chat.project else '/app'}/{chat.id}"
+        number = self.accounts.index(chat.workspace)
+        return f"{f'/u/{number}' if number else ''}{f'/gem/{chat.project}' if chat.project else '/app'}/{chat.id}"
 
     def token_of(self, account: str | None) -> str:
         return f"AK_{self.token}:{(account or '/u/0')[3:]}"
 
     @route(f"{ACCOUNT}/(?:app|gem|share|spark)(?:/.*)?")
-    def app(self, request: Request, account: str | None) -> Response:
-        values = {"cfb2h": BUILD, "FdrFJe": SESSION} | ({"SNlM0e": self.token_of(account)} if self.signed_in else {})
+    def app(self, request: Request, prefix: str | None) -> Response:
+        account, values = self.account_at(prefix), {"cfb2h": BUILD, "FdrFJe": SESSION, "S06Grb": ""}
+        if self.signed_in:
+            user = self.user_id(account) if self.tells_user else ""
+            values |= {"SNlM0e": self.token_of(account), "S06Grb": user, "oPEP7c": "demo@example.com"}
         data = json.dumps(values, separators=(",", ":"))
         return self.page_with(request, f'<script type="text/plain">window.WIZ_global_data = {data};</script>')
 
     @route(f"{ACCOUNT}/_/BardChatUi/data/batchexecute", "POST")
-    def batch(self, request: Request, account: str | None) -> Response:
-        form = dict(parse_qsl(request.body.decode()))
+    def batch(self, request: Request, prefix: str | None) -> Response:
+        account, form = self.account_at(prefix), dict(parse_qsl(request.body.decode()))
         try:
             [[[rpc, text, _, _]]] = json.loads(form["f.req"])
             arguments = json.loads(text)
@@ -99,7 +117,7 @@ class Gemini(Scripted):
         allowed = rpc == "ujx1Bf" or (self.has_session(request) and form.get("at") == self.token_of(account))
         if not (handler and is_form and allowed and request.query.get("rpcids") == rpc):
             return framed(["er", None, None, None, None, 400, None, None, None, INVALID], 400)
-        payload = handler(None if account == "/u/0" else account, arguments)
+        payload = handler(account, arguments)
         if isinstance(payload, int):
             return framed(["wrb.fr", rpc, None, None, None, [payload], "generic"])
         return framed(["wrb.fr", rpc, json.dumps(payload, separators=(",", ":")), None, None, None, "generic"])
@@ -131,7 +149,10 @@ class Gemini(Scripted):
         if len(rest) == 5:
             chats = [chat for chat in chats if f"c_{chat.id}" == rest[4]]
         page, following = self.paged(chats, cursor, size)
-        rows = [slots({0: f"c_{c.id}", 1: c.title, 2: c.pinned or None, 5: [int(c.updated), 0], 9: 1}) for c in page]
+        rows = [
+            slots({0: f"c_{c.id}", 1: c.title, 2: c.pinned or None, 5: [int(c.updated), 0], 7: c.project, 9: 1})
+            for c in page
+        ]
         return [None, following, rows] if rows else []
 
     def shared(self, account: str | None, arguments: list[Any]) -> Any:

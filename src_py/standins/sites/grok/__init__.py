@@ -90,6 +90,12 @@ class Grok(Scripted):
             raise Refusal(404, {"code": 5, "message": "Not found", "details": []})
         return self.chats[chat_id]
 
+    @route("/api/auth/session")
+    def session(self, request: Request) -> Any:
+        if not self.has_session(request):
+            return {"status": "unauthenticated"}
+        return {"status": "authenticated", "session": {"userId": self.user, "email": "demo@example.com"}}
+
     @route(f"{API}/conversations_v2/([^/]+)")
     def conversation(self, request: Request, chat_id: str) -> Any:
         return {"conversation": summary(self.chat_for(request, chat_id))}

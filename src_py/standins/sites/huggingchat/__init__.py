@@ -85,6 +85,10 @@ class HuggingChat(Scripted):
             raise Refusal(404, {"message": "Conversation not found"})
         return self.chats[chat_id]
 
+    @route("/chat/api/v2/user")
+    def profile(self, request: Request) -> Any:
+        return {"json": {"id": self.user, "email": "demo@example.com"} if self.has_session(request) else None}
+
     @route("/chat/api/v2/conversations/([^/]+)")
     def conversation(self, request: Request, chat_id: str) -> Any:
         chat = self.chat_for(request, chat_id)

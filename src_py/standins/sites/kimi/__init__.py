@@ -65,7 +65,7 @@ class Kimi(Expiring):
         return super().handle(request) if request.host == self.hosts[0] else self.abroad.handle(request)
 
     def keeps(self) -> dict[str, str | None]:
-        return {"access_token": self.issue("user" if self.signed_in else "guest")[0], "refresh_token": HIDDEN}
+        return {"access_token": self.issue(self.user if self.signed_in else "guest")[0], "refresh_token": HIDDEN}
 
     def asked(self, request: Request) -> Any:
         if self.bearer(request) is None:
@@ -74,13 +74,13 @@ class Kimi(Expiring):
 
     def chat_for(self, request: Request) -> Chat:
         chat = self.chats.get(self.asked(request).get("chatId"))
-        if chat is None or self.bearer(request) != "user":
+        if chat is None or self.bearer(request) != self.user:
             raise Refusal(404, {"code": "not_found", "message": "chat not found"})
         return chat
 
     @route(r"/apiv2/kimi\.gateway\.order\.v1\.SubscriptionService/GetSubscription", "POST")
     def subscription(self, request: Request) -> Any:
-        if self.asked(request) != {} or self.bearer(request) != "user":
+        if self.asked(request) != {} or self.bearer(request) != self.user:
             raise Refusal(401, UNAUTHENTICATED)
         return {"subscription": {"goods": {"title": "Free"}}}
 
@@ -102,7 +102,7 @@ class Kimi(Expiring):
     @route(r"/apiv2/kimi\.chat\.v1\.ChatService/ListChats", "POST")
     def rows(self, request: Request) -> Any:
         asked = self.asked(request)
-        chats = self.matching(asked.get("query")) if self.bearer(request) == "user" else []
+        chats = self.matching(asked.get("query")) if self.bearer(request) == self.user else []
         pinned = [summary(chat) for chat in chats if chat.pinned and asked.get("includePinned")]
         page, token = self.paged([c for c in chats if not c.pinned], asked.get("pageToken"), asked.get("pageSize"))
         return filled(chats=list(map(summary, page)), pinnedChats=pinned, nextPageToken=token)

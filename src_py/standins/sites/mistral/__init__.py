@@ -94,6 +94,8 @@ class Mistral(Scripted):
         chat = self.chats.get(asked.get("id" if name == "chat.byId" else "chatId", ""))
         if is_dated != ("cursor" in asked and (name == "chat.last" or self.dated_messages)):
             return failure("BAD_REQUEST", 400)
+        if name == "user.session":
+            return success({"id": self._session, "user": {"id": self.user, "email": "demo@example.com"}})
         if name == "chat.last":
             chats = [
                 c for c in self.listed(None) if asked.get("productType", "work") == ("chat" if c.project else "work")

@@ -3,6 +3,7 @@
 from typing import Any
 
 from standins.chats import Chat
+from standins.expiring import jwt
 from standins.scripted import HIDDEN, Message, Scripted, children, leaf, upload_in
 from standins.standin import route
 from standins.wire import Refusal, Request, Response
@@ -58,6 +59,9 @@ class OpenWebUI(Scripted):
     def reset(self) -> None:
         super().reset()
         self.pages_archive = True  # older releases give all of it, whatever page is asked for
+
+    def new_token(self) -> str:
+        return jwt(4_000_000_000, self.user, "id")
 
     def local_storage(self) -> dict[str, str | None]:
         return {"token": self.token if self.signed_in else None}

@@ -41,6 +41,10 @@ def blocks(answer: Message, as_workflow: bool) -> list[Any]:
     ]
 
 
+def space(chat: Chat) -> Any:
+    return {"uuid": chat.project, "title": "A space"} if chat.project else None
+
+
 def entry(chat: Chat, prompt: Message, answer: Message | None, layout: str) -> Any:
     uploads = [f"https://uploads.example/{prompt.id}/{prompt.upload.name}?Signature=x"] if prompt.upload else []
     fields = {
@@ -50,6 +54,7 @@ def entry(chat: Chat, prompt: Message, answer: Message | None, layout: str) -> A
         "thread_title": chat.title,
         "query_str": prompt.text,
         "status": "COMPLETED" if answer else "PENDING",
+        "collection_info": space(chat),
         "display_model": "turbo",
         "attachments": uploads,
         "entry_created_datetime": iso(prompt.time).replace("Z", "+00:00"),
@@ -120,6 +125,7 @@ class Perplexity(Scripted):
 
     @route("/rest/thread/(?!list_)([^/]+)")
     def thread(self, request: Request, slug: str) -> Any:
+        slug = next((chat.id for chat in self.chats.values() if slug in [m.id for m in chat.raw.messages[:1]]), slug)
         if slug not in self.chats:
             raise Refusal(400, {"detail": {"error_code": "ENTRY_DELETED"}, "error_code": "ENTRY_DELETED"})
         chat, query = self.chats[slug], request.query
@@ -147,9 +153,10 @@ class Perplexity(Scripted):
             raise Refusal(422, {"detail": "offset and limit must be integers"})
         chats = self.matching(asked.get("search_term"), None if account == PERSONAL else account)
         page, following = page_of(chats, offset, min(limit, self.page_size))
-        same = {"collection": None, "has_next_page": following is not None, "total_threads": UNPAGED}
+        same = {"has_next_page": following is not None, "total_threads": UNPAGED}
         return [
             {"uuid": c.raw.messages[0].id, "slug": c.id, "title": c.title, "last_query_datetime": iso(c.updated)[:-1]}
             | same
+            | {"collection": space(c)}
             for c in page
         ]

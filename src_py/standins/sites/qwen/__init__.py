@@ -47,6 +47,7 @@ class Qwen(Expiring):
     chat_path = "/c/"
     remembers_leaf = True
     rows_have_ids = False
+    subject_claim = "id"
 
     def reset(self) -> None:
         super().reset()
@@ -54,17 +55,17 @@ class Qwen(Expiring):
 
     def keeps(self) -> dict[str, str | None]:
         """The present app leaves its predecessor's last token where it was."""
-        lingering: dict[str, str | None] = {"token": jwt(LONG_DEAD, "user"), "at_expire_time": f"{LONG_DEAD}000"}
+        lingering: dict[str, str | None] = {"token": jwt(LONG_DEAD, "user", "id"), "at_expire_time": f"{LONG_DEAD}000"}
         if not self.signed_in:
             return lingering | {STATE: None, MARKER: "1"}
-        token, ends = self.issue("user")
+        token, ends = self.issue(self.user)
         if self.old_keys:
             return {STATE: None, MARKER: None, "token": token, "at_expire_time": str(int(ends * 1000))}
         times = {"expiresAt": int(ends * 1000), "updatedAt": int((ends - self.token_life) * 1000)}
         return lingering | {STATE: json.dumps({"version": 1, "stateId": "s1", "token": token} | times), MARKER: None}
 
     def authorize(self, request: Request) -> None:
-        if self.bearer(request) != "user" or request.headers.get("source") != "web":
+        if self.bearer(request) != self.user or request.headers.get("source") != "web":
             raise Refusal(200, envelope({"code": "Unauthorized"}, False))
 
     @route(f"{API}/(?!pinned)([^/]+)")
