@@ -3,7 +3,7 @@
 from ctxport.bundle.markdown import render
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
-from ctxport.core.http.lookups import stored_values
+from ctxport.core.http.lookups import claims_in, stored_values
 from ctxport.sites.kimi import HOOKS as KIMI_HOOKS
 from ctxport.sites.kimi import MANIFEST as KIMI
 from ctxport.sites.perplexity import HOOKS as PERPLEXITY_HOOKS
@@ -37,3 +37,7 @@ async def look_up(lookup, stores, lists_keys):
         return stored_values(ListingHost(stores) if lists_keys else ReleasedHost(stores), lookup, {})
     except CtxPortError as error:
         return error.cause
+
+
+async def claims(token):
+    return claims_in(token)

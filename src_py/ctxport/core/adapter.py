@@ -8,31 +8,36 @@ from typing_extensions import TypedDict
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hook_guard import guarded
 from ctxport.core.hooks import AdapterHooks, HookContext
-from ctxport.core.host import Host, Job, Reply
+from ctxport.core.host import Host, Job, Lane, Reply
+from ctxport.core.http.accounts import Accounts
 from ctxport.core.http.client import Client
 from ctxport.core.http.companions import add_companions
 from ctxport.core.http.file_texts import add_file_texts, warn_of_missing_texts
 from ctxport.core.http.listing import ListPage, page_url, read_page
 from ctxport.core.http.lookups import stored_values
 from ctxport.core.http.paging import fetch_page, fetch_whole, next_cursor
-from ctxport.core.http.variables import Variables
+from ctxport.core.identity import server_of
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.manifest.conditions import (
+    first_capture,
     id_in,
     is_permitted,
     matches_any,
     own_hosts,
     shows_conversation,
 )
+from ctxport.core.manifest.defaults import completed
 from ctxport.core.manifest.paths import as_text, text_at
 from ctxport.core.manifest.templates import fill_text, snake_case
-from ctxport.core.model import Conversation, FileRef
+from ctxport.core.model import Account, Conversation, FileRef
+from ctxport.core.notices import notice
 from ctxport.core.reading.reply import read_reply
 from ctxport.core.runtime.boundary import is_pending
 
 T = TypeVar("T")
 
 _WORTH_A_FALLBACK = ("not_found", "forbidden", "changed", "too_large", "server_error")
+_ORIGIN = r"^(https?://[^/?#]+)"
 
 
 class AdapterInput(TypedDict):
@@ -45,7 +50,7 @@ class AdapterInput(TypedDict):
 class ManifestAdapter:
     def __init__(self, manifest: AdapterManifest, hooks: AdapterHooks | None = None, host: Host | None = None) -> None:
         """Without a host it can only read replies that it is given."""
-        self.manifest = manifest
+        self.manifest = completed(manifest)
         self.hooks = hooks or {}
         self.guarded_hooks = guarded(self.hooks, manifest["name"])
         self.id = manifest["id"]
@@ -53,7 +58,7 @@ class ManifestAdapter:
         self.name = manifest["name"]
         self.supported_input_types = ["ext"]
         self._host = host
-        self._variables = Variables(Client(manifest, host, self.guarded_hooks)) if host else None
+        self._signing = Accounts(Client(self.manifest, host, self.guarded_hooks)) if host else None
         self.read_html: Callable[[Client, Endpoint, HookContext, Job], Awaitable[Any]] | None = None
         """Reads an endpoint that has `html`. That takes a DOM, so the content script brings it."""
 
@@ -99,14 +104,22 @@ class ManifestAdapter:
         ctx = self._context(url, "")
         paging = self.manifest["endpoint"].get("paging")
         if paging and "cursor_path" in paging and next_cursor(paging, reply, None, 0) is not None:
-            ctx.warn("The file holds one page of a longer conversation, so some messages are missing.")
+            ctx.partial = True
+            ctx.warn(notice("one_page_only"))
         conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, "file")
         warn_of_missing_texts(self.manifest, conversation, ctx)
+        conversation["id"] = conversation["id"] or (url and self.conversation_id(url)) or ""
         hosts = self.manifest["urls"]["host_permissions"]
         if not url and conversation["id"] and hosts and "regions" not in self.manifest["urls"]:  # a file names none
             origin = "/".join(hosts[0].split("/")[:3]).replace("*.", "")
             conversation["url"] = page_url(self.manifest, origin, conversation["id"])
-        return conversation
+        return self.placed(conversation)
+
+    def placed(self, conversation: Conversation) -> Conversation:
+        """With the `origin` that a self-hosted site's chat has: its page's or, from a file, its address's."""
+        address = self._host.origin() if self._host else first_capture([_ORIGIN], conversation["url"].lower())
+        server = server_of(self.manifest, address or "")
+        return conversation | {"origin": server} if server else conversation
 
     async def list_page(self, cursor: str | None, job: Job) -> ListPage:
         return await self._page(self.manifest["lists"], {}, cursor, job)
@@ -114,11 +127,18 @@ class ManifestAdapter:
     async def search_page(self, query: str, cursor: str | None, job: Job) -> ListPage:
         return await self._page([self.manifest["search"]], {"query": query}, cursor, job)
 
+    async def identify(self, job: Job) -> Account:
+        """Who is signed in now. Set as `job.account`, it keeps that job in this account."""
+        job.lane = "list"
+        return await self._accounts().identify(await self._given(self._context("", ""), headless=True), job)
+
     async def account(self, job: Job) -> str:
+        """The `account_template`, filled."""
+
         async def fill(variables: dict[str, str]) -> str:
             return fill_text(self.manifest.get("account_template", ""), variables)
 
-        return await self._attempt(self._context("", ""), {}, job, fill)
+        return await self._attempt(self._context("", ""), {}, job, fill, lane="list")
 
     async def fetch_file(self, conversation_id: str, file: FileRef, job: Job) -> Reply:
         """A reply with the file's bytes in `base64`."""
@@ -135,7 +155,9 @@ class ManifestAdapter:
             request["headers"]["Accept"] = "*/*"
             return await client.send(request | {"binary": True}, job, "link_path" not in route)
 
-        reply: Reply = await self._attempt(self._context("", conversation_id), file["variables"], job, download)
+        reply: Reply = await self._attempt(
+            self._context("", conversation_id), file["variables"], job, download, lane="file"
+        )
         return reply
 
     def _route(self, url: str) -> Endpoint | None:
@@ -145,13 +167,13 @@ class ManifestAdapter:
     def _context(self, url: str, conversation_id: str, document: Any = None) -> HookContext:
         return HookContext(self._host, self.manifest["provider"], url, conversation_id, document)
 
-    def _resolver(self) -> Variables:
-        if self._variables is None:
+    def _accounts(self) -> Accounts:
+        if self._signing is None:
             raise CtxPortError("internal", self.name, "the adapter was made without a host")
-        return self._variables
+        return self._signing
 
     def _client(self) -> Client:
-        return self._resolver().client
+        return self._accounts().client
 
     def _unsaved_id(self, url: str) -> str:
         urls = self.manifest["urls"]
@@ -168,9 +190,16 @@ class ManifestAdapter:
         given: dict[str, str],
         job: Job,
         work: Callable[[dict[str, str]], Awaitable[T]],
+        *,
+        lane: Lane,
         headless: bool = True,
     ) -> T:
         """Do the work with every variable: those given, the auth hook's, then the manifest's."""
+        given = await self._given(ctx, headless=headless) | given
+        job.lane = lane
+        return await self._accounts().attempt(given, job, work)
+
+    async def _given(self, ctx: HookContext, *, headless: bool) -> dict[str, str]:
         found: Any = None
         hooks = self.guarded_hooks
         for hook in [hooks["extract_auth_headless"] if headless else None, hooks["extract_auth"]]:
@@ -178,13 +207,13 @@ class ManifestAdapter:
                 found = hook(ctx)
                 found = await found if is_pending(found) else found
         variables = {snake_case(name): as_text(value) for name, value in (found or {}).items() if value is not None}
-        return await self._resolver().attempt(variables | given | {"conversation_id": ctx.conversation_id}, job, work)
+        return variables | {"conversation_id": ctx.conversation_id}
 
     async def _page(self, lists: list[Rows], given: dict[str, str], cursor: str | None, job: Job) -> ListPage:
         def read(variables: dict[str, str]) -> Awaitable[ListPage]:
             return read_page(self._client(), lists, variables, cursor, job)
 
-        return await self._attempt(self._context("", ""), given, job, read)
+        return await self._attempt(self._context("", ""), given, job, read, lane="list")
 
     async def _fetch(self, endpoint: Endpoint, page: HookContext, job: Job, source_type: str) -> Conversation:
         async def read(asked: Endpoint, variables: dict[str, str]) -> Conversation:
@@ -197,7 +226,8 @@ class ManifestAdapter:
                 reply = await self._ask(asked, ctx, job)
                 conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, source_type)
                 await add_file_texts(self._client(), conversation, ctx, job)
-                return conversation
+                account = self._accounts().at_hand(variables)
+                return conversation | {"account": account} if account["id"] else conversation
             except CtxPortError as error:
                 if "fallback" not in asked or error.kind not in _WORTH_A_FALLBACK:
                     raise
@@ -207,7 +237,9 @@ class ManifestAdapter:
             except CtxPortError as error:
                 raise (first if error.kind == "not_found" else error) from None
 
-        return await self._attempt(page, {}, job, lambda found: read(endpoint, found), source_type == "extension-list")
+        by_id = source_type == "extension-list"
+        reading = self._attempt(page, {}, job, lambda found: read(endpoint, found), lane="read", headless=by_id)
+        return self.placed(await reading)
 
     async def _ask(self, endpoint: Endpoint, ctx: HookContext, job: Job) -> Any:
         client = self._client()

@@ -10,6 +10,7 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Host
 from ctxport.core.manifest import AdapterManifest, ListItem, ManifestEntry, Theme
 from ctxport.core.manifest.conditions import first_capture
+from ctxport.core.manifest.defaults import completed
 from ctxport.core.manifest.validation import find_faults
 from ctxport.core.model import Conversation
 
@@ -122,6 +123,7 @@ def manifest_to_site_config(
     manifest: AdapterManifest, get_conversation_id: Callable[[str], str | None] | None = None
 ) -> SiteConfig:
     """A site's `id`, `provider`, `name`, `theme`, the lists of `urls`, and a `get_conversation_id(url)`."""
+    manifest = completed(manifest)
     urls = manifest["urls"]
     return {
         "id": manifest["provider"],

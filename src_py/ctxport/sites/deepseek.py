@@ -61,11 +61,9 @@ MANIFEST: AdapterManifest = {
     "id": "deepseek",
     "version": "1.0.0",
     "name": "DeepSeek",
-    "provider": "deepseek",
     "conversation_url_template": _HOME + "/a/chat/s/{conversation_id}",
     "urls": {
         "host_permissions": [_HOME + "/*"],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + r"/(?:a/chat/s|share)/([\w-]+)/?(?:[?#]|$)"],
     },
     "auth": {"method": "bearer-from-storage", "token": {"local_storage": "userToken", "path": "value"}},
@@ -75,6 +73,12 @@ MANIFEST: AdapterManifest = {
         "x-client-version": "2.4.0",
         "x-client-locale": "en_US",
         "x-app-version": "20241129.1",
+    },
+    "account": {
+        "id_templates": ["{user_id}"],
+        "variables": {
+            "user_id": [{"request": {"url_template": _HOME + "/api/v0/users/current"}, "path": _DATA + "id"}]
+        },
     },
     "endpoint": {"url_template": _HOME + "/api/v0/chat/history_messages?chat_session_id={conversation_id}"},
     "routes": [

@@ -92,12 +92,10 @@ MANIFEST: AdapterManifest = {
     "id": "open-webui",
     "version": "1.1.0",
     "name": "Open WebUI",
-    "provider": "open-webui",
     "conversation_url_template": "{origin}/c/{conversation_id}",
     "urls": {
         "self_hosted": True,
         "host_permissions": [],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + r"/[cs]/([\w-]+)/?(?:[?#]|$)"],
         "unsaved_url_patterns": [
             _PAGE + "/c/(?:temporary|local)(?::|%3A)",
@@ -105,6 +103,7 @@ MANIFEST: AdapterManifest = {
         ],
     },
     "auth": {"method": "bearer-from-storage", "token": {"local_storage": "token"}, "token_optional": True},
+    "account": {"id_templates": ["{user_id}"], "variables": {"user_id": [{"claims": True, "path": "id"}]}},
     "endpoint": {"url_template": _CHATS + "{conversation_id}"},
     "routes": [{"url_pattern": _PAGE + "/s/", "endpoint": {"url_template": _CHATS + "share/{conversation_id}"}}],
     "errors": [{"when": {"field": "detail", "matches_pattern": "^We could not find"}, "kind": "not_found"}],
@@ -117,6 +116,7 @@ MANIFEST: AdapterManifest = {
             "id_path": "id",
             "created_path": "created_at",
             "updated_path": "updated_at",
+            "project": {"id_path": "folder_id"},
             "message_time_path": "timestamp",
             "message_model_path": "modelName|model",
         },

@@ -71,11 +71,9 @@ MANIFEST: AdapterManifest = {
     "id": "qwen",
     "version": "1.1.0",
     "name": "Qwen",
-    "provider": "qwen",
     "conversation_url_template": "https://chat.qwen.ai/c/{conversation_id}",
     "urls": {
         "host_permissions": ["https://chat.qwen.ai/*"],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + f"/c/({_UUID})/?(?:[?#]|$)"],
     },
     "auth": {
@@ -87,6 +85,7 @@ MANIFEST: AdapterManifest = {
         "signed_out_marks": [{"local_storage": "qwen_token_logged_out_marker"}],
     },
     "headers": {"source": "web"},
+    "account": {"id_templates": ["{user_id}"], "variables": {"user_id": [{"claims": True, "path": "id|sub"}]}},
     "endpoint": {"url_template": _CHATS + "{conversation_id}"},
     "errors": [
         {"when": {"field": "data.code", "matches_pattern": "^[Uu]nauthorized$"}, "kind": "signed_out"},

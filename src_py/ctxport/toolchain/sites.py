@@ -8,6 +8,7 @@ from types import ModuleType
 
 from ctxport import sites
 from ctxport.core.manifest import ManifestEntry
+from ctxport.core.manifest.defaults import completed
 from ctxport.core.manifest.validation import find_faults
 from ctxport.toolchain.problems import BuildError, place
 
@@ -29,10 +30,11 @@ def load_site_modules(package: ModuleType = sites) -> dict[str, ManifestEntry]:
             continue
         entry: ManifestEntry = {"manifest": module.MANIFEST, "hooks": vars(module).get("HOOKS", {})}
         faults = find_faults(entry)
+        manifest = entry["manifest"] = module.MANIFEST if faults else completed(module.MANIFEST)
         for key in () if faults else ("id", "provider"):
-            owner = owners.setdefault((key, module.MANIFEST[key]), where)
+            owner = owners.setdefault((key, manifest[key]), where)
             if owner != where:
-                faults.append(f"{key}: {module.MANIFEST[key]!r} is a duplicate of the one in {owner}; choose another")
+                faults.append(f"{key}: {manifest[key]!r} is a duplicate of the one in {owner}; choose another")
         problems += [f"{where}: {fault}" for fault in faults]
         entries[found.name] = entry
     if problems:

@@ -27,7 +27,7 @@ class Client:
         self.host = host
         self._transport = Transport(manifest, host)
         self.session = SharedFetch(host, self._fetch_session, self._session_life)
-        self._stored = StoredToken(manifest, host) if self._method() == "bearer-from-storage" else None
+        self.stored = StoredToken(manifest, host) if self._method() == "bearer-from-storage" else None
 
     def url_of(self, endpoint: Endpoint, variables: dict[str, str]) -> str:
         required = [name for name in endpoint.get("requires", []) if name not in variables]
@@ -98,8 +98,8 @@ class Client:
             signature = {"Authorization": f"Bearer {token}"} if token else {}
             return self._transport.send(request | {"headers": request["headers"] | signature}, job, counted, decode)
 
-        if self._stored:
-            return await self._stored.use(send_with, job)
+        if self.stored:
+            return await self.stored.use(send_with, job)
         if self._method() != "bearer-from-api":
             return await send_with("")
         session = await self.session.read(job)

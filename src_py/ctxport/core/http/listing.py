@@ -9,9 +9,10 @@ from ctxport.core.host import Job
 from ctxport.core.http.client import Client
 from ctxport.core.http.paging import MOST_PAGES, fetch_page, fetch_whole, list_in, next_cursor
 from ctxport.core.manifest import AdapterManifest, Parents, Rows
-from ctxport.core.manifest.paths import as_text, text_at, time_at
+from ctxport.core.manifest.paths import as_text, list_at, text_at, time_at
 from ctxport.core.manifest.templates import resolve_template
-from ctxport.core.model import Summary
+from ctxport.core.model import Project, Summary
+from ctxport.core.reading.project import project_in
 from ctxport.core.runtime.boundary import parse_json, to_json
 
 
@@ -25,7 +26,7 @@ class ListPlace(TypedDict):
     """What a cursor holds, as JSON."""
 
     list: int
-    parents: "list[str] | None"
+    parents: "list[Project] | None"
     """Of a list that is read for each project: those still to be read, once they are known."""
     cursor: str | None
     """The site's own. None at the start of a list."""
@@ -34,7 +35,7 @@ class ListPlace(TypedDict):
     pages: int
 
 
-def list_start(index: int, parents: list[str] | None = None) -> ListPlace:
+def list_start(index: int, parents: list[Project] | None = None) -> ListPlace:
     return {"list": index, "parents": parents, "cursor": None, "first_id": "", "last_id": "", "pages": 0}
 
 
@@ -59,14 +60,15 @@ async def read_page(
     rows = lists[place["list"]]
     parents = place["parents"]
     if "for_each" in rows and parents is None:
-        parents = await _parent_ids(client, rows["for_each"], variables, job)
+        parents = await _projects(client, rows["for_each"], variables, job)
     found: list[Summary] = []
     following = None
     if parents != []:
-        filled = variables | {"parent_id": parents[0]} if parents else variables
+        filled = variables | {"parent_id": parents[0]["id"]} if parents else variables
         reply = await fetch_page(client, rows["endpoint"], filled, place["cursor"], job)
         found = [
-            _summary(client, rows, variables["origin"], item) for item in list_in(client, reply, rows["items_path"])
+            _summary(client, rows, variables["origin"], item, parents[0] if parents else None)
+            for item in list_in(client, reply, rows["items_path"])
         ]
         if not found:
             await client.check_sign_in(variables, job, cursor is None)
@@ -86,23 +88,28 @@ async def read_page(
     return {"rows": found, "cursor": to_json(place) if place["list"] < len(lists) else None}
 
 
-async def _parent_ids(client: Client, parents: Parents, variables: dict[str, str], job: Job) -> list[str]:
+async def _projects(client: Client, parents: Parents, variables: dict[str, str], job: Job) -> list[Project]:
     def refuse(_: object) -> None:
         raise CtxPortError("changed", client.manifest["name"], "its list of projects is cut short")
 
     first = await fetch_page(client, parents["endpoint"], variables, None, job)
     reply = await fetch_whole(client, parents["endpoint"], variables, first, job, refuse)
-    return [as_text(value) for value in list_in(client, reply, parents["ids_path"])]
+    ids = list_in(client, reply, parents["ids_path"])
+    names = list_at(reply, parents.get("names_path"))
+    are_aligned = len(names) == len(ids)  # a path skips a project that has no name
+    return [{"id": as_text(one), "name": as_text(names[at]) if are_aligned else ""} for at, one in enumerate(ids)]
 
 
-def _summary(client: Client, rows: Rows, origin: str, item: Any) -> Summary:
+def _summary(client: Client, rows: Rows, origin: str, item: Any, parent: Project | None) -> Summary:
     conversation_id = text_at(item, rows["id_path"])
     if not conversation_id:
         raise CtxPortError("changed", client.manifest["name"], f"a row of its list has no `{rows['id_path']}`")
-    return {
+    row: Summary = {
         "id": conversation_id,
         "url": page_url(client.manifest, origin, conversation_id),
         "title": text_at(item, rows["title_path"]),
         "updated": time_at(item, rows.get("updated_path")),
         "snippet": text_at(item, rows.get("snippet_path")),
     }
+    project = parent or project_in(item, rows.get("project"))
+    return row | {"project": project} if project else row

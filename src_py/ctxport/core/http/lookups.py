@@ -8,10 +8,11 @@ from ctxport.core.manifest import Lookup
 from ctxport.core.manifest.conditions import first_capture, holds, matches_any
 from ctxport.core.manifest.paths import get_by_path, is_number, text_at
 from ctxport.core.manifest.templates import fill_text
-from ctxport.core.runtime.boundary import parse_json
+from ctxport.core.runtime.boundary import Regex, decode_base64, parse_json
 
 _STORAGES: list[Store] = ["local_storage", "session_storage"]
 _STORES: list[Store] = ["cookie", "local_storage", "session_storage"]
+_JWT = Regex(r"^[\w-]+\.([\w-]+)\.[\w-]*$")
 
 
 def values_in(lookup: Lookup, documents: list[Any], variables: dict[str, str]) -> list[str]:
@@ -41,6 +42,13 @@ def stored_values(host: Host, lookup: Lookup, variables: dict[str, str]) -> list
         named = [host.stored(store, lookup[store]) for store in _STORES if store in lookup]
         texts = [text for text in named if text][:1]
     return values_in(lookup, [parse_json(text) if "path" in lookup else text for text in texts], variables)
+
+
+def claims_in(token: str) -> Any:
+    """What a JWT says, unverified. None for any other token."""
+    found = _JWT.search(token)
+    claims = found.groups[1].replace("-", "+").replace("_", "/") if found else ""
+    return None if len(claims) % 4 == 1 else parse_json(decode_base64(claims + ["", "", "==", "="][len(claims) % 4]))
 
 
 def _matching(host: Any, pattern: str) -> list[str]:

@@ -38,7 +38,10 @@ class SharedFetch:
     def discard(self, reply: Any) -> None:
         """Forget this reply, unless a newer one has already replaced it."""
         if self._reply is reply:
-            self._good_until = 0
+            self.expire()
+
+    def expire(self) -> None:
+        self._good_until = 0
 
     async def _renew(self, job: Job) -> Any:
         self._reply = await self._fetch(job)

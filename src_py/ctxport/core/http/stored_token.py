@@ -33,22 +33,27 @@ class StoredToken:
 
     async def use(self, send: Callable[[str], Awaitable[Any]], job: Job) -> Any:
         """The site decides when a token has expired: this computer's clock may be wrong."""
-        token = self._current()
+        token = self.current()
         try:
             return await self._send_with(token, send)
         except CtxPortError as error:
             if error.kind != "signed_out":
                 raise
-        if self._current() == token and self._app_may_help(token):
+        if self.current() == token and self._app_may_help(token):
             await self._ask_app(token, job)
-        return await self._send_with(self._current(), send)
+        return await self._send_with(self.current(), send)
+
+    async def obtain(self, job: Job) -> None:
+        """Let the app store a token if there is none. One that has expired still says whose it is."""
+        if not self.current() and self._app_may_help(""):
+            await self._ask_app("", job)
 
     def _send_with(self, token: str, send: Callable[[str], Awaitable[Any]]) -> Awaitable[Any]:
         if not token and not self._auth.get("token_optional"):
             raise CtxPortError("signed_out", self._name)
         return send(token)
 
-    def _current(self) -> str:
+    def current(self) -> str:
         stored = self.read()
         if stored != self._stale:
             self._stale = None

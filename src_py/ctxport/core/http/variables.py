@@ -6,7 +6,7 @@ from typing import TypeVar
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.http.client import Client
-from ctxport.core.http.lookups import stored_values, values_in
+from ctxport.core.http.lookups import claims_in, stored_values, values_in
 from ctxport.core.http.shared_fetch import SharedFetch
 from ctxport.core.manifest import Endpoint, Lookup
 from ctxport.core.manifest.templates import unfilled
@@ -15,9 +15,13 @@ T = TypeVar("T")
 
 _KEEP_MS = 300_000
 _REFUSED = ("not_found", "forbidden")
-_STALE = ("signed_out", "changed")
+STALE = ("signed_out", "changed")
 _NOT_OFFERED = ("not_found", "forbidden", "changed", "signed_out", "challenge")
 _LOOKUP_FAILED = ("not_found", "forbidden", "changed", "server_error", "signed_out")
+
+
+def is_stored(lookup: Lookup) -> bool:
+    return "request" not in lookup and not lookup.get("session")
 
 
 class Variables:
@@ -31,20 +35,32 @@ class Variables:
             return await self._attempt(given, job, work)
         except CtxPortError as error:
             declared = self.client.manifest.get("variables", {}).values()
-            if error.kind not in _STALE or not any(lookup.get("renew") for ways in declared for lookup in ways):
+            if error.kind not in STALE or not any(lookup.get("renew") for ways in declared for lookup in ways):
                 raise
-        self._replies = {}
+        self.forget(with_session=False)
         return await self._attempt(given, job, work)
+
+    def forget(self, *, with_session: bool) -> None:
+        self._replies = {}
+        if with_session:
+            self.client.session.expire()
+
+    async def find(
+        self, declared: dict[str, list[Lookup]], given: dict[str, str], job: Job, failures: list[CtxPortError]
+    ) -> dict[str, str]:
+        """Those given, and the first value of each other. A lookup that fails is added to `failures`."""
+        variables = {"origin": self.client.host.origin()} | given
+        for name, lookups in declared.items():
+            for lookup in lookups:
+                values = [] if name in variables else await self.look_up(lookup, variables, job, failures)
+                if values:
+                    variables[name] = values[0]
+        return variables
 
     async def _attempt(self, given: dict[str, str], job: Job, work: Callable[[dict[str, str]], Awaitable[T]]) -> T:
         declared = {name: ways for name, ways in self.client.manifest.get("variables", {}).items() if name not in given}
-        variables = {"origin": self.client.host.origin()} | given
         failures: list[CtxPortError] = []
-        for name, lookups in declared.items():
-            for lookup in lookups:
-                values = [] if name in variables else await self._look_up(lookup, variables, job, failures)
-                if values:
-                    variables[name] = values[0]
+        variables = await self.find(declared, given, job, failures)
         try:
             return await work(variables)
         except CtxPortError as error:
@@ -57,7 +73,7 @@ class Variables:
             tried = {variables.get(name, "")}
             others = {key: value for key, value in variables.items() if key != name}
             for lookup in lookups:
-                for value in await self._look_up(lookup, others, job, failures):
+                for value in await self.look_up(lookup, others, job, failures):
                     if value in tried:
                         continue
                     tried.add(value)
@@ -70,21 +86,17 @@ class Variables:
         await self.client.check_sign_in(variables, job, False)
         raise refusal
 
-    async def _look_up(
+    async def look_up(
         self, lookup: Lookup, variables: dict[str, str], job: Job, failures: list[CtxPortError]
     ) -> list[str]:
         if unfilled(lookup.get("path", ""), variables):
             return []
-        is_stored = "request" not in lookup and not lookup.get("session")
-        if not is_stored and any(failure.kind == "signed_out" for failure in failures):
+        if is_stored(lookup):
+            return self.stored(lookup, variables)
+        if any(failure.kind == "signed_out" for failure in failures):
             return []
         try:
-            if "request" in lookup:
-                shared = self._shared(lookup["request"], variables)
-            elif lookup.get("session"):
-                shared = self.client.session
-            else:
-                return stored_values(self.client.host, lookup, variables)
+            shared = self._shared(lookup["request"], variables) if "request" in lookup else self.client.session
             return values_in(lookup, [await shared.read(job)], variables)
         except CtxPortError as error:
             if lookup.get("optional") and error.kind in _NOT_OFFERED:
@@ -93,6 +105,11 @@ class Variables:
                 raise
             failures.append(error)
             return []
+
+    def stored(self, lookup: Lookup, variables: dict[str, str]) -> list[str]:
+        if lookup.get("claims") and self.client.stored:
+            return values_in(lookup, [claims_in(self.client.stored.current())], variables)
+        return stored_values(self.client.host, lookup, variables)
 
     def _shared(self, endpoint: Endpoint, variables: dict[str, str]) -> SharedFetch:
         request = self.client.request(endpoint, variables)

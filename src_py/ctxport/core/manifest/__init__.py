@@ -9,11 +9,12 @@ from typing_extensions import TypedDict
 
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest.dom import DomSource
-from ctxport.core.manifest.field_types import CapturePattern, Colour, HostPermission, Origin, Pattern, Slug
+from ctxport.core.manifest.field_types import CapturePattern, Colour, HostPermission, Origin, PageUrl, Pattern, Slug
 from ctxport.core.manifest.injection import Composer as Composer
 from ctxport.core.manifest.injection import CopyButton as CopyButton
 from ctxport.core.manifest.injection import Injection as Injection
 from ctxport.core.manifest.injection import ListItem as ListItem
+from ctxport.core.manifest.requests import AccountSource as AccountSource
 from ctxport.core.manifest.requests import Auth as Auth
 from ctxport.core.manifest.requests import Details as Details
 from ctxport.core.manifest.requests import Endpoint as Endpoint
@@ -23,6 +24,7 @@ from ctxport.core.manifest.requests import Lookup as Lookup
 from ctxport.core.manifest.requests import Pacing as Pacing
 from ctxport.core.manifest.requests import Paging as Paging
 from ctxport.core.manifest.requests import Parents as Parents
+from ctxport.core.manifest.requests import ProjectPaths as ProjectPaths
 from ctxport.core.manifest.requests import Route as Route
 from ctxport.core.manifest.requests import Rows as Rows
 from ctxport.core.manifest.rules import Condition as Condition
@@ -34,8 +36,8 @@ class Urls(TypedDict):
 
     host_permissions: list[HostPermission]
     """Where the content script runs. Requests go to these hosts only."""
-    host_patterns: list[Pattern]
-    """Any page of the site."""
+    host_patterns: NotRequired[list[Pattern]]
+    """Any page of the site. By default, those that `host_permissions` covers."""
     conversation_url_patterns: list[CapturePattern]
     """A conversation's page. The first group is its id."""
     unsaved_url_patterns: NotRequired[list[Pattern]]
@@ -82,6 +84,10 @@ class ContentExtraction(TypedDict):
     """In the reply."""
     model_path: NotRequired[str]
     """In the reply. Without it, the last message's model is the conversation's."""
+    project: NotRequired[ProjectPaths]
+    """In the reply."""
+    message_id_path: NotRequired[str]
+    """In a message. By default, the tree's `id_path`. A paired prompt and answer share their record's."""
     message_time_path: NotRequired[str]
     """In a message."""
     message_model_path: NotRequired[str]
@@ -187,8 +193,8 @@ class AdapterManifest(TypedDict):
     """Of the adapter."""
     name: str
     """The site's name, as messages to the user give it."""
-    provider: Slug
-    """The `source` of its bundles."""
+    provider: NotRequired[Slug]
+    """The `source` of its bundles. By default, the `id`."""
     urls: Urls
     auth: Auth
     endpoint: Endpoint
@@ -198,13 +204,16 @@ class AdapterManifest(TypedDict):
     theme: Theme
     conversation_url_template: NotRequired[str]
     """A conversation's page, from `{conversation_id}` and `{origin}`."""
+    data_export_url: NotRequired[PageUrl]
+    """Where the site offers an export of the account that `ctxport convert` reads."""
     filters: NotRequired[Filters]
     meta: NotRequired[Meta]
     variables: NotRequired[dict[str, list[Lookup]]]
     """Where to find each template variable; each may use the ones before it. The first value found is used, and the
     others are tried if the site then refuses the conversation or cannot find it."""
+    account: NotRequired[AccountSource]
     account_template: NotRequired[str]
-    """Tells the user's accounts apart, for "only new or changed" exports."""
+    """The account's id, without `account`. Beside it, the key under which the first release kept its exports."""
     headers: NotRequired[dict[str, str]]
     """Sent with every request but the session's and the lookups'."""
     routes: NotRequired[list[Route]]

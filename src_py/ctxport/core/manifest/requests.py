@@ -133,7 +133,7 @@ class Details(TypedDict):
 
 
 class Lookup(TypedDict, total=False):
-    """One place to find a variable: the first six fields are alternatives."""
+    """One place to find a variable: the first seven fields are alternatives."""
 
     cookie: str
     """A cookie's name."""
@@ -147,6 +147,8 @@ class Lookup(TypedDict, total=False):
     """Skipped when `path` needs a variable that has no value."""
     session: bool
     """The reply of `auth.session_endpoint`."""
+    claims: bool
+    """The claims of the stored bearer token, if that is a JWT."""
     path: str
     """A template for the path into the JSON found there; `""` is all of it. A list gives several values."""
     where: Condition
@@ -163,6 +165,20 @@ class Lookup(TypedDict, total=False):
     """Some accounts do not have `request`, so its refusal is not the cause of a later failure."""
     renew: bool
     """`request` gives a token that goes stale: it is asked again, once, if the site rejects the request."""
+
+
+class AccountSource(TypedDict):
+    """Who is signed in. A job that is pinned to an account goes on in it from any tab, or fails as `other_account`."""
+
+    id_templates: list[str]
+    """The site's id for the user or the workspace: the first whose variables all have values. One that gives an
+    e-mail address or a token is passed over."""
+    variables: NotRequired[dict[str, list[Lookup]]]
+    """Like the manifest's, but an ordinary copy sends no request for them."""
+    workspaces: NotRequired[dict[str, Lookup]]
+    """For a variable by which requests name the workspace: every value that the user may choose."""
+    slots: NotRequired[list[dict[str, str]]]
+    """Where several users are signed in at once: the variables of each place that one may have."""
 
 
 class Route(TypedDict):
@@ -187,6 +203,17 @@ class ErrorRule(TypedDict):
     """The site's own words for the cause, which win."""
 
 
+class ProjectPaths(TypedDict):
+    """The project, space or folder that a chat is in."""
+
+    id_path: str
+    """A chat without one is in no project."""
+    id_pattern: NotRequired[CapturePattern]
+    """For a field that also names other things. The first group is the id."""
+    name_path: NotRequired[str]
+    """Its name."""
+
+
 class Rows(TypedDict):
     """One request for a list of conversations."""
 
@@ -201,6 +228,7 @@ class Rows(TypedDict):
     """When it last changed."""
     snippet_path: NotRequired[str]
     """The text that a search matched."""
+    project: NotRequired[ProjectPaths]
     may_be_whole: NotRequired[bool]
     """Some servers ignore the paging and give every row at once. A second page that repeats the first ends the list."""
     for_each: NotRequired["Parents"]
@@ -212,6 +240,8 @@ class Parents(TypedDict):
     endpoint: Endpoint
     ids_path: str
     """A list of ids, such as `projects.*.id`."""
+    names_path: NotRequired[str]
+    """Their names, in the same order."""
 
 
 class File(TypedDict):

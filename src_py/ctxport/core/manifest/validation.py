@@ -3,6 +3,7 @@
 import difflib
 import functools
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,7 +14,7 @@ from ctxport.core import manifest as schema
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, ManifestEntry, dom, injection, requests, rules
 from ctxport.core.manifest.conditions import is_permitted, whole_hosts
-from ctxport.core.manifest.rules import PartRule
+from ctxport.core.manifest.rules import Condition, PartRule
 from ctxport.core.manifest.templates import snake_case, variables_in
 
 _TEMPLATE_FIELDS = (
@@ -28,6 +29,8 @@ _TEMPLATE_FIELDS = (
 )
 _PAGE_FIELDS = ("conversation_url_template", "new_chat_url", "app_url")
 _GIVEN_IN = {"paging": "cursor", "for_each": "parent_id", "outline_path": "ids"}
+_CONDITION = re.compile(r"[._](?:when|unless|where|where_all)(?:\.\d+)?$")
+_TESTS = ", ".join(name for name in Condition.__annotations__ if name != "field")
 
 
 @functools.cache
@@ -90,8 +93,15 @@ def _inconsistencies(manifest: AdapterManifest, hooks: AdapterHooks) -> Iterator
     hooks_add_more = "extract_auth" in hooks or "extract_auth_headless" in hooks
     for where, value, given in _fields(manifest, "", known):
         name = where.rpartition(".")[2]
-        if name in (*_TEMPLATE_FIELDS, "account_template") and not hooks_add_more and not where.startswith("files."):
+        if where.startswith("account."):
+            given = given | set(manifest["account"].get("variables", {}))
+        is_template = name in (*_TEMPLATE_FIELDS, "account_template", "id_templates")
+        if is_template and not hooks_add_more and not where.startswith("files."):
             yield from _unfilled(where, value, given)
+        if _CONDITION.search(where) and isinstance(value, dict) and list(value) == ["field"]:
+            yield f"{where}: has no test, so it would never hold; add one of {_TESTS}"
+        if name == "claims" and value is True and auth["method"] != "bearer-from-storage":
+            yield f"{where}: applies only to bearer-from-storage; use that, or look elsewhere"
         if name in _PAGE_FIELDS and "regions" in manifest["urls"] and not value.startswith("{origin}/"):
             yield f"{where}: would lead every user to one region; start it with {{origin}}"
         if name == "app_url":

@@ -11,6 +11,7 @@ from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_
 from ctxport.core.notices import notice
 from ctxport.core.reading.branch import any_has, in_order, visible_messages
 from ctxport.core.reading.declared_parts import read_declared
+from ctxport.core.reading.project import project_in
 from ctxport.core.runtime.boundary import is_pending
 from ctxport.core.text.citations import note_citations
 
@@ -74,6 +75,9 @@ async def _read(
         "adapter_id": manifest["id"],
         "adapter_version": manifest["version"],
     }
+    project = project_in(reply, content.get("project"))
+    if project:
+        conversation["project"] = project
     if ctx.partial:
         conversation["partial"] = True
     if ctx.causes:
@@ -164,6 +168,9 @@ def _add(messages: list[Message], manifest: AdapterManifest, raw: Any, role: Rol
     elif parts or sources or content.get("unfinished"):
         message = {"role": role, "parts": parts, "sources": []}
         messages.append(message)
+        message_id = text_at(raw, paths.get("message_id_path") or get_by_path(manifest["parsing"], "tree.id_path"))
+        if message_id:
+            message["id"] = message_id
         time = time_at(raw, paths.get("message_time_path"))
         if time:
             message["time"] = time

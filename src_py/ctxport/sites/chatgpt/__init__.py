@@ -1,7 +1,7 @@
 """ChatGPT."""
 
 from ctxport.core.hooks import AdapterHooks, HookContext, Variables
-from ctxport.core.manifest import AdapterManifest, Endpoint, Paging, Rows
+from ctxport.core.manifest import AdapterManifest, Endpoint, Paging, ProjectPaths, Rows
 from ctxport.core.manifest.conditions import first_capture
 from ctxport.sites.chatgpt.content import finish, read_message
 from ctxport.sites.chatgpt.dom import DOM
@@ -27,6 +27,8 @@ _FULL_ROUTE: Endpoint = {"url_template": _API + "/conversation/{conversation_id}
 _MEMBER = {"chatgpt-project-id": "{project_id}", "chatgpt-conv-owner-id": "{owner_id}"}
 _IN_LINK = {"project_id": r"/g/(g-p-[0-9a-f]{32})", "owner_id": r"[?&]owner_user_id=([\w-]+)"}
 _BY_CURSOR: Paging = {"items_path": "items", "cursor_path": "cursor"}
+_ACCOUNTS: Endpoint = {"url_template": _API + "/accounts/check/v4-2023-04-27"}
+_PROJECT: ProjectPaths = {"id_path": "gizmo_id|conversation_template_id", "id_pattern": "^(g-p-[0-9a-f]+)"}  # or a GPT
 
 
 def _history(archived: str) -> Rows:
@@ -41,6 +43,7 @@ def _history(archived: str) -> Rows:
         "id_path": "id",
         "title_path": "title",
         "updated_path": "update_time",
+        "project": _PROJECT,
     }
 
 
@@ -52,6 +55,7 @@ _PROJECT_CHATS: Rows = _history("false") | {
             "paging": _BY_CURSOR,
         },
         "ids_path": "items.*.gizmo.gizmo.id",
+        "names_path": "items.*.gizmo.gizmo.display.name",
     },
     "endpoint": {
         "url_template": _API + "/gizmos/{parent_id}/conversations",
@@ -64,8 +68,8 @@ MANIFEST: AdapterManifest = {
     "id": "chatgpt",
     "version": "1.0.0",
     "name": "ChatGPT",
-    "provider": "chatgpt",
     "conversation_url_template": "https://chatgpt.com/c/{conversation_id}",
+    "data_export_url": "https://chatgpt.com/#settings/DataControls",
     "urls": {
         "host_permissions": ["https://chatgpt.com/*"],
         "host_patterns": [_PAGE + "/"],
@@ -87,16 +91,18 @@ MANIFEST: AdapterManifest = {
     },
     "variables": {
         "user_id": [{"session": True, "path": "user.id"}],
+        "session_account": [{"session": True, "path": "account.id"}],
         "workspace": [{"cookie": "_account"}],
         "account_id": [
-            {
-                "request": {"url_template": _API + "/accounts/check/v4-2023-04-27"},
-                "path": "accounts.{workspace}.account.account_id",
-            },
+            {"request": _ACCOUNTS, "path": "accounts.{workspace}.account.account_id"},
             {"session": True, "path": "account", "where": {"field": "structure", "equals": "workspace"}, "take": "id"},
         ],
     },
     "headers": {"ChatGPT-Account-Id": "{account_id}"},
+    "account": {
+        "id_templates": ["{user_id}/{account_id}", "{user_id}/{session_account}", "{user_id}"],
+        "workspaces": {"account_id": {"request": _ACCOUNTS, "path": "accounts.*.account.account_id"}},
+    },
     "account_template": "{user_id}/{account_id}",
     "endpoint": _FULL_ROUTE,
     "routes": [
@@ -122,6 +128,8 @@ MANIFEST: AdapterManifest = {
             "id_path": "conversation_id|id",
             "created_path": "create_time",
             "updated_path": "update_time",
+            "project": _PROJECT,
+            "message_id_path": "message.id",
             "message_time_path": "message.create_time",
             "message_model_path": "message.metadata.model_slug",
         },

@@ -1,12 +1,18 @@
 """Claude."""
 
 from ctxport.core.hooks import AdapterHooks
-from ctxport.core.manifest import AdapterManifest, Rows
+from ctxport.core.manifest import AdapterManifest, Lookup, ProjectPaths, Rows
 from ctxport.sites.claude.content import finish, read_message
 from ctxport.sites.claude.dom import DOM
 
 _ORGANISATION = "https://claude.ai/api/organizations/{org_id}"
 _WITH_BLOCKS = {"rendering_mode": "messages", "render_all_tools": "true"}
+_ORGANISATIONS: Lookup = {
+    "request": {"url_template": "https://claude.ai/api/organizations"},
+    "where": {"field": "capabilities", "contains": "chat"},
+    "take": "uuid",
+}
+_PROJECT: ProjectPaths = {"id_path": "project_uuid|project.uuid", "name_path": "project.name"}
 
 
 def _history(archived: str) -> Rows:
@@ -20,6 +26,7 @@ def _history(archived: str) -> Rows:
         "id_path": "uuid",
         "title_path": "name",
         "updated_path": "updated_at",
+        "project": _PROJECT,
     }
 
 
@@ -27,26 +34,17 @@ MANIFEST: AdapterManifest = {
     "id": "claude",
     "version": "1.0.0",
     "name": "Claude",
-    "provider": "claude",
     "conversation_url_template": "https://claude.ai/chat/{conversation_id}",
+    "data_export_url": "https://claude.ai/settings/data-privacy-controls",
     "urls": {
         "host_permissions": ["https://claude.ai/*"],
-        "host_patterns": [r"^https://claude\.ai/"],
         "conversation_url_patterns": [r"^https://claude\.ai/(?:chat|share)/([\w-]+)/?(?:[?#]|$)"],
         "unsaved_url_patterns": [r"^https://claude\.ai/[^?#]*\?(?:[^#]*&)?incognito(?:[=&#]|$)"],
         "unsaved_id": {"session_storage": "incognito_temporary_conversation_uuid", "path": "uuid"},
     },
     "auth": {"method": "cookie-session"},
-    "variables": {
-        "org_id": [
-            {"cookie": "lastActiveOrg"},
-            {
-                "request": {"url_template": "https://claude.ai/api/organizations"},
-                "where": {"field": "capabilities", "contains": "chat"},
-                "take": "uuid",
-            },
-        ],
-    },
+    "variables": {"org_id": [{"cookie": "lastActiveOrg"}, _ORGANISATIONS]},
+    "account": {"id_templates": ["{org_id}"], "workspaces": {"org_id": _ORGANISATIONS}},
     "account_template": "{org_id}",
     "endpoint": {
         "url_template": _ORGANISATION + "/chat_conversations/{conversation_id}",
@@ -77,6 +75,7 @@ MANIFEST: AdapterManifest = {
             "created_path": "created_at",
             "updated_path": "updated_at",
             "model_path": "model",
+            "project": _PROJECT,
             "message_time_path": "created_at",
         },
         "tree": {
@@ -97,6 +96,7 @@ MANIFEST: AdapterManifest = {
         "id_path": "conversation.uuid",
         "title_path": "conversation.name",
         "updated_path": "conversation.updated_at",
+        "project": {"id_path": "conversation.project_uuid"},
         "snippet_path": "matched_snippet.text|matched_snippet",
     },
     "files": {

@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
 from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
 from ctxport.core.manifest.conditions import first_capture
-from ctxport.core.manifest.paths import list_at
+from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.themes import theme_of
 from ctxport.sites.gemini.content import FILE_ROUTES, read_message
 from ctxport.sites.gemini.dom import DOM
@@ -15,6 +15,8 @@ _HOME = "https://gemini.google.com"
 _PAGE = r"^https://gemini\.google\.com(?:/u/\d+)?"
 _IMAGES_PASS_THROUGH = ["lh3.google.com", "*.fife.usercontent.google.com"]  # a redirect needs a permission too
 _ROW = '[data-test-id="conversation"]'
+_NOTEBOOK = "([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"  # the same field names a Gem
+_PREFIXES = [""] + [f"/u/{number}" for number in range(1, 10)]
 
 
 def _page_value(name: str) -> list[Lookup]:
@@ -50,6 +52,7 @@ def _history(pinned: int) -> Rows:
         "id_path": "id",
         "title_path": "title",
         "updated_path": "updated",
+        "project": {"id_path": "container", "id_pattern": _NOTEBOOK},
     }
 
 
@@ -57,18 +60,25 @@ MANIFEST: AdapterManifest = {
     "id": "gemini",
     "version": "1.1.0",
     "name": "Gemini",
-    "provider": "gemini",
     "conversation_url_template": "{origin}/app/{conversation_id}",
     "urls": {
         "host_permissions": [_HOME + "/*"],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [
             _PAGE + r"/(?:app|gem/[^/?#]+|spark/chat)/([0-9a-z]{8,})/?(?:[?#]|$)",
             _PAGE + r"/share/([\w-]+)/?(?:[?#]|$)",
         ],
     },
     "auth": {"method": "cookie-session"},
-    "variables": {"token": _page_value("SNlM0e"), "build": _page_value("cfb2h"), "session_id": _page_value("FdrFJe")},
+    "variables": {
+        "token": _page_value("SNlM0e"),
+        "build": _page_value("cfb2h"),
+        "session_id": _page_value("FdrFJe"),
+        "user_id": _page_value("S06Grb"),
+    },
+    "account": {
+        "id_templates": ["{user_id}", "{origin}"],  # the number in `/u/1` changes with the order of signing in
+        "slots": [{"origin": _HOME + prefix, "account": prefix} for prefix in _PREFIXES],
+    },
     "account_template": "{account}",
     "endpoint": _rpc(CHAT, ["c_{conversation_id}", 100, "{cursor}", 1, [1], [4], None, 1])
     | {
@@ -104,6 +114,8 @@ MANIFEST: AdapterManifest = {
             "id_path": "turns.0.chat",
             "created_path": "turns.0.time",
             "updated_path": "row.updated|turns.-1.time",
+            "project": {"id_path": "row.container", "id_pattern": _NOTEBOOK},
+            "message_id_path": "id",
             "message_time_path": "time",
             "message_model_path": "model",
             "partial_when": [{"field": "turns.0.parent", "exists": True}],
@@ -151,7 +163,8 @@ def _account(ctx: HookContext) -> dict[str, str]:
 
 def _own_row(reply: Any, ctx: HookContext) -> Transformed:
     """Should the list ignore its filter, another chat's title must not be taken."""
-    rows = [row for row in list_at(reply, "listed.rows") if row["id"] == ctx.conversation_id]
+    chat_id = ctx.conversation_id or text_at(reply, "turns.0.chat")
+    rows = [row for row in list_at(reply, "listed.rows") if row["id"] == chat_id]
     return {"data": reply | {"row": rows[0] if rows else None}}
 
 

@@ -9,7 +9,7 @@ CHAT = "hNvQHb"
 LIST = "MaZiqc"
 SHARE = "ujx1Bf"
 
-_PAGE_VALUE = Regex(r'"(SNlM0e|cfb2h|FdrFJe)"\s*:\s*("[^"]*")')
+_PAGE_VALUE = Regex(r'"(SNlM0e|cfb2h|FdrFJe|S06Grb)"\s*:\s*("[^"]*")')
 
 
 def at(record: Any, numbers: list[int]) -> Any:
@@ -72,7 +72,12 @@ def _result(entry: list[Any]) -> Any:
 
 
 def _row(row: Any) -> dict[str, Any]:
-    return {"id": text_in(row, [0]).removeprefix("c_"), "title": at(row, [1]), "updated": at(row, [5, 0])}
+    return {
+        "id": text_in(row, [0]).removeprefix("c_"),
+        "title": at(row, [1]),
+        "updated": at(row, [5, 0]),
+        "container": at(row, [7]),
+    }
 
 
 def _turn(turn: Any) -> dict[str, Any]:

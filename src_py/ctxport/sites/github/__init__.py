@@ -10,7 +10,6 @@ MANIFEST: AdapterManifest = {
     "id": "github",
     "version": "1.0.0",
     "name": "GitHub",
-    "provider": "github",
     "urls": {
         "host_permissions": ["https://github.com/*", "https://api.github.com/repos/*"],
         "host_patterns": [r"^https://github\.com/"],
@@ -34,6 +33,7 @@ MANIFEST: AdapterManifest = {
             "title_path": "title",
             "created_path": "messages.0.time",
             "updated_path": "updated",
+            "message_id_path": "id",
             "message_time_path": "time",
             "author_path": "author",
         },

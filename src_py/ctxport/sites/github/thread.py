@@ -52,7 +52,8 @@ def _message(node: Any) -> Any:
             0, text_part(f"[Hidden: {literal(text_at(node, 'minimizedReason').lower()) or 'no reason given'}]")
         )
     author = text_at(node, "author.login|user.login") or "ghost"  # as GitHub calls a deleted account
-    return {"role": "user", "author": author, "time": text_at(node, "createdAt|created_at"), "parts": parts}
+    about = {"id": text_at(node, "node_id|id"), "author": author, "time": text_at(node, "createdAt|created_at")}
+    return about | {"role": "user", "parts": parts}
 
 
 def _from_html(reply: Any, ctx: HookContext) -> list[Any]:

@@ -8,22 +8,27 @@ from ctxport.sites.grok.dom import DOM
 
 _API = "https://grok.com/rest/app-chat"
 _PAGE = r"^https://grok\.com"
+_SPACE = "meta.conversation.workspaces.0"  # an object or an id: no capture has one
 
 MANIFEST: AdapterManifest = {
     "id": "grok",
     "version": "1.0.0",
     "name": "Grok",
-    "provider": "grok",
     "conversation_url_template": "https://grok.com/c/{conversation_id}",
     "urls": {
         "host_permissions": ["https://grok.com/*"],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [
             _PAGE + r"/(?:c|share)/([\w%=-]+)/?(?:[?#]|$)",
             _PAGE + r"/project/[\w-]+/?\?(?:[^#]*&)?chat=([\w-]+)",
         ],
     },
     "auth": {"method": "cookie-session"},
+    "account": {
+        "id_templates": ["{user_id}"],
+        "variables": {
+            "user_id": [{"request": {"url_template": "https://grok.com/api/auth/session"}, "path": "session.userId"}]
+        },
+    },
     "endpoint": {
         "url_template": _API + "/conversations/{conversation_id}/response-node",
         "details": {
@@ -79,6 +84,7 @@ MANIFEST: AdapterManifest = {
             "id_path": "meta.conversation.conversationId|conversation.conversationId",
             "created_path": "meta.conversation.createTime|conversation.createTime",
             "updated_path": "meta.conversation.modifyTime|conversation.modifyTime",
+            "project": {"id_path": _SPACE + ".workspaceId|" + _SPACE, "name_path": _SPACE + ".name"},
             "message_time_path": "createTime",
             "message_model_path": "model",
         },

@@ -13,14 +13,16 @@ MANIFEST: AdapterManifest = {
     "id": "huggingchat",
     "version": "1.1.0",
     "name": "HuggingChat",
-    "provider": "huggingchat",
     "conversation_url_template": _HOME + "/conversation/{conversation_id}",
     "urls": {
         "host_permissions": [_HOME + "/*"],
-        "host_patterns": [_PAGE + "(?:[/?#]|$)"],
         "conversation_url_patterns": [_PAGE + r"/(?:conversation|r)/([\w-]+)/?(?:[?#]|$)"],
     },
     "auth": {"method": "cookie-session"},
+    "account": {
+        "id_templates": ["{user_id}"],
+        "variables": {"user_id": [{"request": {"url_template": _HOME + "/api/v2/user"}, "path": "json.id"}]},
+    },
     "endpoint": {"url_template": _HOME + "/api/v2/conversations/{conversation_id}"},
     "errors": [{"status": 400, "kind": "not_found"}],
     "pacing": {"interval_ms": 500, "burst": 5},

@@ -32,12 +32,10 @@ MANIFEST: AdapterManifest = {
     "id": "kimi",
     "version": "1.1.0",
     "name": "Kimi",
-    "provider": "kimi",
     "conversation_url_template": "{origin}/chat/{conversation_id}",
     "urls": {
         "host_permissions": ["https://www.kimi.com/*", "https://kimi.ai/*", "https://www.kimi.ai/*"],
         "regions": ["https://www.kimi.com", "https://www.kimi.ai"],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + r"/chat/([\w-]{20,})/?(?:[?#]|$)"],
     },
     "auth": {
@@ -47,8 +45,8 @@ MANIFEST: AdapterManifest = {
         # A guest has a token too, and only this call is known to refuse it.
         "check": {"endpoint": _call("kimi.gateway.order.v1.SubscriptionService/GetSubscription", {})},
     },
-    "account_template": "{origin}",
     "headers": {"connect-protocol-version": "1", "x-msh-platform": "web"},
+    "account": {"id_templates": ["{user_id}"], "variables": {"user_id": [{"claims": True, "path": "sub"}]}},
     "endpoint": _call(
         "kimi.gateway.chat.v1.ChatService/ListMessages",
         {"chatId": "{conversation_id}", "pageSize": 200, "direction": "DIRECTION_FORWARD", "pageToken": "{cursor}"},

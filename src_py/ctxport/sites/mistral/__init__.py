@@ -19,6 +19,10 @@ _TITLE = "userTitle|generatedTitle|title"
 _CODE = "0.error.json.data.code|1.error.json.data.code"  # the third call's failure costs only the canvases
 _ID = "{conversation_id}"
 _IS_A_DATE = {"meta": {"values": {"cursor": ["Date"]}, "v": 1}}
+_SESSION: Endpoint = {
+    "url_template": _HOME + "/api/trpc/user.session",
+    "query_params": {"batch": "1", "input": {"0": {"json": {}}}},
+}
 
 
 def _trpc(calls: dict[str, dict[str, Any]], about_cursor: dict[str, Any]) -> Endpoint:
@@ -51,6 +55,7 @@ def _list(product: str) -> Rows:
         "id_path": "id",
         "title_path": _TITLE,
         "updated_path": "updatedAt",
+        "project": {"id_path": "projectId"},
     }
 
 
@@ -58,14 +63,16 @@ MANIFEST: AdapterManifest = {
     "id": "mistral",
     "version": "1.1.0",
     "name": "Mistral",
-    "provider": "mistral",
     "conversation_url_template": _HOME + "/work/{conversation_id}",
     "urls": {
         "host_permissions": [_HOME + "/*"],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + _CHAT],
     },
     "auth": {"method": "cookie-session"},
+    "account": {
+        "id_templates": ["{user_id}"],
+        "variables": {"user_id": [{"request": _SESSION, "path": "0.result.data.json.user.id"}]},
+    },
     "endpoint": _chat({}) | {"fallback": _chat(_IS_A_DATE)},  # the type of the messages' cursor is not known
     "errors": [
         {"when": {"field": _CODE, "equals": "UNAUTHORIZED"}, "kind": "signed_out"},
@@ -88,6 +95,8 @@ MANIFEST: AdapterManifest = {
             "id_path": "id",
             "updated_path": "updatedAt",
             "model_path": "modelConfig.model_alias",
+            "project": {"id_path": "projectId"},
+            "message_id_path": "id",
             "message_time_path": "createdAt",
             "message_model_path": "model",
         },

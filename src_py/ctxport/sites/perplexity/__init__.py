@@ -1,7 +1,10 @@
 """Perplexity."""
 
-from ctxport.core.hooks import AdapterHooks
-from ctxport.core.manifest import AdapterManifest, Rows
+from typing import Any
+
+from ctxport.core.hooks import AdapterHooks, HookContext
+from ctxport.core.manifest import AdapterManifest, Lookup, Rows
+from ctxport.core.manifest.paths import text_at
 from ctxport.core.themes import theme_of
 from ctxport.sites.perplexity.dom import DOM
 from ctxport.sites.perplexity.entries import read_entry
@@ -10,6 +13,14 @@ _HOME = "https://www.perplexity.ai"
 _PAGE = r"^https://www\.perplexity\.ai"
 _VERSION = {"version": "2.18", "source": "default"}
 _UUID = r'^"?([0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})"?$'  # bare, or as JSON
+_LINKED: Lookup = {
+    "request": {"url_template": _HOME + "/api/auth/linked-accounts"},
+    "path": "accounts.*.user_id",
+    "value_pattern": _UUID,
+    "optional": True,
+}
+_SLUG = "entries.0.thread_url_slug"
+_SPACE = "entries.0.collection_info."
 
 
 def _threads(search_term: str) -> Rows:
@@ -26,6 +37,7 @@ def _threads(search_term: str) -> Rows:
         "id_path": "slug|uuid",
         "title_path": "title",
         "updated_path": "last_query_datetime",
+        "project": {"id_path": "collection.uuid", "name_path": "collection.title"},
     }
 
 
@@ -33,11 +45,9 @@ MANIFEST: AdapterManifest = {
     "id": "perplexity",
     "version": "1.1.0",
     "name": "Perplexity",
-    "provider": "perplexity",
     "conversation_url_template": _HOME + "/search/{conversation_id}",
     "urls": {
         "host_permissions": [_HOME + "/*"],
-        "host_patterns": [_PAGE + "/"],
         "conversation_url_patterns": [_PAGE + r"/(?:search|computer/tasks)/(?!new(?:[/?#]|$))([\w.-]+)/?(?:[?#]|$)"],
     },
     "auth": {
@@ -50,14 +60,10 @@ MANIFEST: AdapterManifest = {
             {"session_storage": "pplx-active-account", "value_pattern": _UUID},
             {"local_storage": "pplx-last-active-account", "value_pattern": _UUID},
             {"cookie": "__Host-pplx-last-active-account", "value_pattern": _UUID},
-            {
-                "request": {"url_template": _HOME + "/api/auth/linked-accounts"},
-                "path": "accounts.*.user_id",
-                "value_pattern": _UUID,
-                "optional": True,
-            },
+            _LINKED,
         ]
     },
+    "account": {"id_templates": ["{account}"], "workspaces": {"account": _LINKED}},
     "account_template": "{account}",
     "headers": {"x-app-apiclient": "default", "x-app-apiversion": "2.18", "x-pplx-account": "{account}"},
     "endpoint": {
@@ -100,9 +106,11 @@ MANIFEST: AdapterManifest = {
             "messages_path": "entries",
             "sort_field": "entry_created_datetime",
             "title_path": "thread_metadata.title|entries.0.thread_title",
-            "id_path": "entries.0.thread_url_slug",
+            "id_path": _SLUG,
             "created_path": "entries.0.entry_created_datetime",
             "updated_path": "entries.-1.entry_updated_datetime",
+            "project": {"id_path": _SPACE + "uuid", "name_path": _SPACE + "title"},
+            "message_id_path": "uuid",
             "message_time_path": "entry_created_datetime",
             "message_model_path": "display_model",
         },
@@ -134,4 +142,10 @@ MANIFEST: AdapterManifest = {
     },
 }
 
-HOOKS: AdapterHooks = {"extract_message_text": read_entry}
+
+def _by_its_slug(reply: Any, ctx: HookContext) -> None:
+    """A thread also opens under its uuid. The list and a saved reply know it by its slug."""
+    ctx.conversation_id = text_at(reply, _SLUG) or ctx.conversation_id
+
+
+HOOKS: AdapterHooks = {"transform_response": _by_its_slug, "extract_message_text": read_entry}
