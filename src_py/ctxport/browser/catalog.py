@@ -1,7 +1,5 @@
 """The sites' manifests. This is their only copy at run time: a content script asks the worker for its own."""
 
-from typing import Any
-
 from ctxport.browser.api.runtime import runtime
 from ctxport.browser.servers import Server, allowed_servers
 from ctxport.browser.window import win
@@ -17,10 +15,10 @@ async def built_in_sites() -> list[AdapterManifest]:
     return _sites
 
 
-def _at_servers(site: Any, servers: list[Server]) -> AdapterManifest:
+def _at_servers(site: AdapterManifest, servers: list[Server]) -> AdapterManifest:
     hosts = [server["origin"] + "/*" for server in servers if server["site"] == site["id"]]
-    placed: AdapterManifest = site | {"urls": site["urls"] | {"host_permissions": hosts}}
-    return placed
+    urls = site["urls"] | {"host_permissions": hosts}
+    return site | {"urls": urls}
 
 
 async def all_sites() -> list[AdapterManifest]:

@@ -1,7 +1,9 @@
 """Questions and answers between tabs, pages and the worker. An error crosses as a `CtxPortError`."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
+
+from typing_extensions import TypedDict
 
 from ctxport.browser.api.tabs import Tab
 from ctxport.browser.window import chrome, delay, detach, win
@@ -15,6 +17,16 @@ class Sender(Protocol):
     documentId: str
     tab: Tab
     """Only where a content script asks."""
+
+
+class _Question(TypedDict):
+    kind: str
+    payload: object
+
+
+class _Envelope(TypedDict, total=False):
+    value: object
+    failure: Failure
 
 
 _PAUSES_MS = [0, 100, 300, 1000, 0]
@@ -75,14 +87,13 @@ def _too_large(error: Exception) -> CtxPortError | None:
     return CtxPortError("too_large", "", "over 64 MB") if "exceeded maximum allowed" in str(error) else None
 
 
-def _open(envelope: Any, call: Call[Result]) -> Result:
+def _open(envelope: _Envelope | None, call: Call[Result]) -> Result:
     if envelope is None:
         raise CtxPortError("internal", "", "", f"nothing answers {call.name}")
     failure = envelope.get("failure")
     if failure:
         raise as_error(failure)
-    value: Result = envelope.get("value")
-    return value
+    return cast(Result, envelope.get("value"))
 
 
 def answer(method: Method[Params, Result], handler: Callable[[Params, Sender], Result | Awaitable[Result]]) -> None:
@@ -96,7 +107,7 @@ def answer(method: Method[Params, Result], handler: Callable[[Params, Sender], R
     _handlers[method.name] = guarded
 
 
-def _receive(message: Any, sender: Sender, respond: Callable[[object], None]) -> bool:
+def _receive(message: _Question, sender: Sender, respond: Callable[[object], None]) -> bool:
     handler = _handlers.get(message["kind"])
     if handler:
         detach(_respond(lambda: handler(message["payload"], sender), respond))

@@ -35,11 +35,11 @@ DEFAULTS: Settings = {
 }
 
 
-def _fits(value: Any, default: Any) -> bool:
+def _fits(value: object, default: object) -> bool:
     return any(isinstance(value, kind) and isinstance(default, kind) for kind in (bool, str, list))
 
 
-def _complete(stored: Any) -> Settings:
+def _complete(stored: object) -> Settings:
     """Fill in what is missing or unusable. Keys of a later version are kept, so that saving does not drop them."""
     settings: Any = DEFAULTS | (stored if isinstance(stored, dict) else {})
     for key, default in DEFAULTS.items():
@@ -56,13 +56,13 @@ async def load_settings() -> Settings:
     return _complete(stored.get("settings"))
 
 
-async def save_settings(changes: dict[str, Any]) -> None:
-    current: Any = await load_settings()
+async def save_settings(changes: dict[str, object]) -> None:
+    current = await load_settings()
     await chrome.storage.local.set({"settings": current | changes})
 
 
 def on_settings(handler: Callable[[Settings], object]) -> None:
-    def changed(changes: Any) -> None:
+    def changed(changes: dict[str, dict[str, object]]) -> None:
         if "settings" in changes:
             handler(_complete(changes["settings"].get("newValue")))
 

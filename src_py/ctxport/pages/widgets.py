@@ -1,9 +1,8 @@
 """Pieces that several pages show."""
 
-from typing import Any
-
 from ctxport.browser.api.toolbar import commands
 from ctxport.browser.catalog import all_sites
+from ctxport.browser.dom import Element
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import t
 from ctxport.browser.regions import user_regions
@@ -23,7 +22,7 @@ async def sites_by_name() -> list[AdapterManifest]:
     return sorted(await all_sites(), key=lambda site: site["name"].lower())
 
 
-async def show_site_links(listing: Any) -> None:
+async def show_site_links(listing: Element) -> None:
     for site in await sites_by_name():
         homes = await _homes(site)
         for home in homes:
