@@ -12,7 +12,8 @@ from page.steps import visit
 from standins import faults
 
 READ = "/conversations?/|/chat_conversations/"
-STAGES = ["url", "auth", "request", "parse", "header", "sidebar"]
+LIST = r"/conversations\?"
+STAGES = ["url", "auth", "request", "parse", "list", "header", "sidebar"]
 AXE = Path(selenium_axe_python.__file__).parent / "axe-core" / "axe.min.js"
 
 
@@ -52,8 +53,8 @@ def test_each_fault_is_laid_at_its_own_stage(user, chatgpt):
     assert check(user) == {}
     assert find(user, "#check-status").text == "Everything works."
     for pattern, fault, expected, line in [
-        ("auth/session", faults.edited(lambda _: {}), ["auth", "request", "parse"], "auth: failed, signed_out"),
-        ("auth/session", faults.status(404), ["auth", "request", "parse"], "auth: failed, not_found, HTTP 404"),
+        ("auth/session", faults.edited(lambda _: {}), ["auth", "request", "parse", "list"], "auth: failed, signed_out"),
+        ("auth/session", faults.status(404), ["auth", "request", "parse", "list"], "auth: failed, not_found, HTTP 404"),
         (READ, faults.status(400), ["request", "parse"], "request: failed, changed, HTTP 400"),
         (READ, faults.edited(lambda reply: {"data": reply}), ["parse"], "parse: failed, changed"),
     ]:
@@ -73,7 +74,43 @@ def test_a_page_without_its_anchors_and_one_without_a_conversation(user, claude)
     user.close_other_tabs()
     user.open(claude.origin + "/recents")
     open_popup(user)
-    assert check(user) == {"url": "warning"} | dict.fromkeys(STAGES[1:5], "skipped")
+    assert check(user) == {"url": "warning"} | dict.fromkeys(["auth", "request", "parse", "header"], "skipped")
+
+
+def test_each_list_is_checked(user, chatgpt):
+    visit(user, chatgpt.url_of(chatgpt.add_chat("Quokka plans")))
+    open_popup(user)
+    assert check(user) == {}
+    assert find(user, "[data-stage=list] p").text == "1 conversation"
+
+    def undated(reply):
+        return reply | {"items": [{"id": row["id"], "title": row["title"]} for row in reply["items"]]}
+
+    for pattern, fault, state, line in [
+        (LIST, faults.status(404), "failed", "list: failed, not_found, HTTP 404"),
+        (LIST + ".*is_archived=true", faults.edited(lambda reply: {"data": reply}), "failed", "list: failed, changed"),
+        (LIST, faults.edited(lambda reply: reply | {"items": [], "total": 0}), "warning", "list: warning, list_empty"),
+        (LIST, faults.edited(undated), "warning", "list: warning, list_undated"),
+    ]:
+        chatgpt.inject(pattern, fault)
+        assert check(user) == {"list": state}
+        text = report(user)
+        assert line in text
+        assert "chatgpt.com/backend-api/conversations?" in text
+        assert "quokka" not in text.lower()
+        chatgpt.heal()
+
+
+def test_a_site_that_is_turned_off_is_named_as_that_and_checked_once_it_is_on(user, claude):
+    user.store({"settings": {"version": 1, "disabled_sites": ["claude"]}})
+    user.open(claude.url_of(claude.add_chat("Tides")))
+    open_popup(user)
+    user.click(find(user, "#check-start"))
+    user.wait(lambda: find(user, "#check-status").text.startswith("CtxPort is turned off for Claude."), "the cause")
+    user.click(find(user, "#turn-on"))
+    find(user, "#copy")
+    assert find(user, "#check-status").text == ""
+    assert check(user) == {}
 
 
 def strings_in(value):

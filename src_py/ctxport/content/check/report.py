@@ -5,7 +5,7 @@ from ctxport.browser.messaging import causes
 from ctxport.browser.window import now, win
 from ctxport.content.check.recorder import Exchange, Recorder
 from ctxport.content.check.shapes import Shapes
-from ctxport.content.check.stages import copying_stages, header_stage, sidebar_stage
+from ctxport.content.check.stages import copying_stages, header_stage, list_stage, sidebar_stage
 from ctxport.content.page import Page
 from ctxport.content.reading import new_adapter
 from ctxport.core.adapter import ManifestAdapter
@@ -23,7 +23,13 @@ async def check_site(page: Page) -> SiteCheck:
     url = win.location.href
     recorder = Recorder(manifest)
     adapter = await new_adapter(manifest, recorder)  # its own, so that no token or lookup comes from a cache
-    stages = await copying_stages(adapter, recorder) + [header_stage(adapter), sidebar_stage(page.injector.sidebar)]
+    stages = await copying_stages(adapter, recorder)
+    sidebar = sidebar_stage(page.injector.sidebar)
+    lister = Recorder(manifest)
+    listing: Stage = {"name": "list", "state": "skipped", "note": ""}
+    if not any(stage["name"] == "auth" and stage["state"] == "failed" for stage in stages):
+        listing = await list_stage(manifest, lister, rows_shown=sidebar.get("count", 0))
+    stages += [listing, header_stage(adapter), sidebar]
     shapes = Shapes(manifest)
     secrets = _id_in(adapter, url).split("/")[:2]
     browser = first_capture([r"Chrome/(\d+)"], win.navigator.userAgent)
@@ -42,10 +48,14 @@ async def check_site(page: Page) -> SiteCheck:
     if met:
         lines += ["", "## Causes", "", "```"] + sorted({shapes.of_cause(cause) for cause in met}) + ["```"]
     lines += ["", "## Selectors", ""] + _selector_lines(manifest)
-    exchanges = recorder.exchanges
-    for exchange in exchanges[: _MOST_EXCHANGES - 1] + exchanges[_MOST_EXCHANGES - 1 :][-1:]:
+    for exchange in _abridged(recorder.exchanges) + ([] if listing["state"] == "ok" else _abridged(lister.exchanges)):
         lines += _exchange_lines(exchange, shapes, secrets)
     return {"stages": stages, "report": "\n".join(lines) + "\n"}
+
+
+def _abridged(exchanges: list[Exchange]) -> list[Exchange]:
+    """The first ones and the last, which is where a failure is."""
+    return exchanges[: _MOST_EXCHANGES - 1] + exchanges[_MOST_EXCHANGES - 1 :][-1:]
 
 
 def _id_in(adapter: ManifestAdapter, url: str) -> str:

@@ -1,13 +1,15 @@
-"""Run each stage of a copy, and of placing the controls, and say how it went."""
+"""Run each stage of a copy, of listing, and of placing the controls, and say how it went."""
 
 from ctxport.browser.window import win
 from ctxport.content.check.recorder import Exchange, Recorder
 from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.sidebar import Sidebar
+from ctxport.content.reading import new_adapter
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import Failure, as_failure
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.model import Summary
 from ctxport.protocol.tab import Stage
 
 _COPYING = ["url", "auth", "request", "parse"]
@@ -21,11 +23,10 @@ async def copying_stages(adapter: ManifestAdapter, recorder: Recorder) -> list[S
     except Exception as error:
         failure = as_failure(error)
         broken = _COPYING.index(_stage_of(failure, adapter.manifest, recorder.exchanges))
-        expected = failure["kind"] in ("not_a_conversation", "no_id_yet", "empty")
-        stages[broken]["state"] = "warning" if expected else "failed"
-        stages[broken]["note"] = failure["kind"] if expected else ""
-        stages[broken]["failure"] = failure
-        stages[broken]["causes"] = [failure["cause"]] if "cause" in failure else []
+        stages[broken] = _failed(_COPYING[broken], failure)
+        if failure["kind"] in ("not_a_conversation", "no_id_yet", "empty"):
+            stages[broken]["state"] = "warning"
+            stages[broken]["note"] = failure["kind"]
         for stage in stages[broken + 1 :]:
             stage["state"] = "skipped"
         return stages
@@ -35,6 +36,11 @@ async def copying_stages(adapter: ManifestAdapter, recorder: Recorder) -> list[S
     stages[-1]["count"] = warned or len(page["messages"])
     stages[-1]["causes"] = page.get("causes", [])
     return stages
+
+
+def _failed(name: str, failure: Failure) -> Stage:
+    causes = [failure["cause"]] if "cause" in failure else []
+    return {"name": name, "state": "failed", "note": "", "failure": failure, "causes": causes}
 
 
 def _stage_of(failure: Failure, manifest: AdapterManifest, exchanges: list[Exchange]) -> str:
@@ -55,6 +61,28 @@ def _is_for_auth(url: str, manifest: AdapterManifest) -> bool:
     return url.partition("?")[0] in [template.replace("{origin}", win.location.origin) for template in templates]
 
 
+async def list_stage(manifest: AdapterManifest, recorder: Recorder, *, rows_shown: int) -> Stage:
+    """The first page of each list, since an export needs them all."""
+    if "lists" not in manifest:
+        return {"name": "list", "state": "skipped", "note": "no_list"}
+    chats: list[Summary] = []
+    undated = False
+    for rows in manifest["lists"]:
+        try:
+            adapter = await new_adapter(manifest | {"lists": [rows]}, recorder)
+            found = (await adapter.list_page(None, Job(False, 0)))["rows"]
+        except Exception as error:
+            return _failed("list", as_failure(error))
+        chats += found
+        undated = undated or (bool(found) and "updated_path" in rows and not any(chat["updated"] for chat in found))
+    if rows_shown and not chats:
+        return {"name": "list", "state": "warning", "note": "list_empty"}
+    if undated:
+        return {"name": "list", "state": "warning", "note": "list_undated"}
+    count = len({chat["id"] for chat in chats})
+    return {"name": "list", "state": "ok", "note": "listed" if count else "none_listed", "count": count}
+
+
 def header_stage(adapter: ManifestAdapter) -> Stage:
     selectors = adapter.manifest["injection"]["copy_button"]["selectors"]
     if not adapter.can_handle({"type": "ext", "url": win.location.href}):
@@ -70,7 +98,7 @@ def sidebar_stage(sidebar: Sidebar | None) -> Stage:
     """No rows is no proof of a fault: the list may be closed, or empty."""
     if sidebar is None:
         return {"name": "sidebar", "state": "skipped", "note": "no_sidebar"}
-    count = len(sidebar.links())
+    count = len([link for link in sidebar.links() if sidebar.id_of(link)])
     return {
         "name": "sidebar",
         "state": "ok" if count else "warning",
