@@ -1,8 +1,10 @@
 """The settings that shape a copy, and the sites that CtxPort appears on. Each change is saved at once."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from ctxport.browser.api.tabs import tabs
+from ctxport.browser.dom import Element, NodeList
 from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.settings import Settings, load_settings, on_settings, save_settings
@@ -16,7 +18,7 @@ _SWITCHES = ["thinking", "tools", "sources", "timestamps", "front_matter"]
 _SAVED_MS = 2000
 
 
-def _choice(attributes: dict[str, str], label: str, hint: str) -> Any:
+def _choice(attributes: dict[str, str], label: str, hint: str) -> Element:
     words = element("span", {}, label, element("small", {}, hint) if hint else None)
     return element("label", {"class": "choice"}, element("input", attributes), words)
 
@@ -41,16 +43,16 @@ async def install() -> None:
     await show_shortcuts()
 
 
-def _site_boxes() -> Any:
+def _site_boxes() -> NodeList:
     return by_id("sites").querySelectorAll("input")
 
 
 def _show(settings: Settings) -> None:
     form = by_id("preferences").elements
-    values: Any = settings
+    values: Mapping[str, object] = settings
     form["format"].value = settings["format"]
     for key in _SWITCHES:
-        form[key].checked = values[key]
+        form[key].checked = bool(values[key])
     for box in _site_boxes():
         box.checked = box.value not in settings["disabled_sites"]
     if win.document.activeElement is not form["file_name"]:
@@ -58,7 +60,7 @@ def _show(settings: Settings) -> None:
     example: Any = {
         "title": t("example_title"),
         "source": "site",
-        "created": "2026-03-14",
+        "created": "2026-03-14T12:00:00Z",
         "updated": "",
         "id": "6f1c2a",
     }
@@ -67,7 +69,7 @@ def _show(settings: Settings) -> None:
 
 async def _save() -> None:
     form = by_id("preferences").elements
-    changes = {key: form[key].checked for key in _SWITCHES}
+    changes: dict[str, object] = {key: form[key].checked for key in _SWITCHES}
     changes["format"] = form["format"].value
     changes["file_name"] = form["file_name"].value.strip()
     changes["disabled_sites"] = [box.value for box in _site_boxes() if not box.checked]
