@@ -4,7 +4,8 @@ from urllib.parse import urlsplit
 
 from selenium.webdriver import Keys
 
-NOTICE = "const n = document.querySelector('#servers [role=status]'); return !n.hidden && [n.className, n.textContent]"
+NOTICE = """const notice = document.querySelector('#servers [role=status]');
+return !notice.hidden && !notice.textContent.endsWith('…') && [notice.className, notice.textContent]"""
 
 
 def consent(user, origin):

@@ -5,8 +5,9 @@ from http.server import ThreadingHTTPServer
 
 import pytest
 
-from every_site.options_page import add_server, enter, find, registered
+from every_site.options_page import NOTICE, add_server, consent, enter, find, registered
 from page.steps import front_matter, settle
+from standins import faults
 from standins.server import Connection
 
 CONTAINS = "return chrome.permissions.contains({origins: [arguments[0]]})"
@@ -60,6 +61,53 @@ def test_what_is_not_one_new_server_is_refused(user):
         assert (tone, "not the address" in text) == ("bad", True), address
     assert enter(user, "chatgpt.com/c/1") == ["bad", "https://chatgpt.com is ChatGPT, which works already."]
     assert user.run("return chrome.storage.local.get('servers')") == {}
+
+
+def stored_origins(user):
+    stored = user.run("return chrome.storage.local.get('servers')")
+    return [server["origin"] for server in stored.get("servers", {"list": []})["list"]]
+
+
+def test_an_address_where_the_app_does_not_answer_names_the_cause_and_leaves_nothing_behind(user, sites):
+    site = sites["open-webui"]
+    consent(user, site.origin)
+    user.open_extension_page("options.html")
+    for fault, cause in [
+        (faults.dropped(), "Nothing answers at https://webui.example."),
+        (faults.status(502), "answers with an error (HTTP 502)"),
+        (faults.status(302, {"Location": "https://webui.example/sign-in"}), "leads on to another address"),
+        (faults.status(404), "not as Open WebUI does"),
+        (faults.challenge(200), "not as Open WebUI does"),  # an app that has one page for every path
+        (faults.edited(lambda _: {"version": "0.9.1", "appTitle": "Another"}), "not as Open WebUI does"),
+    ]:
+        site.inject("/api/config", fault)
+        tone, text = enter(user, "webui.example/c/1")
+        assert (tone, cause in text) == ("bad", True), text
+        assert find(user, "input").get_property("value") == "webui.example/c/1"
+        assert (stored_origins(user), user.run(CONTAINS, site.origin + ":443/*")) == ([], False)
+        site.heal()
+    assert [request.path for request in site.log] == ["/api/config"] * 6
+    assert all("/api/config" in error for error in user.errors())
+
+    user.click(find(user, "[name=insist]"))
+    user.wait(lambda: registered(user) and user.run(NOTICE)[0] == "good", "the server to be added anyway")
+    assert stored_origins(user) == [site.origin]
+
+    site.inject("/api/config", faults.edited(lambda _: {}))
+    assert enter(user, site.origin)[0] == "bad"
+    assert (stored_origins(user), user.run(CONTAINS, site.origin + ":443/*")) == ([site.origin], True)
+
+
+def test_a_server_is_accepted_when_signed_out_and_behind_a_sign_in(user, sites):
+    site = sites["open-webui"]
+    site.signed_in = False
+    add_server(user, site.origin)
+    user.click(find(user, "[name=remove]"))
+    user.wait(lambda: not registered(user) and not user.run(CONTAINS, site.origin + ":443/*"), "the removal")
+    site.inject("/api/config", faults.status(401))
+    tone, text = enter(user, site.origin)
+    assert (tone, "could not check" in text, stored_origins(user)) == ("warn", True, [site.origin])
+    assert all("/api/config" in error for error in user.errors())
 
 
 def test_an_added_server_is_a_place_to_continue_in(user, sites):

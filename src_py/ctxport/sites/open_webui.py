@@ -95,6 +95,8 @@ MANIFEST: AdapterManifest = {
     "conversation_url_template": "{origin}/c/{conversation_id}",
     "urls": {
         "self_hosted": True,
+        # Not `/api/version`, which Ollama answers alike.
+        "server_check": {"path": "/api/config", "when": [{"field": "features.auth|default_locale", "exists": True}]},
         "host_permissions": [],
         "conversation_url_patterns": [_PAGE + r"/[cs]/([\w-]+)/?(?:[?#]|$)"],
         "unsaved_url_patterns": [

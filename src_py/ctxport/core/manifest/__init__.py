@@ -31,6 +31,15 @@ from ctxport.core.manifest.rules import Condition as Condition
 from ctxport.core.manifest.rules import Markup, PartRule
 
 
+class ServerCheck(TypedDict):
+    """How to tell a self-hosted site's server from any other, when the user adds its address."""
+
+    path: str
+    """Answers a visitor with JSON. It starts with `/`."""
+    when: list[Condition]
+    """One of these holds for that reply."""
+
+
 class Urls(TypedDict):
     """Which pages belong to the site."""
 
@@ -47,6 +56,8 @@ class Urls(TypedDict):
     self_hosted: NotRequired[bool]
     """The user adds the site's address. `host_permissions` is empty, patterns match any origin, URLs start with
     `{origin}`, and requests go to the page's own origin only."""
+    server_check: NotRequired[ServerCheck]
+    """Without it, any server that answers is accepted."""
     regions: NotRequired[list[Origin]]
     """Addresses that each have their own accounts. URLs start with `{origin}`, and CtxPort opens tabs only on the
     one that the user is on."""

@@ -1,9 +1,8 @@
 """Add and remove the servers on which the user runs a self-hosted site."""
 
-from typing import Any
-
 from ctxport.browser.api.permissions import give_up, permissions
 from ctxport.browser.catalog import all_sites
+from ctxport.browser.dom import Element, Event
 from ctxport.browser.elements import button, by_id, element
 from ctxport.browser.i18n import t
 from ctxport.browser.servers import Server, access_to, allowed_servers, load_servers, on_servers, save_servers
@@ -11,6 +10,7 @@ from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted, whole_hosts
 from ctxport.core.runtime.boundary import Regex
+from ctxport.pages.options.server_check import check_server
 
 _HOST = Regex(r"^(?:[a-z0-9_][a-z0-9_.-]*|\[[0-9a-f:]+\])$")
 _LOCAL = Regex(r"^(?:localhost|[0-9.]+|\[[0-9a-f:]+\])(?:[:/]|$)", "i")
@@ -34,6 +34,8 @@ class _Servers:
         self._built_in = built_in
         self._rows = element("div", {"class": "stack", "hidden": True})
         self._notice = element("p", {"role": "status", "hidden": True})
+        self._insist = element("p", {"hidden": True})
+        self._checking = ""
         label = t("servers_address", site["name"])
         looks = {"placeholder": "http://localhost:3000", "spellcheck": "false", "autocomplete": "off"}
         self._field = element("input", {"type": "text", "inputmode": "url", "aria-label": label} | looks)
@@ -41,7 +43,7 @@ class _Servers:
         listen(form, "submit", self._submitted)
         heading = element("h2", {}, t("servers_heading", site["name"]))
         hint = element("p", {"class": "muted"}, t("servers_hint", site["name"]))
-        self.node = element("div", {"class": "stack"}, heading, hint, self._rows, form, self._notice)
+        self.node = element("div", {"class": "stack"}, heading, hint, self._rows, form, self._notice, self._insist)
         on_servers(lambda: detach(self._draw()))
         detach(self._draw())
 
@@ -49,8 +51,9 @@ class _Servers:
         self._notice.className = tone
         self._notice.textContent = text
         self._notice.hidden = False
+        self._insist.hidden = True
 
-    def _submitted(self, event: Any) -> None:
+    def _submitted(self, event: Event) -> None:
         event.preventDefault()
         origin = _origin_of(self._field.value.strip())
         owners = [
@@ -61,23 +64,55 @@ class _Servers:
         elif owners:
             self._say("bad", t("servers_built_in", origin, owners[0]["name"]))
         else:
-            detach(self._add(origin))
+            detach(self._add_if_there(origin))
 
-    async def _add(self, origin: str) -> None:
+    async def _ask_access(self, origin: str) -> bool:
         try:
             granted = await permissions.request(access_to(origin))  # first: it needs the user's click
         except Exception:
             self._say("bad", t("servers_failed", origin))
-            return
+            return False
         if not granted:
             self._say("bad", t("servers_refused", origin))
+        return granted
+
+    async def _add_if_there(self, origin: str) -> None:
+        """An address that fails stays in the field, to be corrected, and CtxPort keeps no access to it."""
+        if origin == self._checking or not await self._ask_access(origin):
             return
+        self._checking = origin
+        self._say("muted", t("servers_checking", origin))
+        finding = await check_server(self._site, origin)
+        servers = await load_servers()
+        kind = finding["kind"]
+        is_there = kind in ("added", "guarded")
+        is_latest = origin == self._checking  # else the user has corrected it meanwhile
+        if is_there:
+            await self._add(origin)
+        elif not any(server["origin"] == origin for server in servers):
+            await give_up(access_to(origin))
+        if is_latest:
+            self._checking = ""
+            tone = "good" if kind == "added" else "warn" if is_there else "bad"
+            self._say(tone, t(f"servers_{kind}", origin, self._site["name"], finding["status"]))
+            self._insist.replaceChildren(
+                button({"name": "insist"}, lambda _: detach(self._add_unchecked(origin)), t("servers_add_anyway"))
+            )
+            self._insist.hidden = is_there
+
+    async def _add_unchecked(self, origin: str) -> None:
+        if await self._ask_access(origin):
+            await self._add(origin)
+            self._say("good", t("servers_added", origin))
+            self._field.focus()
+
+    async def _add(self, origin: str) -> None:
         servers = await load_servers()
         added: Server = {"site": self._site["id"], "origin": origin}
         if added not in servers:
             await save_servers([server for server in servers if server["origin"] != origin] + [added])
-        self._field.value = ""
-        self._say("good", t("servers_added", origin))
+        if _origin_of(self._field.value.strip()) == origin:
+            self._field.value = ""
 
     async def _remove(self, origin: str) -> None:
         servers = await load_servers()
@@ -93,8 +128,8 @@ class _Servers:
         self._rows.replaceChildren(*[self._row(server["origin"], server in allowed) for server in own])
         self._rows.hidden = not own
 
-    def _row(self, origin: str, allowed: bool) -> Any:
-        allow = button({"name": "allow"}, lambda _: detach(self._add(origin)), t("servers_allow"))
+    def _row(self, origin: str, allowed: bool) -> Element:
+        allow = button({"name": "allow"}, lambda _: detach(self._add_unchecked(origin)), t("servers_allow"))
         named = {"name": "remove", "class": "quiet", "aria-label": t("servers_remove_named", origin)}
         remove = button(named, lambda _: detach(self._remove(origin)), t("servers_remove"))
         link = element("a", {"href": origin, "target": "_blank"}, origin)
@@ -109,8 +144,9 @@ async def _show() -> None:
         if site["urls"].get("self_hosted"):
             section.append(_Servers(site, built_in).node)
             section.hidden = False
-    if win.location.hash == "#servers":
-        section.querySelector("input").focus()
+    field = section.querySelector("input")
+    if field and win.location.hash == "#servers":
+        field.focus()
 
 
 def install() -> None:

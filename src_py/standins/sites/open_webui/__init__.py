@@ -70,9 +70,19 @@ class OpenWebUI(Scripted):
         if not self.has_bearer(request):
             raise Refusal(401, {"detail": "Not authenticated"})
 
-    @route("/api/(?:version|config)")
+    @route("/api/version")
     def version(self, request: Request) -> Any:
         return {"version": "0.12.4"}
+
+    @route("/api/config")
+    def config(self, request: Request) -> Any:
+        return {
+            "status": True,
+            "name": "Our chat",
+            "version": "0.12.4",
+            "default_locale": "",
+            "features": {"auth": True},
+        }
 
     @route(f"{API}/(share/)?(?!search|archived)([^/]+)")
     def chat(self, request: Request, shared: str | None, key: str) -> Any:
