@@ -17,8 +17,9 @@ async def built_in_sites() -> list[AdapterManifest]:
 
 def _at_servers(site: AdapterManifest, servers: list[Server]) -> AdapterManifest:
     hosts = [server["origin"] + "/*" for server in servers if server["site"] == site["id"]]
-    urls = site["urls"] | {"host_permissions": hosts}
-    return site | {"urls": urls}
+    placed = site.copy()
+    placed["urls"] = site["urls"] | {"host_permissions": hosts}
+    return placed
 
 
 async def all_sites() -> list[AdapterManifest]:
