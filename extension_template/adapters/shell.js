@@ -6,16 +6,16 @@
   delete globalThis.browser; // the same APIs under their standard name
 
   const { parse, stringify } = JSON;
-  let script = { sha256: null, tools: new Map(), problems: [] };
+  const blank = (sha256) => ({ sha256, tools: new Map(), skipped: [], thrown: null });
+  let script = blank(null);
 
   const reason = (error) => String(error?.message ?? error).toWellFormed();
   const wholeText = (_, value) => (typeof value === "string" ? value.toWellFormed() : value); // no half emoji
 
   function addTool(tool) {
     if (typeof tool?.name !== "string" || !tool.name || typeof tool.handler !== "function") {
-      const problem = `Skipped the tool ${stringify(tool?.name)}: it needs a name and a handler.`;
-      script.problems.push(problem);
-      console.warn(`CtxPort: ${problem}`);
+      script.skipped.push(String(stringify(tool?.name)));
+      console.warn("CtxPort: a tool needs a name and a handler.", tool);
     } else if (!script.tools.has(tool.name)) {
       const parameters = { ...parse(stringify(tool.parameters ?? {}), wholeText), type: "object" };
       const listing = { name: tool.name, description: String(tool.description ?? "").toWellFormed(), parameters };
@@ -28,34 +28,34 @@
     config.tools.forEach(addTool);
   };
 
+  // `load` is called by the wrapper of the adapter's file. The rest answer `protocol/tools.py`, in JSON text.
   const shell = {
     load(sha256, adapter) {
       if (script.sha256 === sha256) return;
-      script = { sha256, tools: new Map(), problems: [] };
+      script = blank(sha256);
       try {
         adapter.call(globalThis);
       } catch (error) {
-        script.problems.push(reason(error));
+        script.thrown = reason(error);
         console.error(error);
       }
     },
 
-    describe() {
-      const tools = Array.from(script.tools.values(), (tool) => tool.listing);
-      return stringify({ sha256: script.sha256, tools, problems: script.problems });
-    },
+    where: () => stringify({ origin: location.origin, loading: document.readyState === "loading" }),
+
+    describe: () => stringify({ ...script, tools: Array.from(script.tools.values(), (tool) => tool.listing) }),
 
     // Chrome reports a throw as null, so the outcome travels in an envelope.
     async call(request) {
+      const ending = (how, value = "null") => `{"how":"${how}","value":${value}}`;
       try {
-        const { sha256, name, args } = parse(request);
-        if (sha256 !== script.sha256) throw new Error("The adapter was replaced before the call began.");
-        const { handler } = script.tools.get(name);
-        const value = stringify((await handler(args)) ?? null);
-        if (value === undefined) throw new TypeError("The tool's result cannot be written as JSON.");
-        return `{"value":${value}}`;
+        const run = parse(request);
+        if (run.sha256 !== script.sha256) return ending("replaced");
+        const { handler } = script.tools.get(run.tool);
+        const value = stringify((await handler(run.arguments)) ?? null);
+        return value === undefined ? ending("not_json") : ending("returned", value);
       } catch (error) {
-        return stringify({ thrown: reason(error) });
+        return ending("threw", stringify(reason(error)));
       }
     },
   };

@@ -12,8 +12,8 @@ from ctxport.protocol.problem import Problem
 
 def test_one_crosses_as_its_code_and_arguments_which_stay_text():
     failure = as_failure(NO_ANSWER.error("$2 {site}", "a ()", 3))
-    assert (failure["kind"], failure["phrase"]["key"]) == ("timeout", "no_answer")
-    assert failure["phrase"]["arguments"] == ["$2 {site}", "a ()", "3"]
+    assert (failure["kind"], failure["phrases"][0]["code"]) == ("timeout", "no_answer")
+    assert failure["phrases"][0]["args"] == ["$2 {site}", "a ()", "3"]
     assert as_error(failure).about("Poe").message == "$2 {site} did not answer a () within 3 s."
 
 

@@ -17,9 +17,10 @@ from ctxport.protocol.method import Method
 from standins.chrome import Options, launch
 from standins.mail.mailbox import ChatlessSite
 from standins.standin import route
-from standins.wire import text_response
+from standins.wire import Response, text_response
 
 HERE = Path(__file__).parent
+UNLOADABLE = {"/dropped": lambda: Response(delivery="dropped"), "/empty": lambda: Response(status=500)}
 
 # The product offers no ungated call over the link, so the tests' copy of the worker gets one.
 TEST_METHODS = """
@@ -32,6 +33,16 @@ TEST_METHODS = """
   const realTimeout = setTimeout;
   provide("test.shorten", async (delays) => {
     globalThis.setTimeout = (work, delay) => realTimeout(work, delays[delay] ?? delay);
+  });
+  const { getFrame } = chrome.webNavigation;
+  provide("test.reload_at_next_look", async () => {
+    chrome.webNavigation.getFrame = async (frame) => {
+      chrome.webNavigation.getFrame = getFrame;
+      const before = await getFrame(frame);
+      await chrome.tabs.reload(frame.tabId);
+      while ((await getFrame(frame))?.documentId === before.documentId);
+      return getFrame(frame);
+    };
   });
   let skipped = 0;
   const realNow = Date.now;
@@ -55,6 +66,8 @@ class Shop(ChatlessSite):
 
     @route("/.*", "GET POST")
     def page(self, request):
+        if request.path in UNLOADABLE:
+            return UNLOADABLE[request.path]()
         return text_response("<!doctype html><h1>Shop</h1><script>window.pageSecret = 'hunter2'</script>")
 
 

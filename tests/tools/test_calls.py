@@ -138,11 +138,26 @@ def test_a_handler_that_dies_with_its_page_has_navigated(lab, url):
     assert lab.call(SHOP, "by_href", {"url": url})["url"] == url
 
 
-def test_a_page_that_fails_to_load_is_no_arrival(lab):
-    assert lab.failure(SHOP, "by_href", {"url": "https://gone.shop.test/"}) == (
+@pytest.mark.parametrize(
+    ("origin", "path"),
+    [
+        ("https://gone.shop.test", "/"),
+        ("https://gone.test", "/"),
+        ("https://www.shop.test", "/dropped"),
+        ("https://other.test", "/empty"),
+    ],
+)
+def test_a_page_that_fails_to_load_is_no_arrival(lab, origin, path):
+    assert lab.failure(SHOP, "by_href", {"url": origin + path}) == (
         "page_lost",
-        "The tab left for https://gone.shop.test, which could not be loaded.",
+        f"The tab left for {origin}, which could not be loaded.",
     )
+
+
+def test_a_page_that_leaves_before_the_call_is_not_the_tools_doing(lab):
+    lab.ask("test.reload_at_next_look")
+    assert lab.failure(SHOP, "work", {"label": "a"})[0] == "page_changed"
+    assert in_page(lab, "log") is None
 
 
 def test_a_discarded_tab_is_revived_and_a_frozen_one_is_named(lab):

@@ -1,10 +1,16 @@
+import asyncio
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft7Validator
 
-from ctxport.worker.tools.schema import schema_faults
+from ctxport.core.errors import CtxPortError
+from ctxport.desktop.tool_adapters import checking
+from ctxport.desktop.tool_adapters.schema import schema_faults
 
+DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 NAMES = st.sampled_from(["a", "b", "ab", "__proto__"])
 VALUES = st.recursive(
     st.sampled_from([None, True, False, 0, 1, 2.0, 2.5, -3, "", "a", "ab", "😀"]),
@@ -66,7 +72,32 @@ def test_it_agrees_with_jsonschema(schema, values):
         ({"$ref": "#"}, 1, ["arguments is nested too deeply, or its schema refers to itself."]),
         ({"multipleOf": 0.1}, 0.3, []),
         ({"type": "object", "required": True}, {}, []),
+        ({"properties": {"a": "string", "b": False}}, {"a": 1, "b": 1}, ["arguments.b is not allowed."]),
+        ({"additionalProperties": False}, {"x": 1}, ["arguments.x is not allowed."]),
+        ({"dependencies": {"a": ["b"]}}, {"a": 1}, ["arguments.b is required."]),
+        ({"propertyNames": {"maxLength": 1}}, {"ab": 1}, ['The name of arguments.ab must fit {"maxLength":1}.']),
+        ({"type": ["string", "null"]}, 1, ["arguments must be of type string | null, not integer."]),
+        ({"pattern": r"^\d+$"}, "12\n", [r"arguments must match ^\d+$."]),
+        ({"pattern": r"^\d+$"}, "١٢", [r"arguments must match ^\d+$."]),
+        ({"pattern": r"^(?<word>\p{Script=Han}+)[^]$"}, "最新\ud83d", []),
+        ({"patternProperties": {r"^\p{L}$": {}}, "additionalProperties": False}, {"é": 1}, []),
+        ({"$schema": DRAFT_7, "items": {"$ref": "#"}, "multipleOf": 0.1}, [0.3], []),
+        ({"pattern": "("}, "", ["arguments cannot be checked: the schema is not valid (Unbalanced parenthesis)."]),
+        ({"items": False}, [0] * 1000, [f"arguments[{index}] is not allowed." for index in range(50)]),
     ],
 )
 def test_a_fault_names_the_argument(schema, value, faults):
-    assert schema_faults(schema, value) == faults
+    assert [fault.message for fault in schema_faults(schema, value)] == faults
+
+
+def test_a_reference_is_never_fetched(tmp_path):
+    (tmp_path / "any.json").write_text(json.dumps({}), encoding="utf-8")
+    address = (tmp_path / "any.json").as_uri()
+    (fault,) = schema_faults({"not": {"not": {"$ref": address}}}, 1)
+    assert fault.message == f"arguments cannot be checked: the schema has no {address}."
+
+
+def test_a_pattern_that_never_ends_fails_its_call(monkeypatch):
+    monkeypatch.setattr(checking, "_LIMIT_SECONDS", 1)
+    with pytest.raises(CtxPortError, match="could not be checked within 1 s"):
+        asyncio.run(checking.check_arguments({"schema": {"pattern": "^(a+)+$"}, "arguments": "a" * 64 + "!"}))

@@ -30,6 +30,8 @@ def counted(key: str, count: int) -> str:
 
 def explain(failure: Failure) -> str:
     error = as_error(failure)
+    if error.phrases:
+        return " ".join(t("problem_" + each["code"], *each["args"]) or each["english"] for each in error.phrases)
     if error.kind == "nothing_in_format":
         error.detail = t("format_" + error.detail.replace("-", "_"))
     return error.worded(lambda key, site, detail: t(f"error_{key}", site, detail)) or failure["message"]

@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from ctxport.core.notices import Notice
 from ctxport.core.runtime.boundary import Regex, floor
 
 # Met only by the link, its clients and tool adapters. Their texts are each a `Problem` in `protocol/`.
@@ -101,11 +102,9 @@ Subject = Literal["", "list", "file", "budget"]
 """What was being read, if not a conversation. A search reads a list. `budget` marks a wait of CtxPort's own."""
 
 
-class Phrase(TypedDict):
+class Phrase(Notice):
     """A text from another table than this module's."""
 
-    key: str
-    arguments: list[str]
     english: str
 
 
@@ -118,7 +117,7 @@ class Failure(TypedDict):
     message: str
     cause: NotRequired[str]
     subject: NotRequired[Subject]
-    phrase: NotRequired[Phrase]
+    phrases: NotRequired[list[Phrase]]
 
 
 class CtxPortError(Exception):
@@ -135,22 +134,22 @@ class CtxPortError(Exception):
         cause: str = "",
         subject: Subject = "",
         *,
-        phrase: Phrase | None = None,
+        phrases: list[Phrase] | None = None,
     ) -> None:
         self.kind = kind
         self.site = site
         self.detail = detail
         self.cause = cause
         self.subject = subject
-        self.phrase = phrase
+        self.phrases = phrases or []
         self.code = "E-PARSE-001" if kind in ("not_a_conversation", "no_id_yet") else "E-PARSE-005"
         self.message = self.worded(_in_english)
         super().__init__(f"{self.message} ({detail})" if kind == "internal" and detail else self.message)
 
     def worded(self, text_of: Callable[[str, str, str], str]) -> str:
         """The message, from a function that fills a text of `MESSAGES` or `PHRASES` with a site and a detail."""
-        if self.phrase:
-            return self.phrase["english"]
+        if self.phrases:
+            return " ".join(phrase["english"] for phrase in self.phrases)
         detail = self.detail
         if self.kind == "rate_limited":
             unit, count = _rounded_up(detail)
@@ -161,7 +160,7 @@ class CtxPortError(Exception):
 
     def about(self, site: str, subject: Subject = "") -> "CtxPortError":
         """The same error, completed by a caller that knows more of what was being read."""
-        return CtxPortError(self.kind, site, self.detail, self.cause, subject or self.subject, phrase=self.phrase)
+        return CtxPortError(self.kind, site, self.detail, self.cause, subject or self.subject, phrases=self.phrases)
 
 
 def _in_english(key: str, site: str, detail: str) -> str:
@@ -187,8 +186,8 @@ def as_failure(error: object) -> Failure:
         failure["cause"] = known.cause
     if known.subject:
         failure["subject"] = known.subject
-    if known.phrase:
-        failure["phrase"] = known.phrase
+    if known.phrases:
+        failure["phrases"] = known.phrases
     return failure
 
 
@@ -199,7 +198,7 @@ def as_error(failure: Failure) -> CtxPortError:
         failure["detail"],
         failure.get("cause", ""),
         failure.get("subject", ""),
-        phrase=failure.get("phrase"),
+        phrases=failure.get("phrases"),
     )
 
 

@@ -138,5 +138,8 @@ async def _browser(browser: Browser) -> list[Finding]:
         verdict: Literal["FAIL", "note"] = "FAIL" if store.installed_ids() else "note"
         found.append(Finding(verdict, "It does not allow user scripts, which adapters need.", ALLOW_USER_SCRIPTS))
     for page in status["pages"]:
-        found += [Finding("note", f"{page['adapter']} on {page['origin']}: {problem}") for problem in page["problems"]]
+        found += [
+            Finding("note", f"{page['adapter']} on {page['origin']}: {problem['message']}")
+            for problem in page["problems"]
+        ]
     return found

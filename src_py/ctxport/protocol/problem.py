@@ -17,5 +17,10 @@ class Problem:
     def error(self, *arguments: object) -> CtxPortError:
         texts = [str(argument) for argument in arguments]
         english = _PLACE.sub(self.english, lambda place: texts[int(place.groups[1]) - 1])
-        phrase: Phrase = {"key": self.key, "arguments": texts, "english": english}
-        return CtxPortError(self.kind, phrase=phrase)
+        phrase: Phrase = {"code": self.key, "args": texts, "english": english}
+        return CtxPortError(self.kind, phrases=[phrase])
+
+
+def joined(errors: list[CtxPortError]) -> CtxPortError:
+    """One error that says what each of these problems says. It has the first one's kind."""
+    return CtxPortError(errors[0].kind, phrases=[phrase for error in errors for phrase in error.phrases])

@@ -6,16 +6,26 @@ from pathlib import Path
 
 from ctxport.core.errors import MESSAGES, PHRASES
 from ctxport.core.notices import TEXTS
+from ctxport.protocol import argument_faults, link, tool_problems
+from ctxport.protocol.problem import Problem
 from ctxport.toolchain.problems import BuildError, place
 
 LANGUAGES = ("en", "zh_CN")
+
+
+def _shown_in_pages() -> list[Problem]:
+    """The others are read by AI clients and on the command line, in English."""
+    declared = [*vars(tool_problems).values(), *vars(argument_faults).values(), *argument_faults.BROKEN_RULES.values()]
+    of_the_link = [link.NO_DESKTOP, link.DESKTOP_GONE, link.OLD_EXTENSION, link.OLD_DESKTOP]
+    return [each for each in declared if isinstance(each, Problem)] + of_the_link
 
 
 def _english_from_source() -> dict[str, str]:
     errors = {
         f"error_{key}": text.format(site="$1", detail="$2") for key, text in [*MESSAGES.items(), *PHRASES.items()]
     }
-    return errors | {f"notice_{code}": text for code, text in TEXTS.items()}
+    problems = {f"problem_{problem.key}": problem.english for problem in _shown_in_pages()}
+    return errors | problems | {f"notice_{code}": text for code, text in TEXTS.items()}
 
 
 def read_locales(folder: Path) -> dict[str, dict[str, dict[str, str]]]:

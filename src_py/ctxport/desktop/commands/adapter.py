@@ -1,11 +1,14 @@
 """`ctxport adapter ...`. Imports wait until a command runs, so that the command line starts fast."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ctxport.desktop.terminal import fail, say, warn
+
+if TYPE_CHECKING:
+    from ctxport.protocol.tools import AdaptersStatus
 
 AdapterId = Annotated[str, typer.Argument(metavar="ID", help="The adapter's id.")]
 Reload = Annotated[bool, typer.Option("--reload", help="Make the change live in open tabs.")]
@@ -139,7 +142,7 @@ def _apply(reload: bool, installed_id: str | None) -> None:
         raise typer.Exit(1)
 
 
-def _report(browser: str, outcome: Any, installed_id: str | None) -> bool:
+def _report(browser: str, outcome: "AdaptersStatus | Exception", installed_id: str | None) -> bool:
     from ctxport.desktop.tool_adapters.live import ALLOW_USER_SCRIPTS
 
     if isinstance(outcome, Exception):
@@ -153,5 +156,5 @@ def _report(browser: str, outcome: Any, installed_id: str | None) -> bool:
         if page["adapter"] == installed_id:
             say(f"  {page['origin']}: {', '.join(tool['name'] for tool in page['tools']) or 'no tools'}")
             for problem in page["problems"]:
-                warn(f"{installed_id} on {page['origin']}: {problem}")
+                warn(f"{installed_id} on {page['origin']}: {problem['message']}")
     return True

@@ -43,7 +43,7 @@ class Actor:
         opened = await self._act(OPEN_TAB.of({"client": client, "url": arguments["url"]}), _SECONDS)
         pages = opened["pages"]
         tools = [{"adapter": page["adapter"], "tool": tool["name"]} for page in pages for tool in page["tools"]]
-        notes = [problem for page in pages for problem in page["problems"]]
+        notes = [problem["message"] for page in pages for problem in page["problems"]]
         if not opened["loaded"]:
             notes.append("The page is still loading.")
         return data_result({"origin": opened["origin"], "tools": tools, "notes": notes})
@@ -94,5 +94,7 @@ def _described(adapter: Installed, tools: list[Tool], overviews: list[Overview])
         }
         for tool in tools
     ]
-    notes = sorted({problem for page in pages for problem in page["problems"]}) + ([] if tools else [_NOT_SEEN_YET])
+    notes = sorted({problem["message"] for page in pages for problem in page["problems"]}) + (
+        [] if tools else [_NOT_SEEN_YET]
+    )
     return {"adapter": adapter.id, "name": adapter.name, "hosts": adapter.match, "tools": described, "notes": notes}

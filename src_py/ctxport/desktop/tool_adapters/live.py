@@ -3,7 +3,6 @@
 import json
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from ctxport import locations
 from ctxport.core.errors import CtxPortError
@@ -11,7 +10,7 @@ from ctxport.desktop.link.client import Browser, Link
 from ctxport.desktop.tool_adapters.in_extension import add_adapters
 from ctxport.desktop.tool_adapters.store import AdapterError, installed_adapters
 from ctxport.extension_id import EXTENSION_ID
-from ctxport.protocol.tools import RELOAD_ADAPTERS
+from ctxport.protocol.tools import RELOAD_ADAPTERS, AdaptersStatus
 
 ALLOW_USER_SCRIPTS = (
     f'Open chrome://extensions/?id={EXTENSION_ID} and turn on "Allow user scripts" '
@@ -42,15 +41,15 @@ def update_extension() -> None:
         add_adapters(ready_extension())
 
 
-def runs_what_is_installed(status: Any) -> bool:
+def runs_what_is_installed(status: AdaptersStatus) -> bool:
     wanted = {adapter.id: [adapter.sha256, adapter.match] for adapter in installed_adapters()}
     running = {adapter["id"]: [adapter["sha256"], adapter["match"]] for adapter in status["adapters"]}
     return running == wanted and not status["needs_restart"]
 
 
-async def reload_browsers() -> list[tuple[str, Any]]:
+async def reload_browsers() -> list[tuple[str, AdaptersStatus | Exception]]:
     """Each browser's name with its status once the change is live there, or with the error that prevented it."""
-    outcomes = []
+    outcomes: list[tuple[str, AdaptersStatus | Exception]] = []
     async with Link() as link:
         for browser in await link.browsers():
             try:
@@ -60,7 +59,7 @@ async def reload_browsers() -> list[tuple[str, Any]]:
     return outcomes
 
 
-async def _reload(link: Link, browser: Browser) -> Any:
+async def _reload(link: Link, browser: Browser) -> AdaptersStatus:
     status = await browser.request(RELOAD_ADAPTERS.of(None))
     if status["needs_restart"]:  # the hosts changed, and Chrome reads those only when an extension starts
         try:

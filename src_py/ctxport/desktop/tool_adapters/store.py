@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -184,7 +185,7 @@ def known_tools(adapter: Installed) -> list[Tool]:
     return seen.tools if seen.sha256 == adapter.sha256 else []
 
 
-def remember_tools(adapter_id: str, sha256: str, tools: list[Any]) -> None:
+def remember_tools(adapter_id: str, sha256: str, tools: Sequence[object]) -> None:
     """Add to what is known, since an adapter may offer different tools on different pages."""
     if adapter_id not in installed_ids() or (adapter := load(adapter_id)).sha256 != sha256:
         return

@@ -1,51 +1,58 @@
 """The popup's tools section: this page's tools, or what it would take to have some."""
 
-from typing import Any
+from collections.abc import Awaitable
 
+from ctxport.browser.api.runtime import runtime
+from ctxport.browser.api.tabs import NewTab, tabs
+from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.dom import Element
 from ctxport.browser.elements import button, by_id, element
-from ctxport.browser.i18n import t
+from ctxport.browser.i18n import explain, t
 from ctxport.browser.messaging import ask
-from ctxport.browser.window import chrome, detach, win
+from ctxport.browser.window import detach
+from ctxport.pages.popup.active_tab import active_tab
 from ctxport.pages.popup.tools_form import try_it_form
-from ctxport.protocol.link import LINK_STATE
-from ctxport.protocol.tools import TOOLS_OVERVIEW, TRY_TOOL
+from ctxport.protocol.link import LINK_STATE, LinkState
+from ctxport.protocol.tools import TOOLS_OVERVIEW, TRY_TOOL, AdapterPage, Offer, TabOverview, Tool, ToolAdapter
 
 
-def _command(text: str) -> Any:
+def _command(text: str) -> Element:
     async def copy_it() -> None:
-        await win.navigator.clipboard.writeText(text)
+        await write_clipboard(text)
         copier.textContent = t("tools_copied")
 
     copier = button({"aria-live": "polite"}, lambda _: detach(copy_it()), t("tools_copy"))
     return element("div", {"class": "row command"}, element("code", {}, text), copier)
 
 
-def _note(text: str) -> Any:
+def _note(text: str) -> Element:
     return element("p", {"class": "muted"}, text)
 
 
-def _offer(listing: Any) -> list[Any]:
-    translation = listing["i18n"].get(t("language").partition("-")[0], {})
+def _offer(listing: Offer) -> list[Element]:
+    translation = listing["i18n"].get(t("language").partition("-")[0]) or listing
     checked = t("tools_verified", listing["verified_on"]) if listing["verified_on"] else t("tools_unverified")
     author = t("tools_author", listing["author"]) if listing["author"] else ""
     return [
-        element("p", {}, t("tools_offer", translation.get("name") or listing["name"])),
+        element("p", {}, t("tools_offer", translation["name"] or listing["name"])),
         _command(f"ctxport adapter install {listing['id']} --reload"),
-        _note(translation.get("description") or listing["description"]),
+        _note(translation["description"] or listing["description"]),
         _note(f"{author} {checked}".strip()),
     ]
 
 
-def _how_to_allow() -> list[Any]:
-    details_page = {"url": f"chrome://extensions/?id={chrome.runtime.id}"}
-    opener = button({}, lambda _: chrome.tabs.create(details_page), t("tools_open_details"))
+def _how_to_allow() -> list[Element]:
+    details_page: NewTab = {"url": f"chrome://extensions/?id={runtime.id}"}
+    opener = button({}, lambda _: tabs.create(details_page), t("tools_open_details"))
     return [element("p", {}, t("tools_allow_user_scripts")), opener]
 
 
-def _tool(page: Any, tool: Any) -> Any:
-    def run(args: Any) -> Any:
+def _tool(page: AdapterPage, tool: Tool) -> Element:
+    def run(arguments: object) -> Awaitable[object]:
         return ask(
-            TRY_TOOL.of({"adapter": page["adapter"], "tool": tool["name"], "args": args, "tab_id": page["tab_id"]})
+            TRY_TOOL.of(
+                {"adapter": page["adapter"], "tool": tool["name"], "arguments": arguments, "tab_id": page["tab_id"]}
+            )
         )
 
     name = element("summary", {}, element("code", {}, tool["name"].removeprefix(f"{page['adapter']}.")))
@@ -53,35 +60,35 @@ def _tool(page: Any, tool: Any) -> Any:
     return element("details", {"name": "tool", "data-tool": tool["name"]}, name, _note(tool["description"]), form)
 
 
-def _adapter(adapter: Any, pages: list[Any]) -> list[Any]:
+def _adapter(adapter: ToolAdapter, pages: list[AdapterPage]) -> list[Element]:
     nodes = [element("h3", {}, adapter["name"])]
     for page in [each for each in pages if each["adapter"] == adapter["id"]]:
-        nodes += [element("p", {"class": "bad"}, problem) for problem in page["problems"]]
+        nodes += [element("p", {"class": "bad"}, explain(problem)) for problem in page["problems"]]
         if page["tools"]:
             nodes.append(element("div", {}, *[_tool(page, tool) for tool in page["tools"]]))
     return nodes if len(nodes) > 1 else nodes + [_note(t("tools_none"))]
 
 
-def _contents(overview: Any) -> list[Any]:
+def _contents(overview: TabOverview) -> list[Element]:
     if not overview["adapters"]:
         return _offer(overview["offer"]) if overview["offer"] else []
     if not overview["user_scripts"]:
         return _how_to_allow()
     if overview["needs_restart"]:
-        restart = button({}, lambda _: chrome.runtime.reload(), t("tools_restart"))
+        restart = button({}, lambda _: runtime.reload(), t("tools_restart"))
         return [element("p", {}, t("tools_needs_restart")), restart]
     return [node for adapter in overview["adapters"] for node in _adapter(adapter, overview["pages"])]
 
 
-def _link_note(state: Any) -> Any:
+def _link_note(state: LinkState) -> Element:
     text = t("tools_linked") if state["linked"] else f"{t('tools_unlinked')} {state['reason']}"
     return element("p", {"class": "muted", "data-linked": "yes" if state["linked"] else "no"}, text)
 
 
 async def _show() -> None:
     section = by_id("tools")
-    tabs = await chrome.tabs.query({"active": True, "currentWindow": True})
-    contents = _contents(await ask(TOOLS_OVERVIEW.of({"tab_id": tabs[0].id}))) if tabs else []
+    tab = await active_tab()
+    contents = _contents(await ask(TOOLS_OVERVIEW.of(tab.id)))
     if contents:
         section.append(element("h2", {}, t("tools_heading")), *contents)
         section.hidden = False

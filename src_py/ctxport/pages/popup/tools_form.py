@@ -1,36 +1,37 @@
-"""A form that tries a tool, built from its schema. The worker checks the arguments, as it does for any caller."""
+"""A form that tries a tool, built from its schema. Its arguments are checked as any caller's are."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
 
+from ctxport.browser.dom import Element, Event
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import explain, t
 from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import detach, listen
 from ctxport.core.runtime.boundary import field, parse_json, to_json
+from ctxport.protocol.tools import Schema
 
 _LONGEST_SHOWN = 20_000
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
     return value if isinstance(value, str) else to_json(value, 2)
 
 
 class _Field:
     """One argument. Left empty, it is left out."""
 
-    def __init__(self, key: str, schema: Any, required: bool) -> None:
+    def __init__(self, key: str, schema: object, required: bool) -> None:
         self.key = key
         self._kind = field(schema, "type")
         self._choices = field(schema, "enum") or ([True, False] if self._kind == "boolean" else [])
         self._control = self._make_control(schema)
         self._control.setAttribute("name", key)
-        self._control.required = required
+        self._control.toggleAttribute("required", required)
         hint = field(schema, "description")
         caption = element("span", {}, element("code", {}, key), f" {t('tools_required')}" if required else None)
         self.node = element("label", {}, caption, self._control, element("small", {}, str(hint)) if hint else None)
 
-    def _make_control(self, schema: Any) -> Any:
+    def _make_control(self, schema: object) -> Element:
         if self._choices:
             options = [element("option", {"value": i}, _as_text(choice)) for i, choice in enumerate(self._choices)]
             return element("select", {}, element("option", {"value": ""}), *options)
@@ -44,9 +45,9 @@ class _Field:
         return element("textarea", {"rows": 2, "spellcheck": "false", "placeholder": placeholder or "JSON"})
 
     def is_empty(self) -> bool:
-        return bool(self._control.value == "")
+        return self._control.value == ""
 
-    def read(self) -> Any:
+    def read(self) -> object:
         text = self._control.value
         if self._choices:
             return self._choices[int(text)]
@@ -57,7 +58,7 @@ class _Field:
         return text if value is None and (self._kind == "string" or text.strip() != "null") else value
 
 
-def try_it_form(schema: Any, run: Callable[[Any], Any]) -> Any:
+def try_it_form(schema: Schema, run: Callable[[object], Awaitable[object]]) -> Element:
     required = schema["required"] if isinstance(schema.get("required"), list) else []
     fields = [_Field(key, rule, key in required) for key, rule in (schema.get("properties") or {}).items()]
     submit = element("button", {"type": "submit", "class": "primary"}, t("tools_run"))
@@ -77,15 +78,11 @@ def try_it_form(schema: Any, run: Callable[[Any], Any]) -> Any:
     async def try_it() -> None:
         show("running", "")
         try:
-            reply = await run({each.key: each.read() for each in fields if not each.is_empty()})
+            show("done", _as_text(await run({each.key: each.read() for each in fields if not each.is_empty()})))
         except Exception as error:
-            reply = {"failure": {"message": explain(failure_of(error))}}
-        if "failure" in reply:
-            show("failed", reply["failure"]["message"])
-        else:
-            show("done", _as_text(reply["value"]))
+            show("failed", explain(failure_of(error)))
 
-    def on_submit(event: Any) -> None:
+    def on_submit(event: Event) -> None:
         event.preventDefault()
         if form.dataset.state != "running":
             detach(try_it())

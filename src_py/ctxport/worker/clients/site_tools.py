@@ -5,16 +5,14 @@ from ctxport.browser.dom import AbortSignal
 from ctxport.browser.window import detach
 from ctxport.protocol.client_problems import PAGE_CHANGED, TOOL_OFF
 from ctxport.protocol.clients import CALL_TOOL, OVERVIEW, Overview, Question, ToolWanted
-from ctxport.protocol.tool_problems import INVALID_ARGUMENTS
-from ctxport.protocol.tools import ToolAdapter
+from ctxport.protocol.tools import CHECK_ARGUMENTS, ToolAdapter
 from ctxport.worker.clients.call_log import ClientCall, offer
 from ctxport.worker.clients.prompts import ask_user
 from ctxport.worker.clients.site_access import OPTIONS_URL, describe_sites
 from ctxport.worker.clients.tool_access import describe_adapters, edition_of, level_of, note_tools, set_level
-from ctxport.worker.native_link import provide
+from ctxport.worker.native_link import ask_desktop, provide
 from ctxport.worker.tools.calls import CallOptions, call_tool, runnable_adapter
-from ctxport.worker.tools.routing import choose_tab, page_with_tool, tool_in
-from ctxport.worker.tools.schema import schema_faults
+from ctxport.worker.tools.routing import choose_tab, page_with_tool
 from ctxport.worker.tools.tabs import open_pages, when_seen
 from ctxport.worker.tools.worlds import is_showing
 
@@ -29,11 +27,8 @@ async def _needs_asking(adapter: ToolAdapter, tool: str) -> bool:
 async def _approved_tab(adapter: ToolAdapter, name: str, args: object, call: ClientCall) -> int:
     """The user is asked only about a call that could run, and their answer holds for the page that they were shown."""
     tab_id = await choose_tab(adapter, name, [])
-    page = await page_with_tool(tab_id, adapter, name, call.signal)
-    tool = tool_in(page, name)
-    faults = schema_faults(tool["parameters"], args)
-    if faults:
-        raise INVALID_ARGUMENTS.error(" ".join(faults))
+    page, tool = await page_with_tool(tab_id, adapter, name, call.signal)
+    await ask_desktop(CHECK_ARGUMENTS.of({"schema": tool["parameters"], "arguments": args}))
     tab = await find_tab(tab_id)
     if tab is None:
         raise PAGE_CHANGED.error()

@@ -1,15 +1,20 @@
 """Waiting with an end: a script's reply never comes if its page has gone."""
 
-from typing import Any
+from collections.abc import Awaitable
+from typing import TypeVar
 
+from ctxport.browser.javascript import Deferred
 from ctxport.browser.window import deferred, win
 
+Value = TypeVar("Value")
 
-async def within(milliseconds: float, work: Any) -> Any:
+
+async def within(milliseconds: float, work: Awaitable[Value]) -> Value | None:
     """What the work gives, or None if it takes longer."""
-    late = deferred()
+    late: Deferred[None] = deferred()
     timer = win.setTimeout(late.resolve, milliseconds)
     try:
-        return await win.Promise.race([work, late.promise])
+        first: Value | None = await win.Promise.race([work, late.promise])
+        return first
     finally:
         win.clearTimeout(timer)
