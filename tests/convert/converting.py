@@ -4,7 +4,9 @@ import io
 import json
 import zipfile
 from pathlib import Path
+from urllib.parse import unquote
 
+from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from ctxport.desktop.cli import make_app
@@ -38,4 +40,18 @@ def convert(*arguments):
 
 
 def written(folder="out"):
-    return {path.name: path.read_text(encoding="utf-8") for path in Path(folder).glob("*")}
+    """All but the index and the chats' files."""
+    paths = [path for path in Path(folder).glob("*") if path.name not in ("index.md", "files")]
+    return {path.name: path.read_text(encoding="utf-8") for path in paths}
+
+
+def state(folder="out"):
+    files = [path for path in Path(folder).rglob("*") if path.is_file()]
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns, path.stat().st_ino) for path in files}
+
+
+def links(path):
+    """Of links and images, as a CommonMark parser finds them."""
+    tokens = MarkdownIt().parse(Path(path).read_text(encoding="utf-8"))
+    inline = [child for token in tokens for child in token.children or []]
+    return [unquote(child.attrs[key]) for child in inline for key in ("href", "src") if key in child.attrs]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from convert.converting import chat, convert, save, written, zipped
-from ctxport.desktop.imports import run
+from ctxport.bundle.renderers import MARKDOWN
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full and address-space limits")
 FULL = Path("/dev/full")
@@ -61,12 +61,12 @@ def test_too_little_memory_for_one_file_spares_the_next():
 
 
 def test_too_little_memory_to_format_one_chat_spares_the_next(monkeypatch):
-    def render(conversation, *rest, real=run.render):
+    def render(conversation, *rest, real=MARKDOWN["render"]):
         if conversation["id"] == "c-1":
             raise MemoryError
         return real(conversation, *rest)
 
-    monkeypatch.setattr(run, "render", render)
+    monkeypatch.setitem(MARKDOWN, "render", render)
     result = convert(save("a.json", [chat(1), chat(2)]), "-o", "out")
     assert (result.exit_code, len(written())) == (1, 1)
     assert 'conversation 1 "A chat" needs more memory' in result.stderr

@@ -52,7 +52,7 @@ def test_the_limit_is_on_one_conversation_and_keeps_those_before(tmp_path, monke
     chats = [chat(letter * 700_000) for letter in "ab"] + [chat("c" * 2_000_000)]
     (tmp_path / "a.json").write_text(json.dumps(chats), encoding="utf-8")
     result = convert(tmp_path / "a.json")
-    assert (result.exit_code, len(list((tmp_path / "out").iterdir()))) == (1, 2)
+    assert (result.exit_code, len(list((tmp_path / "out").glob("*).md")))) == (1, 2)
     assert "a conversation of over 1 MB" in result.stderr
 
 

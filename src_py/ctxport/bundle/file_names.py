@@ -79,6 +79,9 @@ class UniqueNames:
     def reserve(self, name: str) -> None:
         self._uses.setdefault(_folded(name), 1)
 
+    def release(self, name: str) -> None:
+        self._uses.pop(_folded(name), None)
+
     def claim(self, name: str) -> str:
         unique = self.free(name)
         self.reserve(unique)

@@ -42,6 +42,7 @@ class Folder:
         self._files.setdefault(key, {})[entry["name"]] = entry
 
     def remove(self, entry: Entry) -> None:
+        self._names.release(entry["name"])
         for told_by in [entry["id"], _hash_in(entry["name"])]:
             self._files.get(chat_key(entry["source"], told_by), {}).pop(entry["name"], None)
 

@@ -34,6 +34,11 @@ class Entry(TypedDict):
     partial: bool
 
 
+def is_partial(conversation: Conversation) -> bool:
+    """As its file will be read."""
+    return bool(conversation.get("partial")) or _WARNS_OF_A_GAP.test(" ".join(conversation["warnings"]))
+
+
 def entry_of(name: str, conversation: Conversation, date: str) -> Entry:
     return {
         "name": name,
@@ -43,19 +48,20 @@ def entry_of(name: str, conversation: Conversation, date: str) -> Entry:
         "title": conversation["title"],
         "updated": conversation["updated"],
         "date": date,
-        "partial": bool(conversation.get("partial")),
+        "partial": is_partial(conversation),
     }
 
 
 def entry_in(name: str, head: str) -> Entry | None:
-    """None for anything but one chat's Markdown."""
+    """None for anything but one chat's Markdown. An excerpt that the user chose is the user's file."""
     fields = fields_in(head)
-    return entry_from(name, fields) if fields.get("ctxport") == "v2" and "bundle" not in fields else None
+    is_chat = fields.get("ctxport") == "v2" and "bundle" not in fields and "omitted" not in fields
+    return entry_from(name, fields) if is_chat else None
 
 
 def entry_from(name: str, fields: dict[str, str]) -> Entry:
     url = fields.get("url", "")
-    is_partial = fields.get("partial", "").lower() == "true" or _WARNS_OF_A_GAP.test(fields.get("warnings", ""))
+    partial = fields.get("partial", "").lower() == "true" or _WARNS_OF_A_GAP.test(fields.get("warnings", ""))
     return {
         "name": name,
         "source": fields.get("source", ""),
@@ -64,7 +70,7 @@ def entry_from(name: str, fields: dict[str, str]) -> Entry:
         "title": fields.get("title", ""),
         "updated": _time(fields.get("updated", "")),
         "date": _time(fields.get("date", "")),
-        "partial": is_partial or bool(fields.get("omitted")),
+        "partial": partial,
     }
 
 

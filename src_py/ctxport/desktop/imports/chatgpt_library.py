@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from ctxport.core.manifest.paths import text_at, time_at
 from ctxport.core.model import Conversation, Message
 from ctxport.core.runtime.boundary import field, to_json
+from ctxport.sites.chatgpt.files import stored_image
 
 _NO_PLACE = "The export does not say where a generated image belongs, so its placeholder is at the end."
 
@@ -17,12 +18,16 @@ class _Image(NamedTuple):
 class Library:
     def __init__(self) -> None:
         self._by_chat: dict[str, dict[str, _Image]] = {}
+        self.generations: dict[str, str] = {}
+        """By file id. The privacy portal names a generated image after its generation."""
 
     def take(self, item: Any) -> bool:
         """Whether the item is a generated image of some chat."""
         chat, file_id = text_at(item, "origination_thread_id"), text_at(item, "file_id")
-        if not (chat and file_id and text_at(item, "image_gen_generation_id")):
+        generation = text_at(item, "image_gen_generation_id")
+        if not (chat and file_id and generation):
             return False
+        self.generations[file_id] = generation
         image = _Image(text_at(item, "file_name"), text_at(item, "origination_message_id"))
         self._by_chat.setdefault(chat, {})[file_id] = image
         return True
@@ -40,7 +45,7 @@ class Library:
             if not time and _NO_PLACE not in conversation["warnings"]:
                 conversation["warnings"].append(_NO_PLACE)
             _answer_at(conversation["messages"], time)["parts"].append(
-                {"type": "image", "text": "", "name": image.name}
+                stored_image(f"sediment://{file_id}", image.name, "")
             )
 
 

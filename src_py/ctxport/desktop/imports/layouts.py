@@ -1,9 +1,9 @@
 """What a file's name means in ChatGPT's and Claude's exports. Paths use `/`, and case does not count."""
 
 import re
-from posixpath import dirname
+from posixpath import basename, dirname, splitext
 
-UPLOADS = "uploads and images, which are not opened or copied"
+UPLOADS = "uploads and images that no converted chat links"
 
 _CONVERSATIONS = re.compile(r"conversations[^/]*\.json[^/]*$", re.IGNORECASE)
 _JSON = re.compile(r"\.jsonl?$", re.IGNORECASE)
@@ -23,10 +23,14 @@ _ACCOUNT_DATA = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
-# Never opened: an upload can be an older export, with chats that have since been deleted.
-_UPLOADS = re.compile(r"(?:^|/)(?:(?:files|dall-e)__|personal/files/)", re.IGNORECASE)
+# Copied, but never read: an upload can be an older export, with chats that have since been deleted.
+_UPLOADS = re.compile(
+    r"(?:^|/)(?:(?:files|dall-e)__|personal/files/|file[-_][a-z\d]{20,}(?:[-. ][^/]*)?$)", re.IGNORECASE
+)
 # The same, but too plain a name to mean anything away from an export's conversations.
 _UPLOAD_BESIDE_CONVERSATIONS = re.compile(r"(?:^|/)file[-_][a-z\d]+[-.][^/]*$", re.IGNORECASE)
+_ZIP_OF_UPLOADS = re.compile(r"(?:^|/)(?:files|dall-e)__[^/]*$", re.IGNORECASE)
+_FILE_ID = re.compile(r"file[-_][a-z\d]+(?=[-. ]|$)")
 
 
 def is_zip(name: str) -> bool:
@@ -39,6 +43,17 @@ def is_account_data(name: str) -> bool:
 
 def is_upload(name: str) -> bool:
     return bool(_UPLOADS.search(name))
+
+
+def is_zip_of_uploads(name: str) -> bool:
+    return is_zip(name) and bool(_ZIP_OF_UPLOADS.search(name))
+
+
+def upload_id(name: str) -> str:
+    """In lower case: the file's id, or for a generated image whose name has none, its generation's."""
+    own = basename(name.replace("\\", "/")).lower()
+    found = _FILE_ID.match(own)
+    return found[0] if found else splitext(own)[0]
 
 
 def is_read_first(name: str) -> bool:
@@ -58,7 +73,8 @@ def _is_conversations(name: str) -> bool:
 class Contents:
     """Judges the files of one folder or zip by their names, and by the company they keep."""
 
-    def __init__(self, names: list[str], is_inner_zip: bool) -> None:
+    def __init__(self, names: list[str], is_inner_zip: bool, are_uploads: bool = False) -> None:
+        self._are_uploads = are_uploads
         self._export_folders = {dirname(name) for name in names if _is_conversations(name)}
         self._is_export = is_inner_zip or any(
             _is_conversations(name) or is_zip(name) or is_account_data(name) for name in names
@@ -67,7 +83,9 @@ class Contents:
     def why_not_read(self, name: str) -> str | None:
         if _HIDDEN.search(name):
             return "hidden"
-        if is_upload(name) or (_UPLOAD_BESIDE_CONVERSATIONS.search(name) and self._is_under_an_export(name)):
+        if self._are_uploads or is_upload(name):
+            return UPLOADS
+        if _UPLOAD_BESIDE_CONVERSATIONS.search(name) and self._is_under_an_export(name):
             return UPLOADS
         return None if _JSON.search(name) or _is_conversations(name) or is_zip(name) else "neither JSON nor zip"
 

@@ -1,11 +1,13 @@
 """What can come instead of a conversation."""
 
+import errno
 import zipfile
 import zlib
 from dataclasses import dataclass
 
 # zipfile raises RuntimeError for a password, and ValueError for a damaged name or offset.
 READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, MemoryError, zipfile.BadZipFile, zlib.error)
+FAILS_FOR_ALL = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 NO_MEMORY = "needs more memory than is free. Close other programs, and convert it again."
 
 
@@ -14,10 +16,18 @@ class InputError(Exception):
 
 
 @dataclass(frozen=True)
+class Chat:
+    title: str
+    url: str
+
+
+@dataclass(frozen=True)
 class Problem:
     where: str
     what: str
     loses_something: bool = True
+    chat: Chat | None = None
+    """The one that has no file for this reason, if the index can name it."""
 
 
 @dataclass(frozen=True)

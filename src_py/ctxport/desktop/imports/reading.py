@@ -7,15 +7,17 @@ from typing import Any
 
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
+from ctxport.core.http.listing import page_url
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import Conversation
+from ctxport.core.text.links import host_of
 from ctxport.desktop.imports import layouts
 from ctxport.desktop.imports.chatgpt_library import Library
 from ctxport.desktop.imports.claude_manifest import Manifests
 from ctxport.desktop.imports.detection import UnknownSiteError, detect_site
 from ctxport.desktop.imports.inputs import Input
-from ctxport.desktop.imports.problems import NO_MEMORY, READ_ERRORS, InputError, PassedOver, Problem, unreadable
+from ctxport.desktop.imports.problems import NO_MEMORY, READ_ERRORS, Chat, InputError, PassedOver, Problem, unreadable
 from ctxport.desktop.imports.stream import read_items
 
 _NO_CHATS = "JSON that holds no conversations of a known site"
@@ -29,11 +31,13 @@ class Found:
 
 
 class Reader:
-    def __init__(self, sites: dict[str, ManifestEntry], site: str | None, runner: asyncio.Runner) -> None:
+    def __init__(
+        self, sites: dict[str, ManifestEntry], site: str | None, library: Library, runner: asyncio.Runner
+    ) -> None:
         self._sites = sites
         self._site = site
         self._runner = runner
-        self._library = Library()
+        self._library = library
         self.manifests = Manifests()
 
     def read(self, source: Input, advance: Callable[[int], None]) -> Iterator[Found | Problem | PassedOver]:
@@ -79,11 +83,13 @@ class Reader:
             return Problem(where, NO_MEMORY)
         except CtxPortError as error:
             if error.kind == "empty":
-                return Problem(where, "is empty.", loses_something=False)
+                return Problem(where, "is empty.", False, _chat_in(item, entry))
             if isinstance(error.__cause__, MemoryError):
                 return Problem(where, NO_MEMORY)
             reason = (error.detail or error.message).rstrip(".")
-            return Problem(where, f"cannot be read as a {error.site} conversation: {reason}.")
+            return Problem(
+                where, f"cannot be read as a {error.site} conversation: {reason}.", True, _chat_in(item, entry)
+            )
         self.manifests.note_chat(conversation["source"], source.name)
         return Found(where, conversation)
 
@@ -92,6 +98,13 @@ class Reader:
         if self._site and source.needs_chats:
             return self._site
         return detect_site(item, {self._site: self._sites[self._site]} if self._site else self._sites)
+
+
+def _chat_in(item: Any, entry: ManifestEntry) -> Chat | None:
+    content = entry["manifest"]["parsing"]["content"]
+    chat_id = text_at(item, content.get("id_path"))
+    url = page_url(entry["manifest"], "", chat_id)
+    return Chat(text_at(item, content.get("title_path")), url) if chat_id and host_of(url) else None
 
 
 class _Strangers:

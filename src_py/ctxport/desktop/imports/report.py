@@ -11,12 +11,15 @@ from ctxport.desktop.imports.problems import PassedOver, Problem
 _MOST_NAMES = 10
 """Of one kind and one extension, so that an odd file is not lost among thousands of images."""
 _FEW_NAMES = 3
+_ABSENT = "Not in what you gave, so named but not linked"
 
 
 class Report:
     def __init__(self, names_every_file: bool) -> None:
         self.console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
         self.skipped = self.failed = 0
+        self.about_chats: list[Problem] = []
+        self._told: set[Problem] = set()
         self._names_every_file = names_every_file
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
         self._names: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -26,26 +29,35 @@ class Report:
         self.console.print(one_line(text), style=style)
 
     def problem(self, problem: Problem) -> None:
+        if problem in self._told:  # the search for uploads meets the same zips
+            return
+        self._told.add(problem)
+        self.about_chats += [problem] if problem.chat else []
         self.failed += problem.loses_something
         self.skipped += not problem.loses_something
         label, style = ("Error", "red") if problem.loses_something else ("Skipped", "yellow")
         self.say(f"{label}: {problem.where} {problem.what}", style)
 
     def pass_over(self, file: PassedOver) -> None:
+        self._list(f"Skipped ({file.kind})", file.name, PurePath(file.name).suffix.lower())
+
+    def lack(self, name: str) -> None:
+        self._list(_ABSENT, name, "")
+
+    def _list(self, heading: str, name: str, extension: str) -> None:
         if self._names_every_file:
-            self.say(f"Skipped ({file.kind}): {file.name}", "yellow")
+            self.say(f"{heading}: {name}", "yellow")
             return
-        extension = PurePath(file.name).suffix.lower()
-        self._counts[file.kind][extension] += 1
-        if len(self._names[file.kind, extension]) < _MOST_NAMES:
-            self._names[file.kind, extension].append(file.name)
+        self._counts[heading][extension] += 1
+        if len(self._names[heading, extension]) < _MOST_NAMES:
+            self._names[heading, extension].append(name)
 
     def name_passed_over(self) -> None:
         is_shortened = False
-        for kind, counts in self._counts.items():
-            self.say(f"Skipped ({kind}):", "yellow")
+        for heading, counts in self._counts.items():
+            self.say(f"{heading}:", "yellow")
             for extension, count in sorted(counts.items()):
-                names = self._names[kind, extension]
+                names = self._names[heading, extension]
                 if count > _MOST_NAMES:
                     is_shortened = True
                     names = [*names[:_FEW_NAMES], f"and {count - _FEW_NAMES:,} more {extension or 'such'} files"]

@@ -1,28 +1,31 @@
 """One run of `ctxport convert`."""
 
 import asyncio
-import errno
 import time
+from collections import Counter
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from ctxport.bundle.options import Bundle, Options
+from ctxport.bundle.options import Options
 from ctxport.bundle.renderers import Renderer
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.runtime.boundary import iso_time
-from ctxport.desktop.imports.inputs import Finder, Input
-from ctxport.desktop.imports.problems import NO_MEMORY, PassedOver, Problem
+from ctxport.desktop.imports import layouts
+from ctxport.desktop.imports.chatgpt_library import Library
+from ctxport.desktop.imports.copies import Rank, copy_key, rank
+from ctxport.desktop.imports.inputs import Finder, Input, Upload
+from ctxport.desktop.imports.problems import FAILS_FOR_ALL, NO_MEMORY, Chat, PassedOver, Problem
 from ctxport.desktop.imports.reading import Found, Reader
 from ctxport.desktop.imports.report import Report
-from ctxport.desktop.imports.writing import Folder, chat_key, print_text, recency
+from ctxport.desktop.imports.uploads import Uploads
+from ctxport.desktop.imports.writing import Output, print_text
 
 DEFAULT_FOLDER = Path("ctxport-export")
-_FAILS_FOR_ALL = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 class _StoppedError(Exception):
@@ -32,52 +35,57 @@ class _StoppedError(Exception):
 class Conversion:
     def __init__(self, options: Options, renderer: Renderer, output: Path | None, list_skipped: bool = False) -> None:
         self._options = options
-        self._render = renderer["render"]
-        self._folder = Folder(output or DEFAULT_FOLDER, renderer["extension"])
+        self._renderer = renderer
+        self._path = output or DEFAULT_FOLDER
         self._report = Report(list_skipped)
         self._now = iso_time(time.time() * 1000)
         self._may_print = output is None
         self._held: Found | None = None
         """The only chat so far, which is printed unless another follows."""
-        self._newest: dict[str, tuple[str, str, int, str]] = {}
-        self._warned: set[str] = set()
+        self._output: Output | None = None
+        self._best: dict[str, Rank] = {}
         self._other_copies = 0
+        self._is_stopped = False
 
     def run(self, paths: list[Path], sites: dict[str, ManifestEntry], site: str | None) -> bool:
-        """Whether something was written and nothing failed."""
-        try:
-            with closing(self._read(paths, sites, site)) as results:
-                for result in results:
-                    self._take(result)
-        except _StoppedError:
-            self._held = None
+        """Whether there is a result and nothing failed."""
+        library = Library()
+        with ExitStack() as open_zips, asyncio.Runner() as self._runner:
+            self._uploads = Uploads(paths, self._path, library, open_zips)
+            try:
+                with closing(self._read(paths, Reader(sites, site, library, self._runner))) as results:
+                    for result in results:
+                        self._take(result)
+            except _StoppedError:
+                self._held, self._is_stopped = None, True
+        for problem in self._uploads.problems:
+            self._report.problem(problem)
+        for name in self._uploads.unused():
+            self._report.pass_over(PassedOver(name, layouts.UPLOADS))
+        if self._output:
+            self._finish(self._output, {source: entry["manifest"]["name"] for source, entry in sites.items()})
         self._report.name_passed_over()
-        has_output = self._print(self._held) if self._held else self._summarise()
-        return has_output and not self._report.failed
+        has_result = self._print(self._held) if self._held else self._summarise()
+        return has_result and not self._report.failed
 
-    def _read(
-        self, paths: list[Path], sites: dict[str, ManifestEntry], site: str | None
-    ) -> Generator[Found | Problem, None, None]:
+    def _read(self, paths: list[Path], reader: Reader) -> Generator[Found | Problem, None, None]:
         console = self._report.console
         columns = (TextColumn("Converting"), BarColumn(), DownloadColumn(), TimeRemainingColumn())
-        with (
-            Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
-            asyncio.Runner() as runner,
-        ):
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("", total=0)
-            finder = Finder(
-                self._folder.path, lambda size: progress.update(task, total=(progress.tasks[0].total or 0) + size)
-            )
-            reader, advance = Reader(sites, site, runner), partial(progress.advance, task)
+            finder = Finder(self._path, lambda size: progress.update(task, total=(progress.tasks[0].total or 0) + size))
+            advance = partial(progress.advance, task)
             for finding in finder.find(paths):
                 if isinstance(finding, Problem):
                     self._report.problem(finding)
-                    continue
-                for result in reader.read(finding, advance) if isinstance(finding, Input) else [finding]:
-                    if isinstance(result, PassedOver):
-                        self._report.pass_over(result)
-                    else:
-                        yield result
+                elif isinstance(finding, Upload):
+                    self._uploads.pass_by(finding)
+                else:
+                    for result in reader.read(finding, advance) if isinstance(finding, Input) else [finding]:
+                        if isinstance(result, PassedOver):
+                            self._report.pass_over(result)
+                        else:
+                            yield result
             for problem in reader.manifests.problems():
                 self._report.problem(problem)
 
@@ -87,17 +95,17 @@ class Conversion:
             self._stop_holding()
             return
         try:
-            key, age = chat_key(result.conversation), recency(result.conversation)
+            key, its_rank = copy_key(result.conversation), rank(result.conversation)
         except MemoryError:
             self._report.problem(Problem(result.where, NO_MEMORY))
             return
-        if key in self._newest:
+        if key in self._best:
             self._other_copies += 1
-            if age <= self._newest[key]:
+            if its_rank <= self._best[key]:
                 return
-        elif self._newest:
+        elif self._best:
             self._stop_holding()
-        self._newest[key] = age
+        self._best[key] = its_rank
         if self._may_print:
             self._held = result
         else:
@@ -106,64 +114,89 @@ class Conversion:
     def _stop_holding(self) -> None:
         held, self._held, self._may_print = self._held, None, False
         if held:
-            self._write(chat_key(held.conversation), held)
-
-    def _rendered(self, found: Found) -> Bundle | None:
-        try:
-            return self._render(found.conversation, self._options, self._now)
-        except CtxPortError as error:
-            self._report.problem(Problem(found.where, f"has nothing to show in the {error.detail} format.", False))
-        except MemoryError:
-            self._report.problem(Problem(found.where, NO_MEMORY))
-        return None
+            self._write(copy_key(held.conversation), held)
 
     def _write(self, key: str, found: Found) -> None:
-        self._warned.discard(key)
         try:
-            if bundle := self._rendered(found):
-                self._make_folder()
-                self._folder.write(key, found.conversation, bundle["text"])
-                self._warned.update([key] if bundle["warnings"] else [])
-            else:
-                self._folder.withdraw(key)
-        except MemoryError:
-            self._report.problem(Problem(found.where, NO_MEMORY))
-        except OSError as error:
-            fault = f"cannot be written to {self._folder.path}: {error.strerror}."
-            if error.errno not in _FAILS_FOR_ALL:
-                self._report.problem(Problem(found.where, fault))
-                return
-            self._report.problem(Problem(found.where, f"{fault} Stopped here: make room, or choose a folder with -o."))
-            raise _StoppedError from error
+            saved = self._opened().save(key, found.conversation, self._now)
+        except (CtxPortError, MemoryError, OSError) as error:
+            self._failed(found, error)
+            if isinstance(error, OSError) and error.errno in FAILS_FOR_ALL:
+                raise _StoppedError from error
+            return
+        if saved.outcome == "partial":
+            self._report.problem(Problem(found.where, f"lacks messages, so {saved.entry['name']} is kept.", False))
+        for file, fault in saved.files.faults if saved.files else []:
+            self._report.problem(Problem(file.name, fault))
 
-    def _make_folder(self) -> None:
+    def _failed(self, found: Found, error: CtxPortError | MemoryError | OSError) -> None:
+        if isinstance(error, CtxPortError):
+            self._report.problem(Problem(found.where, f"has nothing to show in the {error.detail} format.", False))
+            return
+        fault = NO_MEMORY
+        if isinstance(error, OSError):
+            fault = f"cannot be written to {self._path}: {error.strerror}."
+            fault += " Stopped here: make room, or choose a folder with -o." * (error.errno in FAILS_FOR_ALL)
+        chat = Chat(found.conversation["title"], found.conversation["url"])
+        self._report.problem(Problem(found.where, fault, True, chat if chat.url else None))
+
+    def _opened(self) -> Output:
         try:
-            self._folder.path.mkdir(parents=True, exist_ok=True)
+            self._output = self._output or Output(
+                self._path, self._renderer, self._options, self._uploads, self._runner
+            )
         except OSError as error:
-            self._report.problem(Problem(str(self._folder.path), f"cannot be the output folder: {error.strerror}."))
+            self._report.problem(Problem(str(self._path), f"cannot be the output folder: {error.strerror}."))
             raise _StoppedError from error
+        return self._output
+
+    def _finish(self, output: Output, site_names: dict[str, str]) -> None:
+        for saved in output.saved.values():
+            for name in saved.files.absent if saved.files else []:
+                self._report.lack(f"{name}, in {saved.entry['name']}")
+        for other, kept in output.doubles():
+            self._report.say(
+                f"Note: {other['name']} is a second file of the chat in {kept['name']}, and is not updated."
+            )
+        try:
+            output.write_index(self._report.about_chats, site_names)
+        except OSError as error:
+            if not self._is_stopped:
+                self._report.problem(Problem(str(self._path), f"lacks an up-to-date index: {error.strerror}."))
 
     def _print(self, found: Found) -> bool:
-        if bundle := self._rendered(found):
-            print_text(bundle["text"])
-            for warning in bundle["warnings"]:
-                self._report.say(f"Warning: {warning}", "yellow")
-            if self._other_copies:
-                self._report.say(f"Printed the newest of {self._other_copies + 1} copies of the conversation.")
-        return bundle is not None
+        try:
+            bundle = self._renderer["render"](found.conversation, self._options, self._now)
+        except (CtxPortError, MemoryError) as error:
+            self._failed(found, error)
+            return False
+        print_text(bundle["text"])
+        for warning in bundle["warnings"]:
+            self._report.say(f"Warning: {warning}", "yellow")
+        if self._other_copies:
+            self._report.say(f"Printed the newest of {self._other_copies + 1} copies of the conversation.")
+        return True
 
     def _summarise(self) -> bool:
-        written = len(self._folder)
+        chats = list(self._output.saved.values()) if self._output else []
+        outcomes = Counter(saved.outcome for saved in chats)
         counts = {
-            "with warnings in the file": len(self._warned),
+            "with warnings in the file": sum(saved.has_warnings for saved in chats),
+            "unchanged": outcomes["unchanged"],
+            "older than the folder's": outcomes["older"],
             "left out as older or identical copies": self._other_copies,
             "skipped": self._report.skipped,
             "failed": self._report.failed,
         }
         rest = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-        if written:
-            noun = "conversation" if written == 1 else "conversations"
-            self._report.say(f"Wrote {written} {noun} to {self._folder.path}" + (f" ({rest})." if rest else "."))
+        if chats:
+            files = sum(len(saved.files.copied) for saved in chats if saved.files)
+            what = _counted(outcomes["written"], "conversation") + (f" and {_counted(files, 'file')}" if files else "")
+            self._report.say(f"Wrote {what} to {self._path}" + (f" ({rest})." if rest else "."))
         elif not self._report.failed:
             self._report.say("Found no conversation to write.")
-        return written > 0
+        return bool(chats)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" + "s" * (count != 1)

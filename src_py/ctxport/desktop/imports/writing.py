@@ -1,81 +1,173 @@
-"""Where converted conversations go, and which of a chat's copies goes there."""
+"""The output folder: a file for each chat, and the index."""
 
-import hashlib
-import re
+import asyncio
+import itertools
 import sys
-import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from ctxport.bundle.file_names import DEFAULT_PATTERN, UniqueNames, file_name, with_suffix
+from ctxport.bundle.file_names import DEFAULT_PATTERN
+from ctxport.bundle.folder.contents import Folder
+from ctxport.bundle.folder.entries import HEAD_BYTES, Entry, may_replace
+from ctxport.bundle.folder.index import index_text, note, notes_in
+from ctxport.bundle.options import Options
+from ctxport.bundle.renderers import MARKDOWN, Renderer
 from ctxport.core.model import Conversation
-from ctxport.core.runtime.boundary import to_json
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from ctxport.core.text.links import well_formed
+from ctxport.desktop.imports.attaching import Attachments, replacing
+from ctxport.desktop.imports.copies import Text, json_entry
+from ctxport.desktop.imports.problems import Problem
+from ctxport.desktop.imports.uploads import Uploads
 
 
 def print_text(text: str) -> None:
     # Bytes, so that Windows neither changes line ends nor falls back to a legacy code page.
-    sys.stdout.buffer.write(_encoded(text))
+    sys.stdout.buffer.write(_encodable(text).encode())
     sys.stdout.buffer.flush()
 
 
-def chat_key(conversation: Conversation) -> str:
-    """Equal for copies of one chat. With neither an id nor a start, two that begin alike may be different chats."""
-    is_told_by_origin = conversation["id"] or conversation["created"]
-    return _digest(to_json([conversation["source"], _origin(conversation) if is_told_by_origin else conversation]))
+@dataclass(slots=True)
+class Saved:
+    """What became of a chat."""
+
+    outcome: Literal["written", "unchanged", "older", "partial"]
+    entry: Entry
+    is_new: bool = False
+    has_warnings: bool = False
+    files: Attachments | None = None
 
 
-def recency(conversation: Conversation) -> tuple[str, str, int, str]:
-    """Greater for the newer copy. Where nothing tells, the digest keeps the order of the files from deciding."""
-    last = max(message.get("time", "") for message in conversation["messages"])
-    return max(conversation["updated"], last), last, len(conversation["messages"]), _digest(to_json(conversation))
+class Output:
+    def __init__(
+        self, path: Path, renderer: Renderer, options: Options, uploads: Uploads, runner: asyncio.Runner
+    ) -> None:
+        """Makes the folder, and reads what it holds."""
+        self._path = path
+        self._renderer = renderer
+        self._options = options
+        self._uploads = uploads
+        self._run = runner.get_loop().run_until_complete
+        self._folder = Folder(renderer["extension"])
+        self.saved: dict[str, Saved] = {}
+        path.mkdir(parents=True, exist_ok=True)
+        for file in sorted(path.iterdir()):
+            self._read(file)
+
+    def save(self, key: str, conversation: Conversation, now_iso: str) -> Saved:
+        """Each call for one key brings a better copy than the last."""
+        is_forced = self._take_back(key)
+        held, entry = self._run(self._place(conversation, now_iso))
+        if is_forced or may_replace(held, entry):
+            self.saved[key] = self._write(conversation, entry, held, is_forced)
+        else:
+            self.saved[key] = Saved("partial" if entry["partial"] else "older", entry)
+        return self.saved[key]
+
+    def doubles(self) -> list[tuple[Entry, Entry]]:
+        return self._folder.doubles()
+
+    def write_index(self, unread: list[Problem], site_names: dict[str, str]) -> None:
+        if self._renderer is not MARKDOWN:
+            return
+        path, entries = self._path / self._folder.index_name(), self._folder.entries()
+        before = _text_of(path).replace("\r\n", "\n") if path.exists() else ""
+        written = [saved for saved in self.saved.values() if saved.outcome == "written" or not before]
+        has_file = {entry["url"] for entry in entries}
+        lacking = [(each.chat, each) for each in unread if each.chat and each.chat.url not in has_file]
+        notes = notes_in(before, [saved.entry["url"] for saved in written] + [chat.url for chat, _ in lacking])
+        for chat, problem in lacking:
+            if problem.loses_something:
+                notes["missing"].append(note(chat.title, chat.url, f"It {problem.what}"))
+            else:
+                notes["empty"].append(note(chat.title, chat.url))
+        for saved in written:
+            lost = saved.files.lost if saved.files else []
+            notes["missing"] += [note(saved.entry["title"], saved.entry["url"], why, name) for name, why in lost]
+        text = _encodable(index_text(entries, notes, site_names))
+        if text != before and (entries or before):
+            with replacing(path) as unfinished:
+                unfinished.write_bytes(text.encode())
+
+    def _read(self, file: Path) -> None:
+        head = ""
+        with suppress(OSError):  # what cannot be read is left alone, as the user's
+            if file.suffix.lower() == "." + self._renderer["extension"] and file.is_file():
+                with file.open("rb") as opened:
+                    head = opened.read(HEAD_BYTES).decode(errors="replace")
+        if self._renderer is not MARKDOWN and '"ctxport"' in head and (entry := json_entry(file.name, _text_of(file))):
+            self._folder.add(entry)
+        else:
+            self._folder.read(file.name, head)
+
+    def _take_back(self, key: str) -> bool:
+        """Removes a file that this run made, so that the better copy names it. True where the run rewrote one."""
+        saved = self.saved.pop(key, None)
+        if saved is None or not saved.is_new:
+            return saved is not None and saved.outcome == "written"
+        self._folder.remove(saved.entry)
+        (self._path / saved.entry["name"]).unlink(missing_ok=True)
+        for path in saved.files.copied if saved.files else []:
+            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.parent.rmdir()
+        return False
+
+    async def _place(self, conversation: Conversation, now_iso: str) -> tuple[Entry | None, Entry]:
+        if not (conversation["id"] or conversation["created"]):  # only its text tells such a chat
+            for held in await self._folder.without_id(conversation):
+                if self._render(conversation, held["date"], {}) == _text_of(self._path / held["name"]):
+                    return held, held
+        return await self._folder.held(conversation), await self._folder.entry_for(
+            conversation, DEFAULT_PATTERN, now_iso
+        )
+
+    def _write(self, conversation: Conversation, entry: Entry, held: Entry | None, is_forced: bool) -> Saved:
+        target = self._path / entry["name"]
+        before = _text_of(target) if held else ""
+        files = Attachments(self._path, entry["name"], self._uploads)
+        files.plan(conversation, self._options, Text(before).links if "files/" in before else [])
+
+        def render(changes: Options) -> str:
+            lost = [f"The file {name} could not be saved. {why}" for name, why in files.lost]
+            warned = conversation | {"warnings": conversation["warnings"] + lost}
+            return self._render(warned, entry["date"], changes | {"file_links": files.links})
+
+        text = render({})
+        is_same = text == before
+        if held and not (is_same or is_forced) and entry["updated"] <= held["updated"]:
+            others = (render(changes) for changes in _OTHER_OPTIONS)
+            is_same = entry["partial"] >= held["partial"] and not Text(text).adds_to(Text(before), others)
+        faults = len(files.faults)
+        files.copy([path for _, path in Text(before).links] if is_same and files.links else None)
+        text = render({}) if len(files.faults) > faults else text
+        kept = files if files.links else None
+        if is_same or text == before:
+            return Saved("written" if is_forced else "unchanged", entry, files=kept)
+        with replacing(target) as unfinished:
+            unfinished.write_bytes(text.encode())
+        self._folder.add(entry)
+        return Saved("written", entry, held is None, bool(conversation["warnings"] or files.lost), kept)
+
+    def _render(self, conversation: Conversation, date: str, changes: Options) -> str:
+        return _encodable(self._renderer["render"](conversation, self._options | changes, date)["text"])
 
 
-class Folder:
-    def __init__(self, path: Path, extension: str) -> None:
-        self.path = path
-        self._extension = extension
-        self._names = UniqueNames()
-        self._claimed: dict[tuple[str, str], str] = {}
-        self._files: dict[str, str] = {}
-
-    def __len__(self) -> int:
-        return len(self._files)
-
-    def write(self, key: str, conversation: Conversation, text: str) -> None:
-        """The name depends on the conversation alone, so a later export replaces the same file."""
-        name = unicodedata.normalize("NFC", file_name(DEFAULT_PATTERN, conversation, self._extension))
-        name = with_suffix(name, _digest(_origin(conversation))[:8])
-        if (key, name) not in self._claimed:
-            self._claimed[key, name] = self._names.claim(name)
-        target = self.path / self._claimed[key, name]
-        # An interrupted run must not leave half a conversation under a whole one's name.
-        partial = target.with_name(f".{target.name}.part")
-        try:
-            partial.write_bytes(_encoded(text))
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-        if self._files.get(key) != target.name:
-            self.withdraw(key)
-        self._files[key] = target.name
-
-    def withdraw(self, key: str) -> None:
-        """Remove what this run wrote from an older copy of the chat."""
-        if key in self._files:
-            (self.path / self._files.pop(key)).unlink(missing_ok=True)
+_OTHER_OPTIONS: list[Options] = [
+    {"thinking": thinking, "tools": tools, "timestamps": timestamps}
+    for thinking, tools, timestamps in itertools.product([False, True], repeat=3)
+]
 
 
-def _origin(conversation: Conversation) -> str:
-    return conversation["id"] or to_json([conversation["created"], conversation["messages"][0]])
+def _text_of(path: Path) -> str:
+    return path.read_bytes().decode("utf-8-sig", "replace")
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(_encoded(text)).hexdigest()[:32]
-
-
-def _encoded(text: str) -> bytes:
+def _encodable(text: str) -> str:
+    """`well_formed` is slow, and seldom needed."""
     try:
-        return text.encode()
+        text.encode()
     except UnicodeEncodeError:
-        return _SURROGATE.sub("\ufffd", text).encode()
+        return well_formed(text)
+    return text

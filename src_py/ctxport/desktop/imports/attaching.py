@@ -1,0 +1,123 @@
+"""One chat's images and uploads, from the export into the folder."""
+
+import base64
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path, PureWindowsPath
+
+from ctxport.bundle.folder.files import FILES, ChatFiles
+from ctxport.bundle.options import Options, file_key
+from ctxport.bundle.selection import Selection
+from ctxport.core.model import Conversation, Part
+from ctxport.desktop.imports.copies import label_of
+from ctxport.desktop.imports.inputs import Input
+from ctxport.desktop.imports.problems import FAILS_FOR_ALL, READ_ERRORS, InputError, unreadable
+from ctxport.desktop.imports.uploads import Uploads, stored_id
+
+_CHUNK = 1 << 20
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """An interrupted run must not leave half a file under a whole one's name."""
+    unfinished = target.with_name(f".{target.name}.part")
+    try:
+        yield unfinished
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+class Attachments:
+    """`plan` writes nothing. A file that is there is never overwritten: the browser or the user may have put it."""
+
+    def __init__(self, folder: Path, chat_name: str, uploads: Uploads) -> None:
+        self._folder = folder
+        self._paths = ChatFiles(chat_name, [])
+        self._uploads = uploads
+        self._wanted: dict[str, tuple[str, Input]] = {}
+        self.links: dict[str, str] = {}
+        self.copied: list[Path] = []
+        self.absent: list[str] = []
+        self.lost: list[tuple[str, str]] = []
+        """The names of the files that the chat should have had, each with the reason."""
+        self.faults: list[tuple[Input, str]] = []
+
+    def plan(self, conversation: Conversation, options: Options, earlier: list[tuple[str, str]]) -> None:
+        """`earlier` are the labels and paths that the chat's present file links."""
+        if not any("file" in part for message in conversation["messages"] for part in message["parts"]):
+            return
+        turns = Selection(conversation["messages"], options).turns
+        parts = [part for turn in turns for part in turn["parts"] if "file" in part]
+        saved = self._saved(earlier, Counter(label_of(part) for part in parts))
+        for part in parts:
+            paths, key = saved[label_of(part)], file_key(part["file"])
+            path = paths.pop(0) if paths else ""
+            if key not in self.links:
+                self.links[key] = self._link(part, stored_id(conversation["source"], part), path)
+
+    def copy(self, only: list[str] | None = None) -> None:
+        for key, (name, file) in self._wanted.items():
+            if only is not None and self.links[key] not in only:
+                continue
+            target, path, self.links[key] = self._folder / self.links[key], self.links[key], ""
+            with self._noting_faults(name, file):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(target) as unfinished, file.open() as source, unfinished.open("wb") as copy:
+                    shutil.copyfileobj(source, copy, _CHUNK)
+                self.links[key] = path
+                self.copied.append(target)
+
+    def _saved(self, earlier: list[tuple[str, str]], labels: Counter[str]) -> dict[str, list[str]]:
+        saved: dict[str, list[str]] = defaultdict(list)
+        for label, path in earlier:
+            steps = PureWindowsPath(path).parts
+            with suppress(OSError):
+                is_there = steps[0] == FILES and ".." not in steps and (self._folder / path).is_file()
+                saved[label].append(path if is_there else "")
+        # With fewer of one label than before, nothing tells which are left.
+        return defaultdict(list, {label: paths for label, paths in saved.items() if len(paths) <= labels[label]})
+
+    def _link(self, part: Part, file_id: str, saved: str) -> str:
+        name = part.get("name") or file_id
+        file = self._uploads.find(file_id) if file_id else None
+        if file is None:
+            if file_id and not saved:
+                self.absent.append(name)
+                self.lost += [(name, "It is not in the export.")] * self._uploads.should_have(part)
+            return saved
+        with self._noting_faults(name, file):
+            file.allow()
+            return saved if saved and _is_same(file, self._folder / saved) else self._place(part, name, file)
+        return saved
+
+    def _place(self, part: Part, name: str, file: Input) -> str:
+        with file.open() as source:
+            start = base64.b64encode(source.read(9)).decode()
+        place = partial(self._paths.place, part, start, "image/" + Path(file.name).suffix[1:].lower())
+        while (self._folder / (path := place())).exists():
+            if _is_same(file, self._folder / path):
+                return path
+        self._wanted[file_key(part["file"])] = name, file
+        return path
+
+    @contextmanager
+    def _noting_faults(self, name: str, file: Input) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, *READ_ERRORS) as error:
+            if isinstance(error, OSError) and error.errno in FAILS_FOR_ALL:
+                raise
+            fault = str(error) if isinstance(error, InputError) else unreadable(error).replace("read", "copied", 1)
+            self.faults.append((file, fault))
+            self.lost.append((name, f"It {fault}"))
+
+
+def _is_same(file: Input, path: Path) -> bool:
+    if not path.is_file() or path.stat().st_size != file.size:
+        return False
+    with file.open() as source, path.open("rb") as held:
+        return all(chunk == held.read(len(chunk)) for chunk in iter(lambda: source.read(_CHUNK), b""))

@@ -1,0 +1,100 @@
+"""Which of a chat's copies counts: among those of one run, and against the file that the folder has."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import unquote
+
+from ctxport.bundle.folder.entries import Entry, body_of, entry_from, fields_in, is_partial
+from ctxport.bundle.parts import render_part
+from ctxport.core.identity import key_of
+from ctxport.core.manifest.paths import list_at, text_at
+from ctxport.core.model import Conversation, Part
+from ctxport.core.runtime.boundary import parse_json
+
+Rank = tuple[bool, str, str, int, str]
+
+_FILE_LINK = re.compile(r"^!?(\[.*\])\((files/[^\s()]+)\)$", re.MULTILINE)
+_WORD = re.compile(r"[^\W_]+")
+
+
+def copy_key(conversation: Conversation) -> str:
+    """Equal for copies of one chat. With neither an id nor a start, two that begin alike may be different chats."""
+    start = [conversation["source"], conversation["created"], conversation["messages"][0]]
+    return key_of(conversation) or _digest(start if conversation["created"] else conversation)
+
+
+def rank(conversation: Conversation) -> Rank:
+    """Greater for the better copy. Where nothing tells, the digest keeps the order of the files from deciding."""
+    messages = conversation["messages"]
+    last = max(message.get("time", "") for message in messages)
+    return (
+        not is_partial(conversation),
+        max(conversation["updated"], last),
+        last,
+        len(messages),
+        _digest(conversation),
+    )
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
+
+
+def json_entry(name: str, text: str) -> Entry | None:
+    document = parse_json(text)
+    if text_at(document, "ctxport") != "conversation" or list_at(document, "omitted"):
+        return None
+    fields = {key: text_at(document, key) for key in ("source", "url", "title", "updated", "date")}
+    more = {key: json.dumps(document.get(key)) for key in ("partial", "warnings")}
+    return entry_from(name, fields | more | {"chat_id": text_at(document, "id")})
+
+
+def label_of(part: Any) -> str:
+    """How a part that has a file is called in the Markdown."""
+    bare: Part = {"type": "attachment", "text": "", "name": text_at(part, "name")}
+    if text_at(part, "type") == "image":
+        bare |= {"type": "image", "text": text_at(part, "text")}
+    return render_part(bare, {})
+
+
+class Text:
+    """A chat's file, Markdown or JSON, as far as comparing needs it."""
+
+    def __init__(self, text: str) -> None:
+        self._document = parse_json(text) if text.lstrip().startswith("{") else None
+        self._body = body_of(text)
+        if self._document:
+            messages = list_at(self._document, "messages")
+            parts = [part for message in messages for part in list_at(message, "parts") if text_at(part, "path")]
+            self._fields = {"format": text_at(self._document, "format"), "nodes": str(len(messages))}
+            self.links = [(label_of(part), text_at(part, "path")) for part in parts]
+        else:
+            self._fields = fields_in(text)
+            self.links = [(label, unquote(target)) for label, target in _FILE_LINK.findall(self._body)]
+
+    def adds_to(self, held: "Text", with_other_options: Iterable[str]) -> bool:
+        """For two copies of one time. The held one may be the browser's, or have the user's notes and formatting."""
+        if self._fields.get("format") != held._fields.get("format"):
+            return True
+        if self._body != held._body and any(body_of(text) == held._body for text in with_other_options):
+            return True
+        if self._turns() < held._turns() or len(self.links) < len(held.links):
+            return False
+        if self._document:
+            return bool(self._document != held._document)
+        is_retitled = self._fields.get("title") != held._fields.get("title")
+        gains_project = "project" in self._fields and "project" not in held._fields
+        if is_retitled or gains_project or len(self.links) > len(held.links):
+            return True
+        return self._body != held._body and bool(self._words() - held._words())
+
+    def _turns(self) -> int:
+        nodes = self._fields.get("nodes", "")
+        return int(nodes) if nodes.isdecimal() else 0
+
+    def _words(self) -> Counter[str]:
+        return Counter(_WORD.findall(_FILE_LINK.sub(r"\1", self._body)))
