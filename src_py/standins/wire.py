@@ -64,9 +64,10 @@ class Response:
 class Refusal(Exception):
     """Raised anywhere in a route, to answer with a JSON error."""
 
-    def __init__(self, status: int, body: Any) -> None:
+    def __init__(self, status: int, body: Any, headers: dict[str, str] | None = None) -> None:
         super().__init__(status, body)
         self.response = json_response(body, status)
+        self.response.headers.update(headers or {})
 
 
 def json_response(value: Any, status: int = 200) -> Response:

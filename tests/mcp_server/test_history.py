@@ -193,7 +193,8 @@ def test_calls_share_one_background_tab_which_closes_again(agent, browser, histo
 def test_clients_wait_out_a_hold_that_other_bulk_work_ran_into(agent, browser, history, claude):
     claude.add_chat("Tides")
     until = time.time() + 1.5
-    browser.tell(("pacing.hold", {"site": "claude", "until": until * 1000}))
+    hold = {"site": "claude", "until": until * 1000, "spent": False}
+    browser.tell(*[("pacing.hold", hold | {"lane": lane}) for lane in ("list", "read")])
     asked_at = []
     claude.inject("api/", lambda answer: asked_at.append(time.time()) or answer())
 

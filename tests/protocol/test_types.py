@@ -35,7 +35,7 @@ async def use(browser: Browser, news: Link) -> None:
 """
 RIGHT = [
     '(await ask_tab(1, tab.READ_CHAT.of({"id": "a"})))["title"].strip()',
-    'await ask(worker.TAKE_TURN.of({"site": "a", "paced": True}))',
+    'await ask(worker.TAKE_TURN.of({"site": "a", "lane": "read", "paced": True}))',
     "answer(worker.TAKE_TURN, turn)",
     '(await browser.request(clients.READ_HISTORY.of({"client": "a", "url": "b"})))["record"]["version"] + 1',
     "provide(clients.OPEN_TAB, opened)",

@@ -6,7 +6,7 @@ from ctxport.browser.messaging import ask
 from ctxport.browser.network import send
 from ctxport.browser.window import deferred, delay, detach, new, now, win
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import Job, Reply, Request, Store
+from ctxport.core.host import Job, Lane, Reply, Request, Store
 from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
@@ -78,7 +78,7 @@ class PageHost:
         await _unless_cancelled(ask(SLEEP.of(milliseconds)) if win.document.hidden else delay(milliseconds), job)
 
     async def take_turn(self, site: str, job: Job) -> None:
-        question: TurnWanted = {"site": site, "paced": job.paced}
+        question: TurnWanted = {"site": site, "lane": job.lane, "paced": job.paced}
         if not job.paced:
             win.setTimeout(lambda: detach(ask(TAKE_TURN.of(question))), _AFTER_THE_COPY_MS)
             return
@@ -86,7 +86,7 @@ class PageHost:
         while not job.cancelled:
             turn = await _unless_cancelled(ask(TAKE_TURN.of(question)), job)
             if turn["held_ms"] > job.patience_ms:
-                raise rate_limited(site, turn["held_ms"])
+                raise rate_limited(site, turn["held_ms"], "budget" if turn["saving"] else "")
             if job.on_wait and (held or turn["held_ms"]):
                 job.on_wait(turn["held_ms"])
             held = turn["held_ms"]
@@ -94,4 +94,7 @@ class PageHost:
                 return
 
     def hold(self, site: str, until: float) -> None:
-        detach(ask(HOLD_SITE.of({"site": site, "until": until})))
+        self.hold_lane(site, "read", until, False)
+
+    def hold_lane(self, site: str, lane: Lane, until: float, spent: bool) -> None:
+        detach(ask(HOLD_SITE.of({"site": site, "lane": lane, "until": until, "spent": spent})))

@@ -94,5 +94,8 @@ class BrowserHost(Host, Protocol):
     def stored_keys(self, store: Store) -> list[str]:
         """Of local or session storage, for a lookup's `key_pattern`."""
 
+    def hold_lane(self, site: str, lane: Lane, until: float, spent: bool) -> None:
+        """In place of `hold`, for one lane. `spent`: the site has said that none of its budget is left."""
+
     def token_from_app(self, refused: str, job: Job) -> Awaitable[str]:
         """Run `auth.app_url` until it has another token. Gives the token that it has in the end, or `""`."""

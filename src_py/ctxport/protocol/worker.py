@@ -2,25 +2,31 @@
 
 from typing_extensions import TypedDict
 
-from ctxport.core.host import Reply, Request
+from ctxport.core.host import Lane, Reply, Request
 from ctxport.core.manifest import AdapterManifest
 from ctxport.protocol.method import Method
 
 
 class TurnWanted(TypedDict):
     site: str
+    lane: Lane
     paced: bool
 
 
 class Turn(TypedDict):
     granted: bool
     held_ms: float
-    """How long a rate limit still holds the site."""
+    """How long the site's rate limit, or its budget, still holds the lane."""
+    saving: bool
+    """It is the budget."""
 
 
 class Hold(TypedDict):
     site: str
+    lane: Lane
     until: float
+    spent: bool
+    """The site has said that none of its budget is left."""
 
 
 class Chat(TypedDict):

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.errors import CtxPortError, Kind
+from ctxport.core.errors import CtxPortError, Kind, Subject
 from ctxport.core.host import Host, Job, Reply, Request
+from ctxport.core.http.pace import LONGEST_HOLD_MS
 from ctxport.core.manifest import AdapterManifest, ErrorRule
 from ctxport.core.manifest.conditions import holds, is_permitted, own_hosts
 from ctxport.core.manifest.paths import text_at
@@ -17,7 +18,6 @@ _MOST_RATE_RETRIES = 4
 _FIRST_SERVER_PAUSE_MS = 500
 _FIRST_RATE_PAUSE_MS = 60_000
 _LONGEST_RATE_PAUSE_MS = 300_000
-_LONGEST_HOLD_MS = 86_400_000
 _BY_STATUS: dict[str, Kind] = {
     "401": "signed_out",
     "403": "forbidden",
@@ -31,8 +31,8 @@ _BOT_CHECK = Regex("challenge|just a moment|captcha", "i")
 _SECONDS = Regex(r"^\d+(\.\d+)?$")
 
 
-def rate_limited(site: str, milliseconds: float) -> CtxPortError:
-    return CtxPortError("rate_limited", site, str(max(1, -floor(-milliseconds / 1000))))
+def rate_limited(site: str, milliseconds: float, subject: Subject = "") -> CtxPortError:
+    return CtxPortError("rate_limited", site, str(max(1, -floor(-milliseconds / 1000))), "", subject)
 
 
 def _detail(reply: Reply, data: Any, rule: ErrorRule | None) -> str:
@@ -46,7 +46,7 @@ class Transport:
     def __init__(self, manifest: AdapterManifest, host: Host) -> None:
         self._manifest = manifest
         self._host = host
-        self._held_until: float = 0
+        self._held_until: dict[str, float] = {}
 
     async def send(self, request: Request, job: Job, counted: bool = True, decode: Decode | None = None) -> Any:
         """The reply's data or, for a binary request, the reply. `counted` requests go by the site's pacing."""
@@ -65,8 +65,7 @@ class Transport:
             if kind == "rate_limited":
                 usual = min(_FIRST_RATE_PAUSE_MS * 2**rate_retries, _LONGEST_RATE_PAUSE_MS)
                 pause = usual if asked is None else asked
-                self._held_until = self._host.now() + pause
-                self._host.hold(self._manifest["id"], self._held_until)
+                self._hold(job, self._host.now() + pause, reply)
                 rate_retries += 1
                 if rate_retries > _MOST_RATE_RETRIES:
                     raise rate_limited(self._manifest["name"], pause)
@@ -75,6 +74,15 @@ class Transport:
                 server_retries += 1
             else:
                 raise self._error(kind, _detail(reply, data, rule))
+
+    def _hold(self, job: Job, until: float, reply: Reply) -> None:
+        self._held_until[job.lane] = until
+        host: Any = self._host
+        if getattr(host, "hold_lane", None):
+            spent = text_at(self._manifest, "pacing.budget.spent_header").lower() in reply["headers"]
+            host.hold_lane(self._manifest["id"], job.lane, until, spent)
+        else:
+            self._host.hold(self._manifest["id"], until)
 
     def _error(self, kind: Kind, detail: str = "") -> CtxPortError:
         return CtxPortError(kind, self._manifest["name"], detail)
@@ -97,14 +105,15 @@ class Transport:
             raise error.about(self._manifest["name"]) from None
 
     async def _wait_out_hold(self, job: Job) -> None:
-        left = self._held_until - self._host.now()
+        until = self._held_until.get(job.lane, 0)
+        left = until - self._host.now()
         if left > job.patience_ms:
             raise rate_limited(self._manifest["name"], left)
         while left > 0 and not job.cancelled:
             if job.on_wait:
                 job.on_wait(left)
             await self._host.sleep(min(left, 1000), job)
-            left = self._held_until - self._host.now()
+            left = until - self._host.now()
             if job.on_wait and left <= 0:
                 job.on_wait(0)
 
@@ -131,6 +140,6 @@ class Transport:
         """Milliseconds, from either form of the header."""
         value = reply["headers"].get("retry-after", "").strip()
         if _SECONDS.test(value):
-            return min(float(value) * 1000, _LONGEST_HOLD_MS)
+            return min(float(value) * 1000, LONGEST_HOLD_MS)
         moment = parse_time(value)
-        return None if moment is None else min(max(0, moment - self._host.now()), _LONGEST_HOLD_MS)
+        return None if moment is None else min(max(0, moment - self._host.now()), LONGEST_HOLD_MS)

@@ -254,6 +254,17 @@ class File(TypedDict):
     """The file is text that the user wrote, such as a long paste. It is fetched with the conversation."""
 
 
+class Budget(TypedDict):
+    """A site's limit on reading conversations. Bulk work takes two thirds of it. Lists and files are not counted."""
+
+    reads: Positive
+    """That the site allows in a row."""
+    refill_ms: Positive
+    """Until it allows one more."""
+    spent_header: NotRequired[str]
+    """On a 429 that means that none is left."""
+
+
 class Pacing(TypedDict):
     """For bulk work: after `burst` requests, one each `interval_ms`, counted across tabs."""
 
@@ -261,3 +272,4 @@ class Pacing(TypedDict):
     """Between requests."""
     burst: NotRequired[Positive]
     """Requests that need not wait."""
+    budget: NotRequired[Budget]

@@ -116,7 +116,11 @@ MANIFEST: AdapterManifest = {
         },
     ],
     # Too many reads lock the user out of their own chats for minutes.
-    "pacing": {"interval_ms": 2000, "burst": 3},
+    "pacing": {
+        "interval_ms": 2000,
+        "burst": 3,
+        "budget": {"reads": 150, "refill_ms": 60_000, "spent_header": "X-OAI-History-Detail-Rate-Limited"},
+    },
     "parsing": {
         "role": {
             "field": "message.author.role",

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
+from standins.budget import ReadBudget
 from standins.chats import UUID, Chat, File, Turn, epoch, is_uuid, new_id, page_of
 from standins.shell import View
 from standins.sites.chatgpt import tree
@@ -29,6 +30,7 @@ class ChatGPT(StandIn):
         self.textdocs: dict[str, list[Any]] = {}  # by chat id
         self.owners: dict[str, str] = {}  # of other members' chats in a shared project, by chat id
         self.visitor_chats: set[str] = set()
+        self.budget: ReadBudget | None = ReadBudget(150, 60)
         self._signed: dict[str, tuple[File, str]] = {}  # with the host that serves it, by signature
         self._cursors: dict[str, int] = {}
         self._on_file_host: set[str] = set()
@@ -117,6 +119,11 @@ class ChatGPT(StandIn):
             raise Refusal(404, {"detail": {"message": "Can't load conversation", "code": "conversation_not_found"}})
         return chat
 
+    def _spend_a_read(self) -> None:
+        if self.budget and (seconds := self.budget.spend()):
+            headers = {"X-OAI-History-Detail-Rate-Limited": "1", "Retry-After": str(seconds)}
+            raise Refusal(429, {"detail": "Too many requests"}, headers)
+
     def _may_read(self, request: Request, chat: Chat) -> bool:
         if chat.id not in self.owners:
             return chat.id not in self.visitor_chats
@@ -155,11 +162,13 @@ class ChatGPT(StandIn):
     @route("/backend-api/conversation/([^/]+)")
     def full_tree(self, request: Request, chat_id: str) -> Any:
         chat = self.chat_for(request, chat_id)
+        self._spend_a_read()
         return {**chat.raw, "is_archived": chat.archived, "gizmo_id": chat.project or chat.raw.get("gizmo_id")}
 
     @route(f"/backend-api/conversations/({UUID})(/messages)?")
     def paged(self, request: Request, chat_id: str, older: str | None) -> Any:
         chat = self.chat_for(request, chat_id)
+        self._spend_a_read()
         turn_count = request.number("num_turns", 10, most=100)
         if turn_count == 0 or (older and "before" not in request.query):
             raise Refusal(422, {"detail": "num_turns must be positive, and older turns need a cursor"})
