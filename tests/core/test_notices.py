@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ctxport
 from ctxport.core.hooks import HookContext
-from ctxport.core.notices import TEXTS, notice
+from ctxport.core.notices import OF_MISSING_MESSAGES, TEXTS, notice
 
 
 def calls_of(*names):
@@ -28,3 +28,10 @@ def test_a_warning_is_kept_once_in_english_with_its_code():
     english = "$2 of the discussion's 7 comments and replies are missing."
     assert ctx.warnings == [english, "A hook's own words."]
     assert ctx.notices == {english: {"code": "comments_missing", "args": ["$2", "7"]}}
+
+
+def test_a_warning_of_missing_messages_makes_the_reading_partial():
+    for code, is_partial in [("unfinished", False), *[(code, True) for code in OF_MISSING_MESSAGES]]:
+        ctx = HookContext(None, "example", "", "")
+        ctx.warn(notice(code, 1, 2, 3))
+        assert ctx.partial is is_partial

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from ctxport.core.host import Host
 from ctxport.core.model import Message, Part, Source
-from ctxport.core.notices import Notice, in_english
+from ctxport.core.notices import OF_MISSING_MESSAGES, Notice, in_english
 
 Warn = Callable[[Notice], None]
 
@@ -60,6 +60,7 @@ class HookContext:
             coded = text
             text = in_english(coded)
             self.notices[text] = coded
+            self.partial = self.partial or coded["code"] in OF_MISSING_MESSAGES
         if text not in self.warnings:
             self.warnings.append(text)
 

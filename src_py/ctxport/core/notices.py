@@ -70,6 +70,23 @@ TEXTS = {
     "formula_as_drawn": "A formula is copied as it is drawn, because the page does not hold its source.",
 }
 
+OF_MISSING_MESSAGES = [
+    "leaf_absent",
+    "chain_broken",
+    "chain_broken_above",
+    "chain_broken_below",
+    "partial",
+    "maybe_partial",
+    "named_but_absent",
+    "pages_cut_short",
+    "one_page_only",
+    "issue_cut_short",
+    "issue_cut_short_by",
+    "comments_missing",
+    "gap_not_fetched",
+]
+"""Each makes its conversation `partial`, which is read again next time and never replaces a whole copy."""
+
 _ARGUMENT = Regex(r"\$(\d)")
 
 
