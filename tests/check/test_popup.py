@@ -98,6 +98,7 @@ def test_each_list_is_checked(user, chatgpt):
         assert line in text
         assert "chatgpt.com/backend-api/conversations?" in text
         assert "quokka" not in text.lower()
+        assert "this conversation" not in find(user, "[data-stage=list] p").text
         chatgpt.heal()
 
 

@@ -72,7 +72,7 @@ async def list_stage(manifest: AdapterManifest, recorder: Recorder, *, rows_show
             adapter = await new_adapter(manifest | {"lists": [rows]}, recorder)
             found = (await adapter.list_page(None, Job(False, 0)))["rows"]
         except Exception as error:
-            return _failed("list", as_failure(error))
+            return _failed("list", as_failure(error) | {"subject": "list"})
         chats += found
         undated = undated or (bool(found) and "updated_path" in rows and not any(chat["updated"] for chat in found))
     if rows_shown and not chats:
