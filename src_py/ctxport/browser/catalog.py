@@ -4,6 +4,7 @@ from ctxport.browser.api.runtime import runtime
 from ctxport.browser.servers import Server, allowed_servers
 from ctxport.browser.window import win
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.conditions import is_permitted
 
 _sites: list[AdapterManifest] = []
 
@@ -33,3 +34,11 @@ async def site_by_id(site_id: str) -> AdapterManifest | None:
     sites = await all_sites()
     found = [site for site in sites if site["id"] == site_id]
     return found[0] if found else None
+
+
+async def site_at(url: str) -> AdapterManifest | None:
+    """By the hosts that the content script runs on."""
+    for site in await all_sites():
+        if is_permitted(url, site["urls"]["host_permissions"]):
+            return site
+    return None

@@ -1,7 +1,7 @@
 """The servers on which the user runs a self-hosted site: one versioned object in `chrome.storage.local`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import cast
 
 from typing_extensions import TypedDict
 
@@ -18,6 +18,11 @@ class Server(TypedDict):
     origin: str
 
 
+class _Servers(TypedDict):
+    version: int
+    list: list[Server]
+
+
 def match_pattern(origin: str) -> str:
     """With the port spelled out: Chrome takes a pattern without one for every port of the host."""
     url = new(win.URL, origin)
@@ -32,10 +37,10 @@ def _is_server(entry: object) -> bool:
     return isinstance(entry, dict) and isinstance(entry.get("site"), str) and win.URL.canParse(entry.get("origin"))
 
 
-async def _stored() -> dict[str, Any]:
+async def _stored() -> _Servers:
     stored = await _servers.load()
     if isinstance(stored, dict) and isinstance(stored.get("list"), list):
-        return stored
+        return cast(_Servers, stored)
     return {"version": _VERSION, "list": []}
 
 

@@ -4,13 +4,13 @@ Renewing it ourselves would replace the app's refresh token, and reloading the u
 """
 
 from collections.abc import Awaitable
-from typing import Any
 
 from ctxport.browser.api.storage import Stored, keys_under
 from ctxport.browser.api.tabs import close_tab, find_tab, find_window, new_tab
-from ctxport.browser.messaging import Sender, answer, ask_tab
-from ctxport.browser.places import site_at
+from ctxport.browser.catalog import site_at
+from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.site_tabs import APP_TAB
+from ctxport.browser.waiting import answer_of_tab, within
 from ctxport.browser.window import delay, detach, now, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest.paths import as_milliseconds, get_by_path
@@ -20,6 +20,7 @@ from ctxport.protocol.tab import TOKEN_STATE, TokenState
 from ctxport.protocol.worker import TOKEN_FROM_APP
 
 _POLL_MS = 150
+_ANSWER_MS = 1000
 _LOAD_MS = 20_000
 _RENEWAL_MS = 20_000  # after loading, for a user whose token has expired
 _GLANCE_MS = 5000  # where nothing suggests a sign-in
@@ -84,8 +85,7 @@ async def _watch(tab_id: int, origin: str, refused: str) -> str:
         tab = await find_tab(tab_id)
         if tab is None:
             raise CtxPortError("tab_gone")
-        asking: Any = ask_tab(tab_id, TOKEN_STATE.of(None))
-        state: TokenState | None = await win.Promise.race([asking.catch(lambda: None), delay(1000)])
+        state = await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None)))
         ours = state if state and state["origin"] == origin else None
         if ours and (_is_renewal(ours["token"], refused) or (loaded and ours["signed_out"])):
             return ours["token"]

@@ -3,9 +3,8 @@
 from ctxport.browser.api.scripting import Target, scripting
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import tabs
-from ctxport.browser.catalog import all_sites, built_in_sites
+from ctxport.browser.catalog import all_sites, built_in_sites, site_at
 from ctxport.browser.messaging import Sender, answer
-from ctxport.browser.places import site_at
 from ctxport.browser.window import detach
 from ctxport.core.manifest import AdapterManifest
 from ctxport.protocol.worker import LOAD_SCRIPT, SITE_HERE

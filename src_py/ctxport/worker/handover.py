@@ -5,11 +5,11 @@ from typing import Literal
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import find_tab, show_tab, tab_loaded, tabs
 from ctxport.browser.catalog import all_sites
-from ctxport.browser.messaging import Sender, answer, ask_tab
+from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.regions import user_regions
 from ctxport.browser.settings import load_settings
+from ctxport.browser.waiting import answer_of_tab
 from ctxport.browser.window import delay
-from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.protocol.handover import (
     CANCEL_FILLING,
@@ -22,7 +22,6 @@ from ctxport.protocol.handover import (
     Handover,
     HandoverWanted,
 )
-from ctxport.protocol.method import Call, Result
 
 _MOST_LOADS = 3  # a new chat's page may reload, or move on to another
 _LEAVING_MS = 200  # a page stops answering just before its tab closes, or starts to load
@@ -57,14 +56,6 @@ async def _destinations(_: None, sender: Sender) -> list[Destination]:
     return destinations
 
 
-async def _ask_composer(tab_id: int, call: Call[Result]) -> Result | None:
-    """Gives None if the tab does not answer."""
-    try:
-        return await ask_tab(tab_id, call)
-    except CtxPortError:
-        return None
-
-
 def _tab_of(handover_id: str) -> Stored[int]:
     """It is stored, so that a worker that was stopped and is asked again does not open a second tab."""
     return Stored("session", f"handover:{handover_id}")
@@ -83,7 +74,7 @@ async def _open(site_id: str, handover_id: str, sender: Sender) -> int | None:
 async def _fill(tab_id: int, handover: Handover) -> Delivered | None:
     for _ in range(_MOST_LOADS):
         await tab_loaded(tab_id)
-        result = None if handover["id"] in _cancelled else await _ask_composer(tab_id, FILL_COMPOSER.of(handover))
+        result = None if handover["id"] in _cancelled else await answer_of_tab(tab_id, FILL_COMPOSER.of(handover))
         if result:
             return result
         await delay(_LEAVING_MS)
@@ -108,7 +99,7 @@ async def _cancel(handover_id: str, sender: Sender) -> None:
     _cancelled.add(handover_id)
     tab_id = await _tab_of(handover_id).load()
     if tab_id:
-        await _ask_composer(tab_id, CANCEL_FILLING.of(handover_id))
+        await answer_of_tab(tab_id, CANCEL_FILLING.of(handover_id))
 
 
 def install() -> None:

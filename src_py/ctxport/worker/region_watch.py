@@ -1,7 +1,7 @@
 """Note where the user visits a site that has regions, for the times when no tab of it is open."""
 
 from ctxport.browser.api.tabs import Tab, TabChange, tabs
-from ctxport.browser.places import site_at
+from ctxport.browser.catalog import site_at
 from ctxport.browser.regions import note_visit
 from ctxport.browser.window import detach
 

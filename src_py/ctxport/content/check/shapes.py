@@ -4,8 +4,6 @@ No value is ever shown, only its type. A key can be an id or a user's words too,
 away. So a key is shown only if it is made of words that were known before the reply came.
 """
 
-from typing import Any
-
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted, plain_https_host
 from ctxport.core.manifest.paths import is_number
@@ -90,7 +88,7 @@ class Shapes:
         known = [word for word in words if word in self._words or word.removesuffix("s") in self._words]
         return _NAME.test(key) and 0 < len(words) <= _MOST_WORDS and len(known) == len(words)
 
-    def _describe(self, values: list[Any], depth: int) -> list[str]:
+    def _describe(self, values: list[object], depth: int) -> list[str]:
         """Several values at one place, as one shape: its types, then its members, indented."""
         kinds = sorted({_kind_of(value) for value in values})
         lists = [value for value in values if isinstance(value, list)]
@@ -104,8 +102,8 @@ class Shapes:
                 lines.extend(["  " + line for line in inner[1:_MOST_LINES]])
         return lines
 
-    def _members(self, objects: list[Any]) -> dict[str, list[Any]]:
-        members: dict[str, list[Any]] = {}
+    def _members(self, objects: list[dict[str, object]]) -> dict[str, list[object]]:
+        members: dict[str, list[object]] = {}
         for found in objects:
             for key, value in found.items():
                 members.setdefault(key if self._is_known(key) else "*", []).append(value)
@@ -116,10 +114,10 @@ def _words_in(text: str) -> list[str]:
     return [found.groups[0].lower() for found in _WORD.find_all(text)]
 
 
-def _unwrapped(line: str) -> Any:
+def _unwrapped(line: str) -> object:
     """In such envelopes, the payload is JSON inside a string."""
 
-    def unwrap(value: Any) -> Any:
+    def unwrap(value: object) -> object:
         if isinstance(value, list):
             return [unwrap(item) for item in value]
         return (parse_json(value) or value) if isinstance(value, str) and value.startswith("[[") else value
@@ -127,12 +125,12 @@ def _unwrapped(line: str) -> Any:
     return unwrap(parse_json(line))
 
 
-def _items(lists: list[list[Any]]) -> dict[str, list[Any]]:
+def _items(lists: list[list[object]]) -> dict[str, list[object]]:
     """A list of one kind of thing is described once. In a mixed one, each place has a meaning."""
     everything = [item for found in lists for item in found]
     if len({_kind_of(item) for item in everything}) <= 1:
         return {"[]": everything} if everything else {}
-    places: dict[str, list[Any]] = {}
+    places: dict[str, list[object]] = {}
     for index in range(_MOST_PLACES):
         for found in lists:
             if index < len(found) and found[index] is not None:
@@ -140,7 +138,7 @@ def _items(lists: list[list[Any]]) -> dict[str, list[Any]]:
     return places
 
 
-def _kind_of(value: Any) -> str:
+def _kind_of(value: object) -> str:
     if isinstance(value, (list, dict)):
         return "list" if isinstance(value, list) else "object"
     return (

@@ -1,13 +1,14 @@
 """The popup's "Check this site": which stage of copying broke, and a bug report about it."""
 
 from ctxport.browser.api.tabs import Tab
+from ctxport.browser.catalog import site_at
 from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.dom import Element
 from ctxport.browser.elements import button, by_id, element, icon
 from ctxport.browser.i18n import counted, explain, t
 from ctxport.browser.messaging import ask_tab
-from ctxport.browser.places import site_at
 from ctxport.browser.settings import load_settings, on_settings
+from ctxport.browser.waiting import answer_of_tab
 from ctxport.browser.window import detach
 from ctxport.core.errors import CtxPortError, as_failure
 from ctxport.pages.popup.active_tab import active_tab
@@ -98,12 +99,9 @@ class _Check:
 async def _offer() -> None:
     """Only where a site's content script answers."""
     tab = await active_tab()
-    try:
-        await ask_tab(tab.id, STATUS.of(None))
-    except CtxPortError:
-        return
-    await filled.promise
-    _Check(tab)
+    if await answer_of_tab(tab.id, STATUS.of(None)):
+        await filled.promise
+        _Check(tab)
 
 
 def install() -> None:

@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 
 from ctxport.browser.api.runtime import runtime
 from ctxport.browser.api.tabs import Tab, tabs
+from ctxport.browser.catalog import site_at
 from ctxport.browser.elements import button, by_id
 from ctxport.browser.i18n import t, translate_page
 from ctxport.browser.messaging import ask_tab
-from ctxport.browser.places import site_at
 from ctxport.browser.settings import load_settings, save_settings
 from ctxport.browser.window import deferred, detach, listen, win
 from ctxport.core.errors import CtxPortError
