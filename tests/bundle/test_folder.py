@@ -1,4 +1,5 @@
 import asyncio
+import hashlib
 import json
 import time
 from urllib.parse import unquote
@@ -90,8 +91,18 @@ def test_only_the_local_day_follows_the_time_zone(both, shared_user, monkeypatch
         shared_user.driver.execute_cdp_cmd("Emulation.setTimezoneOverride", {"timezoneId": ""})
 
 
-def test_writers_that_cannot_see_each_other_agree(write):
-    assert write({}, chat(), chat("b"), now=NOW) == write({}, chat("b"), chat(), now=LATER)
+def test_only_a_changed_chat_gets_a_new_date(write):
+    files = write({}, chat(), chat("b"))
+    assert files == write({}, chat("b"), chat()) == write(files, chat(), now=LATER)
+    assert f'date: "{LATER}"' in write(files, chat(day=4), now=LATER)[TIDES]
+
+
+def test_a_chat_without_an_id_is_hashed_as_the_first_release_did(both):
+    part = {"type": "text", "text": "潮"}
+    start = '["",{"role":"user","parts":[{"type":"text","text":"潮"}],"sources":[]}]'
+    message = {"role": "user", "parts": [part | {"citations": []}], "sources": [], "id": "m"}
+    expected = f"Tides ({hashlib.sha256(start.encode()).hexdigest()[:8]}).md"
+    assert both("own_name", "{title}", chat("", created="", messages=[message]), "md") == expected
 
 
 def test_a_renamed_chat_keeps_its_file_under_any_pattern(write):

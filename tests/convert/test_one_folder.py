@@ -1,12 +1,15 @@
 """A folder that is converted into again and again, and that the export and the user write to as well."""
 
 import itertools
+import json
+import re
 from pathlib import Path
 
 import pytest
 import yaml
 
 from convert.converting import chat, convert, links, save, state, written
+from ctxport.desktop.imports import run
 from sites.replies import chatgpt_reply, claude_reply, node, said
 
 NAME = "2027-01-15 A chat (a6f7ef47).md"
@@ -22,10 +25,19 @@ def into_out(*chats, flags=()):
     return result.stderr
 
 
-def test_the_name_is_the_releases_and_the_date_the_last_change():
-    into_out(at(2, chat(1)))
-    assert list(written()) == [NAME]
-    assert 'date: "2027-01-17T08:00:00.000Z"' in written()[NAME]
+def test_the_date_is_when_the_present_content_was_copied(monkeypatch):
+    for now, day, flags, date in [(1, 1, [], 1), (2, 1, [], 1), (3, 2, [], 3), (4, 2, ["--format", "user-only"], 4)]:
+        monkeypatch.setattr(run, "iso_time", lambda _, now=now: f"2030-01-0{now}T00:00:00.000Z")
+        into_out(at(day, chat(1)), flags=flags)
+        assert list(written()) == [NAME]
+        assert f'date: "2030-01-0{date}T' in written()[NAME]
+
+
+def test_a_chat_with_neither_id_nor_start_is_known_by_its_words():
+    for texts, count in [(["Hi", "a"], 1), (["Hi", "a", "more"], 1), (["Hi", "a"], 1), (["Hi", "b"], 2)]:
+        into_out({"chat_messages": [{"sender": "human", "text": text} for text in texts]})
+        assert len(written()) == count
+    assert "more" in str(written())
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
@@ -68,7 +80,7 @@ def test_a_partial_copy_never_replaces_a_whole_one(flags):
     assert state() == before
     for number, order in enumerate([(whole, broken), (broken, whole)]):
         convert(save("a.json", order), "-o", str(number), *flags)
-        assert written(str(number)) == written()
+        assert re.sub("date.*?Z", "", str(written(str(number)))) == re.sub("date.*?Z", "", str(written()))
 
 
 def test_the_users_changes_stay_until_the_chat_changes():
@@ -131,6 +143,7 @@ def test_the_index_covers_the_folder_and_names_what_could_not_be_read():
     assert len(written()) == 3
 
 
-def test_the_project_is_in_the_front_matter():
+def test_the_project_is_in_the_front_matter_and_the_json():
     path = save("a.json", chat(1) | {"gizmo_id": "g-p-12ab", "conversation_template_id": "g-p-12ab"})
     assert '\nproject: "g-p-12ab"\n' in convert(path).stdout
+    assert json.loads(convert(path, "--json").stdout)["project"] == {"id": "g-p-12ab", "name": ""}

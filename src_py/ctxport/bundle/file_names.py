@@ -1,6 +1,6 @@
 """File names that are safe on Windows, macOS and Linux and in Obsidian's links, whatever a title holds."""
 
-from ctxport.core.model import Conversation
+from ctxport.core.model import Conversation, Message
 from ctxport.core.runtime.boundary import Regex, composed, encode_component, field, local_day, sha256_hex, to_json
 from ctxport.core.text.links import one_line, well_formed
 
@@ -43,9 +43,14 @@ async def own_name(pattern: str, conversation: Conversation, extension: str) -> 
 
 async def id_hash(conversation: Conversation) -> str:
     """A chat with no id is told by how it starts."""
-    if conversation["id"]:
-        return (await sha256_hex(well_formed(conversation["id"])))[:8]
-    return (await sha256_hex(well_formed(to_json([conversation["created"], conversation["messages"][0]]))))[:8]
+    told_by = conversation["id"] or to_json([conversation["created"], _as_first_hashed(conversation["messages"][0])])
+    return (await sha256_hex(well_formed(told_by)))[:8]
+
+
+def _as_first_hashed(message: Message) -> dict[str, object]:
+    """Without the fields that came later, which would change the names in existing folders."""
+    parts = [{key: value for key, value in part.items() if key != "citations"} for part in message["parts"]]
+    return {key: parts if key == "parts" else value for key, value in message.items() if key != "id"}
 
 
 def safe_name(name: str) -> str:

@@ -20,6 +20,7 @@ def _written(conversation: Conversation, selection: Selection, options: Options,
     document: dict[str, Any] = {"ctxport": "conversation", "version": SCHEMA_VERSION}
     for key in ["id", "source", "url", "title", "model", "created", "updated", "warnings"]:
         document[key] = field(conversation, key)
+    _copy_known(conversation, document, ["project", "partial"])
     document["date"] = now_iso
     document["format"] = format_of(options)
     document["omitted"] = selection.omitted

@@ -64,10 +64,10 @@ class Folder:
         return _best(await self.without_id(conversation))
 
     async def entry_for(self, conversation: Conversation, pattern: str, now_iso: str) -> Entry:
-        """The file that this copy would be. A chat keeps its name. Render it with the entry's `date`."""
+        """The file that this copy would be. A chat keeps its name, and an unchanged chat its `date` too."""
         held = await self.held(conversation)
         name = held["name"] if held else self._names.free(await own_name(pattern, conversation, self._extension))
-        entry = entry_of(name, conversation, _last_change(conversation) or now_iso)
+        entry = entry_of(name, conversation, now_iso)
         if held and held["date"] and _state(entry) == _state(held):
             entry["date"] = held["date"]
         return entry
@@ -98,12 +98,6 @@ class Folder:
 def _hash_in(name: str) -> str:
     found = _HASH.search(name)
     return "#" + (found.groups[1] if found else name)
-
-
-def _last_change(conversation: Conversation) -> str:
-    """The time of copying would make every copy differ, and a writer cannot always see the file it replaces."""
-    times = [message.get("time", "") for message in conversation["messages"]]
-    return conversation["updated"] or sorted(times + [conversation["created"]])[-1]
 
 
 def _state(entry: Entry) -> list[object]:

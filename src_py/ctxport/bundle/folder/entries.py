@@ -31,6 +31,7 @@ class Entry(TypedDict):
     title: str
     updated: str
     date: str
+    """When this state of the chat was first copied."""
     partial: bool
 
 

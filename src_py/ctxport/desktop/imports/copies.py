@@ -92,9 +92,16 @@ class Text:
             return True
         return self._body != held._body and bool(self._words() - held._words())
 
+    def likeness(self, other: "Text") -> int:
+        """2 for the same words, 1 where one has all of the other's, else 0."""
+        ours, theirs = self._words(), other._words()
+        return (ours <= theirs) + (theirs <= ours)
+
     def _turns(self) -> int:
         nodes = self._fields.get("nodes", "")
         return int(nodes) if nodes.isdecimal() else 0
 
     def _words(self) -> Counter[str]:
+        if self._document:
+            return Counter(_WORD.findall(json.dumps(list_at(self._document, "messages"))))
         return Counter(_WORD.findall(_FILE_LINK.sub(r"\1", self._body)))

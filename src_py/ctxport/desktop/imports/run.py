@@ -118,7 +118,7 @@ class Conversion:
 
     def _write(self, key: str, found: Found) -> None:
         try:
-            saved = self._opened().save(key, found.conversation, self._now)
+            saved = self._opened().save(key, found.conversation)
         except (CtxPortError, MemoryError, OSError) as error:
             self._failed(found, error)
             if isinstance(error, OSError) and error.errno in FAILS_FOR_ALL:
@@ -143,7 +143,7 @@ class Conversion:
     def _opened(self) -> Output:
         try:
             self._output = self._output or Output(
-                self._path, self._renderer, self._options, self._uploads, self._runner
+                self._path, self._renderer, self._options, self._uploads, self._runner, self._now
             )
         except OSError as error:
             self._report.problem(Problem(str(self._path), f"cannot be the output folder: {error.strerror}."))

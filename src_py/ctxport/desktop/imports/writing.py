@@ -10,7 +10,8 @@ from typing import Literal
 
 from ctxport.bundle.file_names import DEFAULT_PATTERN
 from ctxport.bundle.folder.contents import Folder
-from ctxport.bundle.folder.entries import HEAD_BYTES, Entry, may_replace
+from ctxport.bundle.folder.entries import HEAD_BYTES, Entry, entry_of, may_replace
+from ctxport.bundle.folder.files import FILES
 from ctxport.bundle.folder.index import index_text, note, notes_in
 from ctxport.bundle.options import Options
 from ctxport.bundle.renderers import MARKDOWN, Renderer
@@ -41,7 +42,7 @@ class Saved:
 
 class Output:
     def __init__(
-        self, path: Path, renderer: Renderer, options: Options, uploads: Uploads, runner: asyncio.Runner
+        self, path: Path, renderer: Renderer, options: Options, uploads: Uploads, runner: asyncio.Runner, now_iso: str
     ) -> None:
         """Makes the folder, and reads what it holds."""
         self._path = path
@@ -50,15 +51,18 @@ class Output:
         self._uploads = uploads
         self._run = runner.get_loop().run_until_complete
         self._folder = Folder(renderer["extension"])
+        self._now = now_iso
+        self._taken: set[str] = set()
         self.saved: dict[str, Saved] = {}
         path.mkdir(parents=True, exist_ok=True)
         for file in sorted(path.iterdir()):
             self._read(file)
 
-    def save(self, key: str, conversation: Conversation, now_iso: str) -> Saved:
+    def save(self, key: str, conversation: Conversation) -> Saved:
         """Each call for one key brings a better copy than the last."""
         is_forced = self._take_back(key)
-        held, entry = self._run(self._place(conversation, now_iso))
+        held, entry = self._run(self._place(conversation))
+        self._taken.add(entry["name"])
         if is_forced or may_replace(held, entry):
             self.saved[key] = self._write(conversation, entry, held, is_forced)
         else:
@@ -114,20 +118,28 @@ class Output:
                 path.parent.rmdir()
         return False
 
-    async def _place(self, conversation: Conversation, now_iso: str) -> tuple[Entry | None, Entry]:
-        if not (conversation["id"] or conversation["created"]):  # only its text tells such a chat
-            for held in await self._folder.without_id(conversation):
-                if self._render(conversation, held["date"], {}) == _text_of(self._path / held["name"]):
-                    return held, held
-        return await self._folder.held(conversation), await self._folder.entry_for(
-            conversation, DEFAULT_PATTERN, now_iso
+    async def _place(self, conversation: Conversation) -> tuple[Entry | None, Entry]:
+        is_known = conversation["id"] or conversation["created"]
+        held = await (self._folder.held(conversation) if is_known else self._held_by_text(conversation))
+        if held and not is_known:
+            return held, entry_of(held["name"], conversation, held["date"])
+        return held, await self._folder.entry_for(conversation, DEFAULT_PATTERN, self._now)
+
+    async def _held_by_text(self, conversation: Conversation) -> Entry | None:
+        """Of the files that begin as it does, and that no other chat of this run has taken."""
+        alike = [entry for entry in await self._folder.without_id(conversation) if entry["name"] not in self._taken]
+        text = Text(self._render(conversation, "", {}))
+        likeness = {entry["name"]: text.likeness(Text(_text_of(self._path / entry["name"]))) for entry in alike}
+        return max(
+            (entry for entry in alike if likeness[entry["name"]]), key=lambda e: likeness[e["name"]], default=None
         )
 
     def _write(self, conversation: Conversation, entry: Entry, held: Entry | None, is_forced: bool) -> Saved:
         target = self._path / entry["name"]
         before = _text_of(target) if held else ""
+        earlier = Text(before).links if FILES + "/" in before else []
         files = Attachments(self._path, entry["name"], self._uploads)
-        files.plan(conversation, self._options, Text(before).links if "files/" in before else [])
+        files.plan(conversation, self._options, earlier)
 
         def render(changes: Options) -> str:
             lost = [f"The file {name} could not be saved. {why}" for name, why in files.lost]
@@ -139,12 +151,13 @@ class Output:
         if held and not (is_same or is_forced) and entry["updated"] <= held["updated"]:
             others = (render(changes) for changes in _OTHER_OPTIONS)
             is_same = entry["partial"] >= held["partial"] and not Text(text).adds_to(Text(before), others)
-        faults = len(files.faults)
-        files.copy([path for _, path in Text(before).links] if is_same and files.links else None)
-        text = render({}) if len(files.faults) > faults else text
+        files.copy([path for _, path in earlier] if is_same else None)
         kept = files if files.links else None
-        if is_same or text == before:
+        if is_same or (files.faults and render({}) == before):
             return Saved("written" if is_forced else "unchanged", entry, files=kept)
+        if files.faults or entry["date"] != self._now:
+            entry["date"] = self._now
+            text = render({})
         with replacing(target) as unfinished:
             unfinished.write_bytes(text.encode())
         self._folder.add(entry)
