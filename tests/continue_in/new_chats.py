@@ -33,13 +33,23 @@ const [urls, text] = arguments;
 const look = () => [window.editor?.text() ?? standin.draft(), window.sent ?? 0,
   [...document.querySelectorAll("ctxport-ui")]
     .map((host) => host.shadowRoot.querySelector("[data-ctxport=toast]")?.dataset.state).find(Boolean)];
+// In the content script's world: the signal that ends its watch on the user's typing.
+const spy = () => {
+  const add = addEventListener;
+  window.addEventListener = (kind, handler, options) => {
+    if (kind === "beforeinput") window.watch = options.signal;
+    add(kind, handler, options);
+  };
+};
+const inScript = async (tabId, func) => (await chrome.scripting.executeScript({ target: { tabId }, func }))[0].result;
 Promise.all(urls.map(async (url) => {
   const { id } = await chrome.tabs.create({ url, active: false });
   while ((await chrome.tabs.get(id)).status !== "complete") await new Promise((done) => setTimeout(done, 50));
+  await inScript(id, spy);
   const payload = { id: url, text, notes: [] };
   const { value } = await chrome.tabs.sendMessage(id, { kind: "composer.fill", payload });
   const [{ result }] = await chrome.scripting.executeScript({ target: { tabId: id }, world: "MAIN", func: look });
-  return [value, ...result];
+  return [value, ...result, await inScript(id, () => window.watch?.aborted === false)];
 })).then((rows) => window.rows = rows)"""
 
 
@@ -65,4 +75,5 @@ def hand_to_urls(user, urls, text):
     user.open_extension_page()
     user.run(HAND_OVER, [*urls.values()], text)
     rows = user.wait(lambda: user.run("return window.rows"), "every tab's result", 120)
-    return {name: Handed(*row) for name, row in zip(urls, rows, strict=True)}
+    assert {row[0] for row in rows if row[-1]} <= {"filled", "attached"}, "listeners were left in the page"
+    return {name: Handed(*row[:-1]) for name, row in zip(urls, rows, strict=True)}

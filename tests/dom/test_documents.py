@@ -106,3 +106,8 @@ def test_the_copy_names_a_document_that_it_lacks(user, claude):
     assert body(bundle).strip().endswith("Here it is.\n\n[Not copied: document “Tide notes”]")
     [_, warning] = front_matter(bundle)["warnings"]
     assert "only the card of “Tide notes”" in warning
+
+
+def test_a_long_name_is_not_cut_inside_an_emoji(read):
+    [message] = read(f'<div class="reply"><div class="doc"><h6>a{"🌍" * 130}</h6></div></div>')["messages"]
+    assert message["parts"][0]["name"] == f"document “a{'🌍' * 119}…”"

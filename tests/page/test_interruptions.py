@@ -206,7 +206,7 @@ def test_an_update_says_what_it_cut_short_and_the_next_copy_works(new_user, clau
     def waiting_out_a_limit():
         claude.inject(chats[1], faults.rate_limit(200), times=1)
         copy_all(user, chats)
-        user.wait(lambda: "limiting" in user.toast().text, "the countdown")
+        user.wait(lambda: "limit. Going on in" in user.toast().text, "the countdown")
 
     for doing in (
         lambda: held(user, claude, chats[0], lambda: user.click("copy-button")),

@@ -2,7 +2,8 @@
 
 import pytest
 
-from page.steps import copy_all, visit
+from everyday.doing import go_to_tab, item
+from page.steps import copy, copy_all, front_matter, select, visit
 from standins import faults
 
 FITS = """
@@ -55,3 +56,47 @@ def test_a_long_chat_that_is_whole_only_when_open_says_to_open_it(user, sites):
     user.open_row(long)
     user.click_in_row(long, "list-icon")
     assert ("Open it" in user.outcome().text, "Message 0" in user.clipboard()) == (False, True)
+
+
+def test_warnings_are_in_the_user_s_language_and_the_copy_s_stay_english(new_user, claude, chatgpt):
+    user = new_user(language="zh-CN")
+    raw = claude.make("Tides", ["Why?", "The moon."])
+    raw["chat_messages"][1]["content"].append({"type": "hologram"})
+    odd, gone, changed = claude.add(raw), claude.add_chat("Gone"), claude.add_chat("Sums")
+    claude.inject(gone, faults.status(404))
+    claude.inject(changed, faults.edited(lambda reply: {"moved": reply}))
+    visit(user, claude.url_of(changed))
+
+    def notes():
+        user.outcome(30)
+        return [note.text for note in user.control("toast").find_elements("css selector", "li")]
+
+    user.click("copy-button")
+    assert notes() == ["Claude 的响应方式变了，所以改从页面读取。副本可能不完整：页面上没有显示的内容不在其中。"]
+    assert front_matter(user.clipboard())["warnings"][0].startswith("Read from the page, because Claude has changed")
+    user.dismiss_toast()
+
+    select(user, odd, gone)
+    user.click("batch-copy")
+    missing, warning = notes()
+    assert (missing.startswith("缺少“Gone”："), warning) == (True, "Tides：有内容无法读取，已用占位符代替：hologram。")
+    assert front_matter(user.clipboard())["warnings"][1].startswith("Tides: A placeholder stands for")
+    user.dismiss_toast()
+
+    user.click(user.control("menu-button", user.control("batch-bar")))
+    user.click(item(user, "continue"))
+    user.click(item(user, "continue-chatgpt"))
+    go_to_tab(user, chatgpt.origin)
+    assert notes() == [missing, warning]
+
+
+def test_a_length_that_a_proxy_has_repeated_is_not_taken_for_being_offline(user, claude):
+    def repeat_length(answer):
+        response = answer()
+        response.headers["content-length"] = str(len(response.body))
+        return response
+
+    chat = claude.add_chat("Tides")
+    claude.inject(chat, repeat_length)
+    visit(user, claude.url_of(chat))
+    assert "Answer about Tides" in copy(user)

@@ -36,7 +36,7 @@ async def _read(response: Response, binary: bool) -> Reply:
     reply: Reply = {"status": response.status, "headers": dict(response.headers), "text": ""}
     most = _MOST_FILE_MB if binary else _MOST_REPLY_MB
     # A compressed body's true size is known only once it is read. Counting it on the way would slow every copy.
-    _refuse_over(most, int(reply["headers"].get("content-length", "0")))
+    _refuse_over(most, win.parseFloat(reply["headers"].get("content-length", "0")))  # a proxy can make it "12, 12"
     if binary and response.ok:
         blob = await response.blob()
         _refuse_over(most, blob.size)
@@ -47,7 +47,7 @@ async def _read(response: Response, binary: bool) -> Reply:
     return reply
 
 
-def _refuse_over(megabytes: int, size: int) -> None:
+def _refuse_over(megabytes: int, size: float) -> None:
     if size > megabytes * _MEGABYTE:
         raise CtxPortError("too_large", "", f"over {megabytes} MB")
 

@@ -5,7 +5,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.browser.i18n import counted, explain, t
+from ctxport.browser.i18n import counted, explain, t, warnings_of
 from ctxport.browser.messaging import check_extension, failure_of
 from ctxport.browser.window import deferred, win
 from ctxport.bundle.options import Bundle, Missing
@@ -29,6 +29,8 @@ class Choice(TypedDict):
 class FetchedChats(TypedDict):
     conversations: list[Conversation]
     missing: list[Missing]
+    notes: list[str]
+    """What is missing, and the warnings, in the user's language."""
     batch: bool
     job: Job
     """An action that takes long checks it before it writes the clipboard."""
@@ -53,8 +55,14 @@ def size_of(bundle: Bundle) -> str:
     return f"{counted('messages', bundle['messages'])} · {t('tokens', bundle['tokens'])}"
 
 
+def shortened(text: str, most: int) -> str:
+    """By code points, since half an emoji cannot be shown."""
+    letters = list(text)
+    return text if len(letters) <= most else "".join(letters[:most]) + "…"
+
+
 def _short(title: str) -> str:
-    return (title or t("untitled")) if len(title) <= _LONGEST_TITLE else "".join(list(title)[:_LONGEST_TITLE]) + "…"
+    return shortened(title, _LONGEST_TITLE) or t("untitled")
 
 
 def _is_whole_when_open(site: AdapterManifest, conversation: Conversation) -> bool:
@@ -157,6 +165,13 @@ class CopyRun:
             t("missing_chat", _short(chat["title"]), explain(self._failures[chat["id"]])) for chat in self._failed()
         ]
 
+    def _notes(self) -> list[str]:
+        return self._missing_notes() + [
+            t("about", _short(each["title"]), warning) if self.choice["batch"] else warning
+            for each in self._conversations()
+            for warning in warnings_of(each)
+        ]
+
     def _fetched_chats(self) -> FetchedChats:
         return {
             "conversations": self._conversations(),
@@ -164,6 +179,7 @@ class CopyRun:
                 {"title": chat["title"], "url": chat["url"], "reason": self._failures[chat["id"]]["message"]}
                 for chat in self._failed()
             ],
+            "notes": self._notes(),
             "batch": self.choice["batch"],
             "job": self._job,
         }
@@ -176,8 +192,7 @@ class CopyRun:
             notes = [outcome["note"]] if "note" in outcome else []
             if any(_is_whole_when_open(self._site, each) for each in self._conversations()):
                 notes.append(t("open_for_all", self._site["name"]))
-            # A bundle's first warnings name the missing chats again.
-            notes += self._missing_notes() + bundle["warnings"][len(self._failures) :]
+            notes += self._notes()
             chat = self.choice["chats"][0]
             left = not chat["id"] and chat["url"] != win.location.href
             detail = f"{_short(self._conversations()[0]['title'])} · {size_of(bundle)}" if left else size_of(bundle)

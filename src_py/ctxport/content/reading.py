@@ -76,7 +76,9 @@ async def read_url(adapter: ManifestAdapter, url: str, job: Job) -> Conversation
 async def _completed(adapter: ManifestAdapter, url: str, conversation: Conversation, job: Job) -> Conversation:
     shown = await _from_page(adapter, url, "partial", job) if conversation.get("partial") else None
     if shown and len(shown["messages"]) > len(conversation["messages"]):
-        return shown | {"title": conversation["title"] or shown["title"]}
+        whole = conversation | shown | {"title": conversation["title"] or shown["title"]}
+        del whole["partial"]
+        return whole
     return conversation
 
 

@@ -36,7 +36,7 @@ async def continue_in(site: Destination, fetched: FetchedChats, options: Options
     bundle = bundle_of(fetched, options)
     text = t("lead_in_many" if fetched["batch"] else "lead_in") + "\n\n" + bundle["text"]
     toast.show_busy(t("handover_opening", site["name"]), fetched["job"].cancel, True)
-    handover: Handover = {"id": win.crypto.randomUUID(), "text": text, "notes": bundle["warnings"]}
+    handover: Handover = {"id": win.crypto.randomUUID(), "text": text, "notes": fetched["notes"]}
     result = await _hand_over({"site": site["id"], "handover": handover}, fetched["job"])
     if result in ("filled", "attached"):
         return {"title": t("handover_done", site["name"]), "bundle": bundle}
@@ -44,7 +44,7 @@ async def continue_in(site: Destination, fetched: FetchedChats, options: Options
         raise CtxPortError("cancelled")
     if result == "unreached":  # otherwise the new tab has done this
         await write_clipboard(text)
-    note = f"{site['name']}: {t('handover_' + result)}"
+    note = t("about", site["name"], t("handover_" + result))
     return {"title": headline("copied", fetched), "bundle": bundle, "note": note}
 
 

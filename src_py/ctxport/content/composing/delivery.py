@@ -42,6 +42,12 @@ class Delivery:
         self._listening = new(win.AbortController)
 
     async def run(self) -> Delivered:
+        result = await self._deliver()
+        if not has_arrived(result):
+            self._listening.abort()
+        return result
+
+    async def _deliver(self) -> Delivered:
         box = await self._box_at_rest()
         if self._job.cancelled:
             return "cancelled"
@@ -62,7 +68,7 @@ class Delivery:
         return result
 
     async def watch(self) -> bool:
-        """Whether the text stays until the user takes over. Call it once, after `run`."""
+        """Whether the text stays until the user takes over. Call it once, when the text has arrived."""
         await _until(lambda: self._user_acted or not has_arrived(self._result()), _WATCH_MS, _WATCH_POLL_MS)
         stayed = has_arrived(await self._steady_result(_STEADY_MS)) or self._user_acted
         self._listening.abort()

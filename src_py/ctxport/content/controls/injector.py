@@ -19,7 +19,6 @@ class ManifestInjector:
     def __init__(self, manifest: AdapterManifest) -> None:
         self._manifest = manifest
         self._alive = new(win.AbortController)
-        self.platform = manifest["provider"]
         self.signal = self._alive.signal
         self.shadow_roots = ShadowRoots(manifest["theme"], self.signal)
         self.sidebar = Sidebar(manifest["injection"]) if "list_item" in manifest["injection"] else None

@@ -14,6 +14,7 @@ from ctxport.core.http.client import Client
 from ctxport.core.manifest import Endpoint
 from ctxport.core.manifest.conditions import matches_any
 from ctxport.core.manifest.dom import DomGap
+from ctxport.core.notices import Notice, in_english
 from ctxport.core.runtime.boundary import Regex, parse_json
 
 _MOST_REQUESTS = 300
@@ -30,15 +31,16 @@ async def read_fetched(
     document = parse_html(await client.fetch(endpoint, ctx.template_vars, job, hooks["build_request_url"](ctx)))
     extras = _Extras(client, ctx, job)
     await _fill_gaps(document, dom.get("gaps", []), endpoint, extras)
-    warnings: list[str] = []  # the hooks may take the messages from the embedded data instead
-    reader = MessageReader(dom, document, lambda warning: warnings.append(warning))
+    warnings: dict[str, Notice] = {}  # the hooks may take the messages from the embedded data instead
+    reader = MessageReader(dom, document, lambda what: warnings.update({in_english(what): what}))
     messages = [reader.read(element) for element in reader.elements()]
+    ctx.notices.update(warnings)
     asked = [entry.name for entry in win.performance.getEntriesByType("resource")]
     reply: dict[str, Any] = {
         "title": reader.heading(),
         "messages": [message for message in messages if message["parts"]],
         "gaps": reader.gaps(),
-        "warnings": warnings,
+        "warnings": list(warnings),
         "embedded": [parse_json(script.textContent) for script in find_all(document, spec.get("embedded_selector"))],
         "texts": {
             name: [words_of(node) for node in find_all(document, selector)]

@@ -21,8 +21,10 @@ from ctxport.content.page_reader.nodes import (
 )
 from ctxport.content.page_reader.pictures import image_markdown
 from ctxport.content.page_reader.tables import TABLE, holds_data, table_markdown
+from ctxport.core.hooks import Warn
 from ctxport.core.manifest.dom import DomSource
 from ctxport.core.model import Source
+from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.fences import fenced
 from ctxport.core.text.links import one_line
@@ -41,7 +43,7 @@ _LATER_LINE = Regex(r"\n(?=[^\n])")
 class Converter:
     """Numbered citations count in `sources`."""
 
-    def __init__(self, dom: DomSource, typed: bool, warn: Callable[[str], None], unrolled: Unrolled) -> None:
+    def __init__(self, dom: DomSource, typed: bool, warn: Warn, unrolled: Unrolled) -> None:
         self.dom = dom
         self.unrolled = unrolled
         self.sources: list[Source] = []
@@ -205,15 +207,13 @@ class Converter:
     def _fence(self, block: Element) -> str:
         code, is_whole = code_of(block, self.dom, self.unrolled)
         if not is_whole:
-            self._warn(
-                "Part of a code block is missing, because the page draws only some of it. Use its own copy button."
-            )
+            self._warn(notice("code_cut"))
         return fenced(code, language_of(block, self.dom)) + ("" if is_whole else "\n\n[Not copied: part of this code]")
 
     def _add_formula(self, node: Element, flow: Flow) -> None:
         tex = tex_of(node, self.dom)
         if not tex:
-            self._warn("A formula is copied as it is drawn, because the page does not hold its source.")
+            self._warn(notice("formula_as_drawn"))
             flow.add_text((node.querySelector(".katex-html") or node).textContent, False)
         elif is_displayed(node) and node.closest("td, th") is None:
             flow.add_block(f"$$\n{tex}\n$$")
@@ -223,7 +223,7 @@ class Converter:
     def _add_media(self, node: Element, flow: Flow) -> None:
         if node.localName != "svg" or node.querySelector("text, foreignObject"):  # any other is an icon
             kind = MEDIA[node.localName]
-            self._warn(f"A placeholder stands for content that could not be read: {kind}.")
+            self._warn(notice("placeholder", kind))
             flow.add_block(f"[Not copied: {kind}]")
 
     def _list(self, node: Element) -> str:

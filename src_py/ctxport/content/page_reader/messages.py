@@ -1,32 +1,42 @@
 """Find the messages in a document, and read each."""
 
-from collections.abc import Callable
-
 from ctxport.browser.dom import Document, Element
 from ctxport.browser.window import new, win
 from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.copy_run import shortened
 from ctxport.content.departures import message_selector
-from ctxport.content.page_reader.documents import LONGEST_NAME, attachment_of, document_of, sources_in, with_document
+from ctxport.content.page_reader.documents import (
+    LONGEST_NAME,
+    attachment_of,
+    document_of,
+    placeholder_for,
+    sources_in,
+    with_document,
+)
 from ctxport.content.page_reader.editors import Unrolled
 from ctxport.content.page_reader.markdown import MEDIA, Converter, card_selector
 from ctxport.content.page_reader.nodes import find_all, first_words, fits, follows, is_left_out, outermost, words_of
 from ctxport.content.page_reader.pictures import is_icon, is_layer
+from ctxport.core.hooks import Warn
 from ctxport.core.manifest.conditions import first_capture, pattern
 from ctxport.core.manifest.dom import DomRole, DomSource
 from ctxport.core.manifest.paths import time_at
 from ctxport.core.model import Message, Part, Role, Source, text_part, unknown_part
+from ctxport.core.notices import notice
 from ctxport.core.text.citations import note_citations
 from ctxport.core.text.links import literal, one_line
 
 
 class MessageReader:
-    def __init__(self, dom: DomSource, document: Document, warn: Callable[[str], None]) -> None:
+    def __init__(self, dom: DomSource, document: Document, warn: Warn) -> None:
         self.dom = dom
         self._document = document
         self._warn = warn
         self._selector = message_selector(dom)
         self._panel_selector = dom["documents"].get("panel_selector") if "documents" in dom else None
         self.unrolled: Unrolled = new(win.WeakMap)
+        self.card_titles: dict[str, str] = {}
+        """Of the documents that only a card was found of, by the name of each one's placeholder."""
 
     def elements(self) -> list[Element]:
         """Those that hold something: a list that unmounts messages may keep their empty shells."""
@@ -64,7 +74,7 @@ class MessageReader:
     def gaps(self) -> list[str]:
         """The text of each place where messages are not loaded."""
         selector = ", ".join([gap["selector"] for gap in self.dom.get("gaps", [])])
-        return [words_of(node)[:LONGEST_NAME] for node in outermost(find_all(self._document, selector))]
+        return [shortened(words_of(node), LONGEST_NAME) for node in outermost(find_all(self._document, selector))]
 
     def read(self, element: Element) -> Message:
         role = self.role_of(element)
@@ -83,7 +93,7 @@ class MessageReader:
         if fits(element, unfinished) or find_all(element, unfinished):
             message["unfinished"] = True
         if find_all(element, self.dom.get("cut_selector")):
-            self._warn("The page shows only the start of some content. Expand it in the page to get all of it.")
+            self._warn(notice("collapsed"))
         return message
 
     def _is_there(self, node: Element) -> bool:
@@ -169,10 +179,18 @@ class MessageReader:
         if fits(piece, self.dom.get("attachment_selector")):
             return attachment_of(piece, self._warn)
         if fits(piece, card_selector(self.dom)):
-            return document_of(piece, self._converter(False, piece))
+            return self._card(piece)
         if piece.localName in MEDIA:
             return unknown_part(MEDIA[piece.localName])
         return {"type": "image", "text": piece.getAttribute("alt") or ""}
+
+    def _card(self, card: Element) -> Part:
+        document = document_of(card, self._converter(False, card))
+        if document["text"]:
+            return document
+        placeholder = placeholder_for(document)
+        self.card_titles[placeholder["name"]] = document["name"]
+        return placeholder
 
     def _preface(self, element: Element, converter: Converter) -> list[Part]:
         thread = self.dom["thread"]

@@ -3,7 +3,6 @@
 from ctxport.browser.javascript import Promise
 from ctxport.browser.window import deferred, delay, now, win
 from ctxport.content.departures import SETTLING_MS, departures_of
-from ctxport.content.page_reader.documents import absent_documents
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.scroll_through import ScrollThrough, is_at
 from ctxport.core.adapter import ManifestAdapter
@@ -11,16 +10,10 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation, Message
+from ctxport.core.notices import Notice, notice
 
 _MOST_PASSES = 2
 _POLL_MS = 100
-_REASONS = {
-    "changed": "{site} has changed how it answers",
-    "no_id_yet": "{site} gives this chat no id",
-    "not_found": "{site}'s API does not have this chat",
-    "partial": "{site} gave only part of the conversation",
-}
-_FROM_PAGE = "Read from the page, because {reason}. The copy may be partial: it lacks what the page does not show."
 _last_in_line: list[Promise[None]] = []
 
 
@@ -42,7 +35,7 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
     departures = departures_of(adapter.manifest)
     for _ in range(_MOST_PASSES):
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
-        ctx.warn(_FROM_PAGE.replace("{reason}", _REASONS[reason].replace("{site}", adapter.name)))
+        ctx.warn(notice(f"from_page_{reason}", adapter.name))
         reader = MessageReader(manifest["dom"], win.document, ctx.warn)
         await _until_drawn(adapter, reader, url, job)
         if departures.shows_previous_chat() and reason != "partial":  # there, the API's part is still right
@@ -70,6 +63,7 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
             "model": "",
             "messages": messages,
             "warnings": ctx.warnings,
+            "notices": ctx.notices,
             "source_type": "extension-current",
             "adapter_id": manifest["id"],
             "adapter_version": manifest["version"],
@@ -91,24 +85,24 @@ async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str
         await delay(_POLL_MS)
 
 
-def _doubts(scroll: ScrollThrough, reader: MessageReader, messages: list[Message]) -> list[str]:
+def _doubts(scroll: ScrollThrough, reader: MessageReader, messages: list[Message]) -> list[Notice]:
     """The signs that something is missing."""
-    doubts = [f"Part of the thread is not loaded, and is missing: {gap}" for gap in reader.gaps()]
+    doubts = [notice("gap_not_loaded", gap) for gap in reader.gaps()]
     roles = [message["role"] for message in messages]
     if not scroll.finished:
-        doubts.append("Scrolling stopped before the whole conversation had loaded, so messages may be missing.")
+        doubts.append(notice("scroll_stopped"))
     if scroll.transcript.has_gap:
-        doubts.append("The page skipped while it was scrolled, so messages in the middle may be missing.")
+        doubts.append(notice("scroll_skipped"))
     if roles[0] != "user":
-        doubts.append("The copy starts with a reply, so earlier messages or the prompts may be missing.")
+        doubts.append(notice("starts_with_reply"))
     if "assistant" in reader.dom and "assistant" not in roles:
-        doubts.append("No reply was found in the page.")
+        doubts.append(notice("no_reply"))
     if any(message.get("unfinished") for message in messages):
-        doubts.append("A reply is unfinished: it was still being written, or was stopped.")
-    absent = absent_documents(messages)
-    if absent:
-        titles = ", ".join(list({title: title for title in absent}.values()))
-        doubts.append(f"The page holds only the card of {titles}. To copy a document, open its text beside the chat.")
-    if len([part for message in messages for part in message["parts"] if part["type"] == "unknown"]) > len(absent):
-        doubts.append("A placeholder stands for content that could not be read.")
+        doubts.append(notice("unfinished"))
+    unread = {part["name"]: True for message in messages for part in message["parts"] if part["type"] == "unknown"}
+    titles = [f"“{reader.card_titles[name]}”" for name in unread if name in reader.card_titles]
+    if titles:
+        doubts.append(notice("card_only", ", ".join(titles)))
+    if len(unread) > len(titles):
+        doubts.append(notice("placeholders"))
     return doubts
