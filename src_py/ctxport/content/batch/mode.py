@@ -8,6 +8,7 @@ from ctxport.browser.i18n import t
 from ctxport.browser.javascript import Promise
 from ctxport.browser.messaging import failure_of, is_orphaned
 from ctxport.browser.window import detach, listen, new, win
+from ctxport.content.batch.checkbox_slots import CheckboxSlots
 from ctxport.content.batch.selection import Row, Selection
 from ctxport.content.controls.buttons import menu_button
 from ctxport.content.controls.sidebar import Sidebar
@@ -81,7 +82,8 @@ class Batch:
         self._wants_focus = first["id"] if first else ""
         self._first_link = link
         self._refresh()
-        self._page.injector.inject_batch_checkboxes(self._paint)
+        injector = self._page.injector
+        injector.inject_batch_checkboxes(lambda: CheckboxSlots(self._sidebar, injector.shadow_roots, self._paint))
 
     def close(self) -> None:
         focused = win.document.activeElement

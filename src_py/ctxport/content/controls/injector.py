@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ctxport.browser.dom import ShadowRoot
 from ctxport.browser.window import new, win
-from ctxport.content.batch.checkbox_slots import CheckboxSlots, Paint
+from ctxport.content.batch.checkbox_slots import CheckboxSlots
 from ctxport.content.controls.header_slot import HeaderSlot
 from ctxport.content.controls.hover_slot import HoverSlot
 from ctxport.content.controls.shadow_roots import HOST_TAG, ShadowRoots
@@ -14,7 +14,7 @@ from ctxport.core.manifest.conditions import shows_conversation
 
 
 class ManifestInjector:
-    """Each `inject_` method takes a function that fills a shadow root."""
+    """A `render` fills a shadow root."""
 
     def __init__(self, manifest: AdapterManifest) -> None:
         self._manifest = manifest
@@ -42,9 +42,9 @@ class ManifestInjector:
             self.hover = HoverSlot(self._manifest["injection"], self.sidebar, root.host, self.signal)
             render(root, self.hover)
 
-    def inject_batch_checkboxes(self, paint: Paint) -> None:
-        if self.sidebar and self.checkboxes is None:
-            self.checkboxes = CheckboxSlots(self.sidebar, self.shadow_roots, paint)
+    def inject_batch_checkboxes(self, make: Callable[[], CheckboxSlots]) -> None:
+        """Batch mode makes them, so that their code loads with it and not with every page."""
+        self.checkboxes = self.checkboxes or make()
 
     def remove_batch_checkboxes(self) -> None:
         if self.checkboxes:
