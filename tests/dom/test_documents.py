@@ -66,7 +66,8 @@ def test_a_report_keeps_its_sources_and_citations(read):
     panel = f'<h6>Tide notes</h6><p class="text">Two a day {cite(1)} {cite(3)}. Or one{cite(9)}.</p>'
     [reply] = replies(read, CARD, panel=f'{panel}<div class="used">{links}</div>')
     cited = "Two a day ([a.example](https://a.example/), [b.example](https://b.example/)). Or one."
-    assert reply["parts"] == [document(cited)]
+    citation = {"start": 9, "end": 76, "urls": ["https://a.example/", "https://b.example/"]}
+    assert reply["parts"] == [document(cited) | {"citations": [citation]}]
     assert reply["sources"] == [{"title": f"On {name}", "url": f"https://{name}.example/"} for name in "ab"]
 
 

@@ -53,7 +53,7 @@ def test_what_a_saved_page_gives(read, corpus, name):
     if not (corpus / name).exists():
         pytest.skip(f"the corpus has no {name}")
     found = read_saved(read, corpus / name)
-    blank = dict.fromkeys(["source", "url", "model", "created", "updated"], "")
+    blank = dict.fromkeys(["id", "source", "url", "model", "created", "updated"], "")
     copy = render(blank | found, {"front_matter": False}, "")["text"]
     assert len(found["messages"]) == count
     assert {"only the start" in warning for warning in found["warnings"]} == ({True} if "attachment" in name else set())

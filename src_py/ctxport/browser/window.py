@@ -36,8 +36,8 @@ def is_mac() -> bool:
 
 
 def detach(work: Awaitable[object]) -> None:
-    """Let a coroutine run on its own. If it fails, the console says why."""
-    cast(Any, work).catch(lambda error: win.console.warn("CtxPort:", str(error)))
+    """Let a coroutine run on its own. If it fails, the console says why, unless the extension has merely gone."""
+    cast(Any, work).catch(lambda error: error.kind == "reload_needed" or win.console.warn("CtxPort:", str(error)))
 
 
 @overload

@@ -53,7 +53,7 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
         messages = reader.completed(messages)
         for doubt in _doubts(scroll, reader, messages):
             ctx.warn(doubt)
-        return {
+        conversation: Conversation = {
             "id": ctx.conversation_id,
             "source": manifest["provider"],
             "url": url,
@@ -68,6 +68,7 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
             "adapter_id": manifest["id"],
             "adapter_version": manifest["version"],
         }
+        return adapter.placed(conversation)
     return None
 
 
