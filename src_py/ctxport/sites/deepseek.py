@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from ctxport.core.hooks import AdapterHooks, HookContext
+from ctxport.core.hooks import AdapterHooks, Content, HookContext
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.manifest.rules import PartRule
-from ctxport.core.runtime.boundary import Match, Regex
+from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
+from ctxport.core.reading.markup import with_citations
+from ctxport.core.runtime.boundary import Match, Regex, field
 from ctxport.core.text.fences import outside_code
+from ctxport.core.text.links import host_of
+from ctxport.core.text.maths import dollar_maths
+from ctxport.core.text.prose import prose_in, unknown_block
 from ctxport.core.themes import theme_of
 
 _HOME = "https://chat.deepseek.com"
@@ -16,46 +20,12 @@ _DATA = "data.biz_data."
 _SESSION = _DATA + "chat_session."
 _ROWS = _DATA + "chat_sessions"
 _FILES = "https://files.deepseeksvc.com/api{path:raw}"
-_REFERENCE = Regex(r"\[reference:(\d+)\]")
-
-_TEXT: PartRule = {"type": "text", "text": "content"}
-_RESULT: PartRule = {"type": "source", "name": "title", "url": "url", "key": "cite_index"}
-_UPLOAD: PartRule = {
-    "name": "file_name",
-    "type": "attachment",
-    "file": {"route": "document", "variables": {"path": "signed_path"}},
-}
-_IMAGE: PartRule = {
-    "name": "file_name",
-    "type": "image",
-    "file": {"route": "image", "variables": {"path": "signed_path"}},
-}
-_UPLOADS: PartRule = {
-    "each": "files",
-    "parts": [_IMAGE | {"when": {"field": "is_image", "equals": True}, "otherwise": [_UPLOAD]}],
-}
-_FRAGMENTS: dict[str, list[PartRule]] = {
-    "REQUEST": [_TEXT],
-    "RESPONSE": [_TEXT],
-    "TEMPLATE_RESPONSE": [_TEXT],
-    "THINK": [{"type": "thinking", "text": "content"}],
-    "FILE": [_UPLOADS],
-    "SEARCH": [_RESULT | {"each": "results"}],
-    "TOOL_SEARCH": [
-        {"type": "tool_call", "label": "Search", "text": "queries.*.query", "separator": "\n"},
-        _RESULT | {"each": "results"},
-    ],
-    "TOOL_OPEN": [{"type": "source", "name": "result.title", "url": "result.url", "key": "cited_as"}],
-    "TOOL_FIND": [{"type": "tool_call", "label": "Find in page", "text": "content"}],
-    "READ_LINK": [{"type": "tool_call", "label": "Read link", "text": "content"}],
-    "TIP": [],
-}
-_FLAT: list[PartRule] = [
-    _UPLOADS,
-    {"type": "thinking", "text": "thinking_content"},
-    _TEXT,
-    _RESULT | {"each": "search_results"},
-]
+_CITATION = r"\[citation:([\w-]+)\]"
+_REFERENCE = r"\[reference:(\d+)\]"
+_ANY_REFERENCE = Regex(_REFERENCE)
+_TEXTS = ("REQUEST", "RESPONSE", "TEMPLATE_RESPONSE")
+_TOOLS = {"TOOL_SEARCH": "Search", "TOOL_FIND": "Find in page", "READ_LINK": "Read link"}
+_WITHOUT_PARTS = ("SEARCH", "TOOL_OPEN", "TIP")
 
 MANIFEST: AdapterManifest = {
     "id": "deepseek",
@@ -113,9 +83,6 @@ MANIFEST: AdapterManifest = {
             "message_model_path": "model",
         },
         "tree": {"id_path": "message_id", "parent_path": "parent_id", "leaf_path": _SESSION + "current_message_id"},
-        "parts": [{"each": "fragments", "kind_path": "type", "kinds": _FRAGMENTS, "otherwise": _FLAT}],
-        "markup": {"citation_pattern": r"\[citation:([\w-]+)\]"},
-        "unfinished_when": [{"field": "status", "differs_from": "FINISHED"}],
     },
     "lists": [
         {
@@ -174,22 +141,104 @@ MANIFEST: AdapterManifest = {
 }
 
 
-def _references_as_citations(raw: Any, ctx: HookContext) -> Any:
+def _read_message(raw: Any, ctx: HookContext) -> Content:
+    is_reply = text_at(raw, "role") == "ASSISTANT"
+    parts, sources = _read(list_at(raw, "fragments"), is_reply)
+    parts += _unless_a_list(raw, "fragments")
+    if not parts and not sources:
+        parts, sources = _read(_flat(raw), is_reply)
+    is_unfinished = is_reply and field(raw, "status") not in (None, "FINISHED")
+    if not is_unfinished and all(part["type"] in ("thinking", "tool_call") for part in parts):
+        parts.append(unknown_part(NO_TEXT))
+    return {"parts": parts, "sources": sources, "unfinished": is_unfinished}
+
+
+def _read(fragments: list[Any], is_reply: bool) -> tuple[list[Part], list[Source]]:
+    results = [result for fragment in fragments for result in _results(fragment)]
+    cited = {text_at(result, "cite_index"): _source(result) for result in reversed(results)}
+    parts: list[Part] = []
+    for fragment in fragments:
+        if text_at(fragment, "type") in _TEXTS and is_reply:
+            text = _with_references(_content(fragment), fragment, fragments)
+            parts.append(text_part(dollar_maths(with_citations(text, _CITATION, cited))))
+        else:
+            parts += _parts(fragment) + _unless_a_list(fragment, "files") + _unless_a_list(fragment, "results")
+    kept = [part for part in parts if part["text"].strip() or part["type"] not in ("text", "thinking")]
+    return kept, [_source(result) for result in results]
+
+
+def _flat(raw: Any) -> list[Any]:
+    """The older layout has the same things in fields of the message."""
+    return [
+        {"type": "FILE", "files": field(raw, "files")},
+        {"type": "THINK", "content": field(raw, "thinking_content")},
+        {"type": "RESPONSE", "content": field(raw, "content")},
+        {"type": "SEARCH", "results": field(raw, "search_results")},
+    ]
+
+
+def _parts(fragment: Any) -> list[Part]:
+    kind = text_at(fragment, "type")
+    text = _content(fragment)
+    if kind in _TEXTS or kind == "THINK":
+        return [{"type": "thinking" if kind == "THINK" else "text", "text": text}]
+    if kind == "FILE":
+        return [_upload(file) for file in list_at(fragment, "files")]
+    if kind in _TOOLS:
+        queries = [text_at(query, "query") for query in list_at(fragment, "queries")]
+        return [
+            {"type": "tool_call", "text": "\n".join(queries) if kind == "TOOL_SEARCH" else text, "name": _TOOLS[kind]}
+        ]
+    return [] if kind in _WITHOUT_PARTS else [unknown_block(kind or "a part of no known kind", fragment)]
+
+
+def _content(fragment: Any) -> str:
+    """Should it become more than a string, its words are kept."""
+    return text_at(fragment, "content") or prose_in(field(fragment, "content"))
+
+
+def _upload(file: Any) -> Part:
+    is_image = field(file, "is_image") is True
+    part: Part = {"type": "image" if is_image else "attachment", "text": ""}
+    if text_at(file, "file_name"):
+        part["name"] = text_at(file, "file_name")
+    if text_at(file, "signed_path"):
+        part["file"] = {
+            "route": "image" if is_image else "document",
+            "variables": {"path": text_at(file, "signed_path")},
+        }
+    return part
+
+
+def _results(fragment: Any) -> list[Any]:
+    found = [field(fragment, "result")] if field(fragment, "type") == "TOOL_OPEN" else list_at(fragment, "results")
+    return [result for result in found if text_at(result, "title") or host_of(text_at(result, "url"))]
+
+
+def _source(result: Any) -> Source:
+    url = text_at(result, "url")
+    return {"title": text_at(result, "title"), "url": url if host_of(url) else ""}
+
+
+def _with_references(text: str, answer: Any, fragments: list[Any]) -> str:
     """`[reference:N]` counts into the answer's list of fragments. Only a page that was opened has one address."""
-    fragments = list_at(raw, "fragments")
-    if not list_at(fragments, "*.references.*"):
-        return None
+    targets = {str(at): text_at(one, "id") for at, one in enumerate(list_at(answer, "references"))}
+    opened = {text_at(one, "id"): _source(one["result"]) for one in fragments if text_at(one, "result.url")}
+    pages = {number: opened[target] for number, target in targets.items() if target in opened}
 
-    def prepared(fragment: Any) -> Any:
-        def cite(mark: Match) -> str:
-            target = text_at(fragment, f"references.{mark.groups[1]}.id")
-            opened = [one for one in fragments if text_at(one, "id") == target and text_at(one, "result.url")]
-            return f"[citation:page-{target}]" if opened else "" if target else mark.groups[0]
+    def unless_a_search(mark: Match) -> str:
+        return "" if targets.get(mark.groups[1]) and mark.groups[1] not in pages else mark.groups[0]
 
-        content = outside_code(text_at(fragment, "content"), lambda prose: _REFERENCE.sub(prose, cite))
-        return fragment | {"content": content, "cited_as": "page-" + text_at(fragment, "id")}
-
-    return raw | {"fragments": [prepared(fragment) for fragment in fragments]}
+    if not targets:
+        return text
+    return with_citations(
+        outside_code(text, lambda prose: _ANY_REFERENCE.sub(prose, unless_a_search)), _REFERENCE, pages
+    )
 
 
-HOOKS: AdapterHooks = {"prepare_message": _references_as_citations}
+def _unless_a_list(owner: Any, key: str) -> list[Part]:
+    found = field(owner, key)
+    return [] if found is None or isinstance(found, list) else [unknown_block(f"`{key}`, which is not a list", found)]
+
+
+HOOKS: AdapterHooks = {"extract_message_text": _read_message}
