@@ -104,7 +104,6 @@ class ManifestAdapter:
         ctx = self._context(url, "")
         paging = self.manifest["endpoint"].get("paging")
         if paging and "cursor_path" in paging and next_cursor(paging, reply, None, 0) is not None:
-            ctx.partial = True
             ctx.warn(notice("one_page_only"))
         conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, "file")
         warn_of_missing_texts(self.manifest, conversation, ctx)

@@ -49,7 +49,6 @@ async def _read(
         role_field = manifest["parsing"]["role"]["field"]
         raws = [raw | {role_field: role} for raw in raws for role in ("user", "assistant")]
     if any_holds(content.get("partial_when", []), reply):
-        ctx.partial = True
         ctx.warn(notice("partial"))
     messages = await _read_messages(manifest, hooks, raws, ctx)
     if manifest["parsing"].get("name_models"):

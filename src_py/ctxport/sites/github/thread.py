@@ -38,7 +38,6 @@ def as_thread(reply: Any, ctx: HookContext) -> Transformed:
 def _from_data(issue: Any, reply: Any, ctx: HookContext) -> list[Any]:
     timeline = Timeline(issue, reply["more"])
     if timeline.missing():
-        ctx.partial = True
         code = "issue_cut_short_by" if timeline.total else "issue_cut_short"
         ctx.warn(notice(code, "GitHub", timeline.missing(), timeline.total))
     return [_message(node) for node in [issue | {"body": issue["body"] or ""}] + timeline.comments()]
@@ -60,7 +59,6 @@ def _from_html(reply: Any, ctx: HookContext) -> list[Any]:
     for warning in reply["warnings"]:
         ctx.warn(warning)
     for gap in reply["gaps"]:
-        ctx.partial = True
         ctx.warn(notice("gap_not_fetched", gap))
     for message in reply["messages"]:
         if message["parts"][0]["text"] == "reviewed":  # a review's heading, where it has no verdict
@@ -68,7 +66,6 @@ def _from_html(reply: Any, ctx: HookContext) -> list[Any]:
     messages = [message for message in reply["messages"] if message["parts"]]
     stated = sum(int(found.groups[1].replace(",", "")) for found in _COUNT.find_all(text_at(reply, "texts.count.0")))
     if stated >= len(messages) > 0:  # the opening post is not counted
-        ctx.partial = True
         ctx.warn(notice("comments_missing", stated - len(messages) + 1, stated))
     return messages
 

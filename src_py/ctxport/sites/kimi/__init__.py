@@ -141,7 +141,6 @@ def _check_reply(reply: Any, ctx: HookContext) -> Transformed | None:
         return {"data": {}}  # the chat has been written to, so its messages must be elsewhere
     ids = {as_text(key) for key in list_at(messages, "*.id")}
     if any(as_text(child) not in ids for child in list_at(messages, "*.childrenMessageIds.*")):
-        ctx.partial = True
         ctx.warn(notice("named_but_absent"))
     return None
 
