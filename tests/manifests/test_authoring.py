@@ -10,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ctxport import locations
+from ctxport.core import hook_tools
 from ctxport.desktop.cli import make_app
 from ctxport.toolchain import reference
 
@@ -98,3 +99,10 @@ def test_a_stale_table_is_found_and_only_it_is_rewritten(checkout):
 
 def test_every_field_is_explained_or_leads_to_a_table():
     assert [line for line in reference.fields().splitlines() if line.endswith("|  |") and "](#" not in line] == []
+
+
+def test_the_helpers_that_are_offered_are_those_that_are_documented():
+    page = (CHECKOUT / "docs/manifest-reference.md").read_text(encoding="utf-8")
+    rows = page.partition("### Helpers")[2].partition("\n## ")[0].splitlines()
+    documented = {name for row in rows if row.startswith("|") for name in re.findall(r"`(\w+)", row.split("|")[1])}
+    assert documented == {name for name in vars(hook_tools) if not name.startswith("_")}

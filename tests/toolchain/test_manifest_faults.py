@@ -4,6 +4,7 @@ import uuid
 import pytest
 
 from core.example import MANIFEST, manifest
+from ctxport.core.adapter import ManifestAdapter
 from ctxport.toolchain.problems import BuildError
 from ctxport.toolchain.sites import load_site_modules
 
@@ -41,6 +42,12 @@ def test_a_manifest_with_the_base_fields_alone_is_valid(load):
         ({"endpoint__body_template": {}}, "endpoint.body_template", "POST"),
         ({"auth": {"method": "bearer-from-api", "token_path": "t"}}, "auth.session_endpoint", "add it"),
         ({"auth": {"method": "password"}}, "auth.method", "cookie-session"),
+        ({"filters": {"skip_when": [{"field": "hidden"}]}}, "filters.skip_when.0", "has no test"),
+        ({"errors": [{"when": {"field": "code"}, "kind": "changed"}]}, "errors.0.when", "add one of equals, "),
+        ({"parsing__parts": [{"type": "text", "unless": {"field": "a"}}]}, "parsing.parts.0.unless", "has no test"),
+        ({"variables": {"a": [{"cookie": "a", "where_all": [{"field": ""}]}]}}, "variables.a.0.where_all.0", "no test"),
+        ({"account": {"id_templates": ["{user}"]}}, "account.id_templates", "nothing fills {user}"),
+        ({"variables": {"user": [{"claims": True}]}}, "variables.user.0.claims", "bearer-from-storage"),
         ({"theme": {}}, "theme.light", "add it"),
     ],
 )
@@ -55,3 +62,24 @@ def test_a_fault_names_the_file_the_field_and_the_fix(load, changes, field, fix)
 def test_a_duplicate_id_names_both_files(load):
     with pytest.raises(BuildError, match=r"site1\.py: id: 'example-ext' is a duplicate of the one in .*site0\.py"):
         load(MANIFEST, manifest(provider="other"))
+
+
+@pytest.mark.parametrize(
+    ("permission", "claimed", "others"),
+    [
+        ("https://chat.example/*", ["chat.example", "chat.example/a?b"], ["chatxexample/", "chat.example.org/"]),
+        ("https://chat.example/app/*", ["chat.example/app", "chat.example/app/c/1"], ["chat.example/apple"]),
+        (
+            "https://*.chat.example/*",
+            ["chat.example/", "a.b.chat.example/"],
+            ["mychat.example/", "a.org/.chat.example/"],
+        ),
+    ],
+)
+def test_the_provider_and_the_pages_follow_from_the_id_and_the_permissions(load, permission, claimed, others):
+    bare = manifest(urls__host_permissions=[permission])
+    del bare["provider"], bare["urls"]["host_patterns"]
+    [entry] = load(bare).values()
+    adapter = ManifestAdapter(bare)
+    assert (entry["manifest"], adapter.manifest["provider"]) == (adapter.manifest, "example-ext")
+    assert [page for page in claimed + others if adapter.is_host("https://" + page)] == claimed

@@ -2,16 +2,28 @@
 
 from typing import Any
 
-from ctxport.core.hooks import AdapterHooks, Content, HookContext
+from ctxport.core.hook_tools import (
+    NO_TEXT,
+    AdapterHooks,
+    Content,
+    HookContext,
+    Match,
+    Part,
+    Regex,
+    Source,
+    dollar_maths,
+    field,
+    host_of,
+    list_at,
+    outside_code,
+    prose_in,
+    text_at,
+    text_part,
+    unknown_block,
+    unknown_part,
+    with_citations,
+)
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.reading.markup import with_citations
-from ctxport.core.runtime.boundary import Match, Regex, field
-from ctxport.core.text.fences import outside_code
-from ctxport.core.text.links import host_of
-from ctxport.core.text.maths import dollar_maths
-from ctxport.core.text.prose import prose_in, unknown_block
 from ctxport.core.themes import theme_of
 
 _HOME = "https://chat.deepseek.com"

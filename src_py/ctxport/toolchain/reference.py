@@ -23,6 +23,7 @@ _OFFERED: list[Callable[..., Any]] = [
     ManifestAdapter.can_handle,
     ManifestAdapter.parse,
     ManifestAdapter.fetch_by_id,
+    ManifestAdapter.identify,
     registry.register_manifest_adapter,
     registry.register_manifest_adapters,
     registry.register_adapter,

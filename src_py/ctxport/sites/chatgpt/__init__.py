@@ -1,8 +1,7 @@
 """ChatGPT."""
 
-from ctxport.core.hooks import AdapterHooks, HookContext, Variables
+from ctxport.core.hook_tools import AdapterHooks, HookContext, Variables, first_capture
 from ctxport.core.manifest import AdapterManifest, Endpoint, Paging, ProjectPaths, Rows
-from ctxport.core.manifest.conditions import first_capture
 from ctxport.sites.chatgpt.content import finish, read_message
 from ctxport.sites.chatgpt.dom import DOM
 from ctxport.sites.chatgpt.tree import ROOT, as_tree

@@ -2,11 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import text_at
-from ctxport.core.model import text_part
-from ctxport.core.runtime.boundary import Regex, field, parse_json
-from ctxport.core.text.prose import unknown_block
+from ctxport.core.hook_tools import Content, HookContext, Regex, field, parse_json, text_at, text_part, unknown_block
 from ctxport.sites.chatgpt.parts import read_parts
 from ctxport.sites.chatgpt.tools import body_text
 

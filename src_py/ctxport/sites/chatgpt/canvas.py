@@ -4,12 +4,9 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import is_number, list_at, text_at
-from ctxport.core.model import Part
+from ctxport.core.hook_tools import HookContext, Part, Regex, field, is_number, list_at, parse_json, text_at, to_json
 from ctxport.core.notices import notice
 from ctxport.core.reading.documents import documents_of, note
-from ctxport.core.runtime.boundary import Regex, field, parse_json, to_json
 from ctxport.sites.chatgpt.python_regex import substitute
 from ctxport.sites.chatgpt.tools import body_text
 

@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import as_text, list_at, text_at
-from ctxport.core.model import Message, Part, text_part
-from ctxport.core.runtime.boundary import field
+from ctxport.core.hook_tools import Content, HookContext, Message, Part, as_text, field, list_at, text_at, text_part
 from ctxport.sites.chatgpt.apps import read_app
 from ctxport.sites.chatgpt.canvas import canvas_call, canvas_state, own_documents, replay_canvas
 from ctxport.sites.chatgpt.files import uploads

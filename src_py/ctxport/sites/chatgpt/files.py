@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import Part, PartType
-from ctxport.core.runtime.boundary import Regex, decode_component, field
+from ctxport.core.hook_tools import Part, Regex, decode_component, field, list_at, text_at
+from ctxport.core.model import PartType
 
 _POINTER = Regex(r"^(?:sediment|file-service)://([^?]+)")
 _SANDBOX_LINK = Regex(r"\]\(<?sandbox:(/(?:[^()<>\n]|\([^()\n]*\))+)>?\)")

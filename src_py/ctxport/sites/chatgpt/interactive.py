@@ -2,12 +2,23 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
-from ctxport.core.model import Part
-from ctxport.core.runtime.boundary import Match, Regex, field, parse_json, to_json
-from ctxport.core.text.fences import fenced, without_blocks, without_code
-from ctxport.core.text.links import link_target, literal, one_line
-from ctxport.core.text.prose import prose_in
+from ctxport.core.hook_tools import (
+    Match,
+    Part,
+    Regex,
+    as_text,
+    fenced,
+    field,
+    get_by_path,
+    list_at,
+    literal,
+    parse_json,
+    prose_in,
+    text_at,
+    to_json,
+)
+from ctxport.core.text.fences import without_blocks, without_code
+from ctxport.core.text.links import link_target, one_line
 from ctxport.sites.chatgpt.markers import block
 from ctxport.sites.chatgpt.references import marker, results_of
 

@@ -2,13 +2,22 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import Source
-from ctxport.core.runtime.boundary import Match, Regex, field, parse_json
-from ctxport.core.text.citations import citation
+from ctxport.core.hook_tools import (
+    HookContext,
+    Match,
+    Regex,
+    Source,
+    citation,
+    field,
+    link,
+    link_list,
+    list_at,
+    literal,
+    parse_json,
+    text_at,
+)
 from ctxport.core.text.fences import outside_blocks
-from ctxport.core.text.links import link, link_list, link_target, literal, one_line
+from ctxport.core.text.links import link_target, one_line
 from ctxport.sites.chatgpt.references import LEFT_OVER, References, name_of
 from ctxport.sites.chatgpt.sources import add_sources, pages_of, web_pages
 from ctxport.sites.chatgpt.widgets import not_copied, widget

@@ -2,11 +2,17 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import as_text, text_at
-from ctxport.core.model import Part, Source, text_part, unknown_part
-from ctxport.core.runtime.boundary import field
-from ctxport.core.text.prose import unknown_block
+from ctxport.core.hook_tools import (
+    HookContext,
+    Part,
+    Source,
+    as_text,
+    field,
+    text_at,
+    text_part,
+    unknown_block,
+    unknown_part,
+)
 from ctxport.sites.chatgpt.files import image_part
 from ctxport.sites.chatgpt.prose import reply_parts
 from ctxport.sites.chatgpt.tools import body_text, unknown_content

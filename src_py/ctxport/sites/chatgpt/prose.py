@@ -2,12 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import text_at
-from ctxport.core.model import Part, Source, text_part
-from ctxport.core.runtime.boundary import Match, Regex, field
+from ctxport.core.hook_tools import HookContext, Match, Part, Regex, Source, dollar_maths, field, text_at, text_part
 from ctxport.core.text.fences import outside_blocks, with_line_end
-from ctxport.core.text.maths import dollar_maths
 from ctxport.sites.chatgpt.files import handed_over, sandbox_files
 from ctxport.sites.chatgpt.interactive import attributes_of, computed_parts, is_interactive, static_text
 from ctxport.sites.chatgpt.markers import resolve_markers

@@ -1,6 +1,6 @@
 """Canvas edits are Python's `re.sub` with DOTALL. This gives them that meaning on a JavaScript regex."""
 
-from ctxport.core.runtime.boundary import Match, Regex
+from ctxport.core.hook_tools import Match, Regex
 
 _LEADING_FLAGS = Regex(r"^\(\?([ims]+)\)")
 _TOKEN = Regex(r"\\[\s\S]|\[\^?\]?(?:\\[\s\S]|[^\]\\])*\]?|\(\?P<\w+>|\(\?[:=!]|\(\?<[=!]|\(\??|\{,|[*+?]\+|\$")

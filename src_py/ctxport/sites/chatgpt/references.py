@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import get_by_path, list_at, text_at
-from ctxport.core.runtime.boundary import field
+from ctxport.core.hook_tools import HookContext, field, get_by_path, list_at, text_at
 from ctxport.sites.chatgpt.sources import by_ref_id, pages_of
 
 LEFT_OVER = "left-over"

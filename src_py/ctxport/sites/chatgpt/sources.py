@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import Source
-from ctxport.core.runtime.boundary import Regex
-from ctxport.core.text.links import host_of
+from ctxport.core.hook_tools import Regex, Source, host_of, list_at, text_at
 
 # Without the site's mark and the cited passage, a page has one address however often it is cited.
 _NOISE = Regex(r"[?&]utm_source=(?:chatgpt\.com|openai)(?=#|$)|(?<=[?&])utm_source=(?:chatgpt\.com|openai)&|#?:~:.*")

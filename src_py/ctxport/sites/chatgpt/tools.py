@@ -2,11 +2,19 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import Message, Part, Source
-from ctxport.core.runtime.boundary import Regex, field, parse_json
-from ctxport.core.text.prose import prose_in, unknown_block
+from ctxport.core.hook_tools import (
+    HookContext,
+    Message,
+    Part,
+    Regex,
+    Source,
+    field,
+    list_at,
+    parse_json,
+    prose_in,
+    text_at,
+    unknown_block,
+)
 from ctxport.sites.chatgpt.files import image_part, stored_image
 from ctxport.sites.chatgpt.sources import add_sources
 

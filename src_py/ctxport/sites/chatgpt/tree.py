@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext, Transformed
-from ctxport.core.runtime.boundary import field
+from ctxport.core.hook_tools import HookContext, Transformed, field
 
 ROOT = "client-created-root"
 _LOST = {"author": {"role": "assistant"}, "content": {"content_type": "a message that the site's reply lacks"}}

@@ -2,14 +2,22 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
+from ctxport.core.hook_tools import (
+    HookContext,
+    Regex,
+    as_text,
+    dollar_maths,
+    fenced,
+    field,
+    get_by_path,
+    link,
+    list_at,
+    literal,
+    parse_json,
+    prose_in,
+    text_at,
+)
 from ctxport.core.notices import notice
-from ctxport.core.runtime.boundary import Regex, field, parse_json
-from ctxport.core.text.fences import fenced
-from ctxport.core.text.links import link, literal
-from ctxport.core.text.maths import dollar_maths
-from ctxport.core.text.prose import prose_in
 from ctxport.sites.chatgpt.sources import web_pages
 
 _FORMULA = Regex("^(?:math|learning_block$|client_defined_widget$)", "i")

@@ -1,6 +1,6 @@
 """Claude."""
 
-from ctxport.core.hooks import AdapterHooks
+from ctxport.core.hook_tools import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, Lookup, ProjectPaths, Rows
 from ctxport.sites.claude.content import finish, read_message
 from ctxport.sites.claude.dom import DOM

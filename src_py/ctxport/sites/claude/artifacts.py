@@ -2,13 +2,19 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import get_by_path, text_at
-from ctxport.core.model import Part, Source, text_part
+from ctxport.core.hook_tools import (
+    HookContext,
+    Part,
+    Regex,
+    Source,
+    dollar_maths,
+    field,
+    get_by_path,
+    text_at,
+    text_part,
+)
 from ctxport.core.notices import notice
 from ctxport.core.reading.documents import documents_of, language_of, note, replace_literally
-from ctxport.core.runtime.boundary import Regex, field
-from ctxport.core.text.maths import dollar_maths
 from ctxport.core.text.tags import split_at_tags, tagged_document
 from ctxport.sites.claude.files import base_name, sandbox_ref
 from ctxport.sites.claude.sources import cited

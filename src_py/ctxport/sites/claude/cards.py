@@ -7,9 +7,7 @@ fields only make sense together are first rearranged.
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.manifest.paths import as_text, list_at, text_at
-from ctxport.core.model import Part, text_part
-from ctxport.core.runtime.boundary import Regex, field, parse_json
+from ctxport.core.hook_tools import Part, Regex, as_text, field, list_at, parse_json, text_at, text_part
 from ctxport.sites.claude.outline import Card, joined, outline
 
 _JSON = Regex(r"^\s*[\[{]")

@@ -2,13 +2,24 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
-from ctxport.core.model import Message, Part, Source, text_part, unknown_part
+from ctxport.core.hook_tools import (
+    Content,
+    HookContext,
+    Message,
+    Part,
+    Regex,
+    Source,
+    as_text,
+    dollar_maths,
+    field,
+    get_by_path,
+    list_at,
+    text_at,
+    text_part,
+    unknown_block,
+    unknown_part,
+)
 from ctxport.core.notices import notice
-from ctxport.core.runtime.boundary import Regex, field
-from ctxport.core.text.maths import dollar_maths
-from ctxport.core.text.prose import unknown_block
 from ctxport.sites.claude.artifacts import cite_reports, split_inline
 from ctxport.sites.claude.files import UPLOAD_BLOCKS, uploads
 from ctxport.sites.claude.results import read_result

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import as_text, is_number, list_at, text_at
-from ctxport.core.model import FileRef, Part, unknown_part
-from ctxport.core.runtime.boundary import field
+from ctxport.core.hook_tools import Part, as_text, field, is_number, list_at, text_at, unknown_part
+from ctxport.core.model import FileRef
 
 UPLOAD_BLOCKS = ["image", "document"]
 _PASTE = "Pasted text"

@@ -1,6 +1,6 @@
 """What a tool's name says about it."""
 
-from ctxport.core.runtime.boundary import Regex, field
+from ctxport.core.hook_tools import Regex, field
 
 _OWN_PREFIX = Regex(r"^(?:mcp__(?:widgets|visualize|claude_ai)__|visualize:)")
 _RUNNERS = {"bash_tool": "bash", "Bash": "bash", "repl": "javascript"}

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import as_text, text_at
-from ctxport.core.runtime.boundary import Regex, field
-from ctxport.core.text.links import link, literal
+from ctxport.core.hook_tools import Regex, as_text, field, link, literal, text_at
 
 Card = dict[str, Any]
 

@@ -2,10 +2,19 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import as_text, get_by_path, list_at, text_at
-from ctxport.core.model import Part, Source, text_part
-from ctxport.core.runtime.boundary import field, parse_json, to_json
-from ctxport.core.text.links import link
+from ctxport.core.hook_tools import (
+    Part,
+    Source,
+    as_text,
+    field,
+    get_by_path,
+    link,
+    list_at,
+    parse_json,
+    text_at,
+    text_part,
+    to_json,
+)
 from ctxport.sites.claude.files import stored_file
 from ctxport.sites.claude.names import language_run_by, own_name
 from ctxport.sites.claude.sources import add_source

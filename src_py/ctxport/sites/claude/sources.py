@@ -2,11 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import is_number, list_at, text_at
-from ctxport.core.model import Source
-from ctxport.core.runtime.boundary import field, floor
-from ctxport.core.text.citations import cite_at
-from ctxport.core.text.links import host_of
+from ctxport.core.hook_tools import Source, cite_at, field, host_of, is_number, list_at, text_at
+from ctxport.core.runtime.boundary import floor
 
 
 def add_source(page: Any, sources: list[Source]) -> str:

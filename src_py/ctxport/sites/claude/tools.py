@@ -2,12 +2,21 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import as_text, list_at, text_at
-from ctxport.core.model import Part, Source, text_part, unknown_part
+from ctxport.core.hook_tools import (
+    HookContext,
+    Part,
+    Regex,
+    Source,
+    as_text,
+    field,
+    list_at,
+    text_at,
+    text_part,
+    to_json,
+    unknown_block,
+    unknown_part,
+)
 from ctxport.core.reading.documents import documents_of, note
-from ctxport.core.runtime.boundary import Regex, field, to_json
-from ctxport.core.text.prose import unknown_block
 from ctxport.sites.claude.artifacts import create_file, edit_document, read_artifact, warn_if_changed
 from ctxport.sites.claude.cards import read_card, unpacked
 from ctxport.sites.claude.files import base_name, stored_file

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
+from ctxport.core.hook_tools import AdapterHooks, HookContext, Transformed, first_capture, list_at, text_at
 from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
-from ctxport.core.manifest.conditions import first_capture
-from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.themes import theme_of
 from ctxport.sites.gemini.content import FILE_ROUTES, read_message
 from ctxport.sites.gemini.dom import DOM

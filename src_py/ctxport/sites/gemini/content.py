@@ -2,14 +2,25 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import as_text, is_number
-from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.reading.markup import first_span, trimmed, unescaped, with_citations
-from ctxport.core.runtime.boundary import Regex, floor
-from ctxport.core.text.citations import cite_at
-from ctxport.core.text.fences import outside_code
-from ctxport.core.text.links import host_of, literal
+from ctxport.core.hook_tools import (
+    NO_TEXT,
+    Content,
+    HookContext,
+    Part,
+    Regex,
+    Source,
+    as_text,
+    cite_at,
+    host_of,
+    is_number,
+    literal,
+    outside_code,
+    text_part,
+    unknown_part,
+    with_citations,
+)
+from ctxport.core.reading.markup import first_span, trimmed, unescaped
+from ctxport.core.runtime.boundary import floor
 from ctxport.sites.gemini.wire import at, list_in, text_in
 
 _IMAGE = 1

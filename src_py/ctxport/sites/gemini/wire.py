@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import as_text
-from ctxport.core.runtime.boundary import Regex, field, parse_json
+from ctxport.core.hook_tools import Regex, as_text, field, parse_json
 
 CHAT = "hNvQHb"
 LIST = "MaZiqc"

@@ -1,6 +1,6 @@
 """GitHub's issues, pull requests and discussions. The page itself is fetched, since only it carries the session."""
 
-from ctxport.core.hooks import AdapterHooks
+from ctxport.core.hook_tools import AdapterHooks
 from ctxport.core.manifest import AdapterManifest
 from ctxport.sites.github.dom import DOM
 from ctxport.sites.github.thread import THREAD, as_thread, page_of

@@ -2,13 +2,19 @@
 
 from typing import Any
 
-from ctxport.core.errors import CtxPortError
-from ctxport.core.hooks import HookContext, Transformed
-from ctxport.core.manifest.paths import get_by_path, list_at, text_at
-from ctxport.core.model import text_part, unknown_part
+from ctxport.core.hook_tools import (
+    CtxPortError,
+    HookContext,
+    Regex,
+    Transformed,
+    get_by_path,
+    list_at,
+    literal,
+    text_at,
+    text_part,
+    unknown_part,
+)
 from ctxport.core.notices import notice
-from ctxport.core.runtime.boundary import Regex
-from ctxport.core.text.links import literal
 from ctxport.sites.github.timeline import Timeline, embedded_issue
 
 THREAD = r"[\w-]+/(?!\.\.?/)[\w.-]+/(?:issues|pull|discussions)/\d+"

@@ -2,11 +2,17 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
+from ctxport.core.hook_tools import (
+    HookContext,
+    decode_component,
+    encode_component,
+    first_capture,
+    get_by_path,
+    list_at,
+    text_at,
+    to_json,
+)
 from ctxport.core.manifest import Endpoint
-from ctxport.core.manifest.conditions import first_capture
-from ctxport.core.manifest.paths import get_by_path, list_at, text_at
-from ctxport.core.runtime.boundary import decode_component, encode_component, to_json
 
 _QUERY_URL = "https://github.com/_graphql?body="
 _QUERY_HASH = "c652a4589fe3db2aa2c32d0577666ec3"  # on 2026-07-30

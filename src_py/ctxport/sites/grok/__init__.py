@@ -1,6 +1,6 @@
 """Grok, at grok.com."""
 
-from ctxport.core.hooks import AdapterHooks
+from ctxport.core.hook_tools import AdapterHooks
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.themes import theme_of
 from ctxport.sites.grok.content import read_message

@@ -2,15 +2,22 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import Part, Source, text_part
+from ctxport.core.hook_tools import (
+    HookContext,
+    Part,
+    Regex,
+    Source,
+    citation,
+    field,
+    host_of,
+    list_at,
+    parse_json,
+    text_at,
+    text_part,
+    unknown_block,
+)
 from ctxport.core.notices import notice
 from ctxport.core.reading.markup import CodeFinder, trimmed
-from ctxport.core.runtime.boundary import Regex, field, parse_json
-from ctxport.core.text.citations import citation
-from ctxport.core.text.links import host_of
-from ctxport.core.text.prose import unknown_block
 
 _CARD = Regex(
     r'<grok:render\b(?=[^<>]*\bcard_id="([^"]*)"|)[^<>]*?(?:/>|>(?:(?!<grok:render\b)[\s\S])*?</grok:render>)'

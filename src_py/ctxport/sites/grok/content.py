@@ -2,16 +2,26 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import as_text, list_at, text_at
-from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
+from ctxport.core.hook_tools import (
+    NO_TEXT,
+    Content,
+    HookContext,
+    Part,
+    Regex,
+    Source,
+    as_text,
+    dollar_maths,
+    field,
+    link_list,
+    list_at,
+    text_at,
+    text_part,
+    unknown_block,
+    unknown_part,
+)
 from ctxport.core.reading.documents import language_of
 from ctxport.core.reading.markup import trimmed
-from ctxport.core.runtime.boundary import Regex, field
 from ctxport.core.text.fences import fenced_blocks
-from ctxport.core.text.links import link_list
-from ctxport.core.text.maths import dollar_maths
-from ctxport.core.text.prose import unknown_block
 from ctxport.core.text.tags import Stretch, split_at_tags, tagged_document
 from ctxport.sites.grok.cards import Cards, asset
 

@@ -1,6 +1,6 @@
 """HuggingChat."""
 
-from ctxport.core.hooks import AdapterHooks
+from ctxport.core.hook_tools import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.themes import theme_of
 from ctxport.sites.huggingchat.content import read_message

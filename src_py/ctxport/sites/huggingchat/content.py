@@ -2,11 +2,23 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import as_text, get_by_path, is_number, text_at
-from ctxport.core.model import NO_TEXT, Part, text_part, unknown_part
-from ctxport.core.runtime.boundary import decode_base64, field, to_json, utf16_length
-from ctxport.core.text.prose import unknown_block
+from ctxport.core.hook_tools import (
+    NO_TEXT,
+    Content,
+    HookContext,
+    Part,
+    as_text,
+    decode_base64,
+    field,
+    get_by_path,
+    is_number,
+    text_at,
+    text_part,
+    to_json,
+    unknown_block,
+    unknown_part,
+)
+from ctxport.core.runtime.boundary import utf16_length
 from ctxport.sites.huggingchat.spans import ends_in_a_span, read_spans
 
 _PASTE = "application/vnd.chatui.clipboard"

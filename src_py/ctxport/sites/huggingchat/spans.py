@@ -1,11 +1,8 @@
 """The thinking and the artifacts that HuggingChat writes as tags in a reply's text."""
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.model import Part, text_part
+from ctxport.core.hook_tools import HookContext, Part, Regex, dollar_maths, text_part
 from ctxport.core.reading.documents import documents_of, note, replace_literally
 from ctxport.core.reading.markup import first_span, trimmed
-from ctxport.core.runtime.boundary import Regex
-from ctxport.core.text.maths import dollar_maths
 
 _THINKING = Regex(r"<think>([\s\S]*?)(?:</think>|$)")
 _ARTIFACT = Regex(r'<artifact((?:\s+\w+="[^"]*")+)\s*>\n?([\s\S]*?)(?:</artifact>|$)')

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.hooks import AdapterHooks, HookContext, Transformed
+from ctxport.core.hook_tools import AdapterHooks, HookContext, Transformed, as_text, list_at, text_at
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
-from ctxport.core.manifest.paths import as_text, list_at, text_at
 from ctxport.core.notices import notice
 from ctxport.core.themes import theme_of
 from ctxport.sites.kimi.blocks import read_message

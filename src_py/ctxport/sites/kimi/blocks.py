@@ -2,13 +2,26 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import as_text, list_at, text_at
-from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.runtime.boundary import Regex, field, to_json
-from ctxport.core.text.links import host_of, link_list
-from ctxport.core.text.maths import dollar_maths
-from ctxport.core.text.prose import prose_in, unknown_block
+from ctxport.core.hook_tools import (
+    NO_TEXT,
+    Content,
+    HookContext,
+    Part,
+    Regex,
+    Source,
+    as_text,
+    dollar_maths,
+    field,
+    host_of,
+    link_list,
+    list_at,
+    prose_in,
+    text_at,
+    text_part,
+    to_json,
+    unknown_block,
+    unknown_part,
+)
 from ctxport.sites.kimi.marks import with_marks_linked
 
 _KINDS = ["text", "think", "tool", "search", "file", "artifact", "exception", "stage", "multiStage"]

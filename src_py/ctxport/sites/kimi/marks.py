@@ -1,11 +1,7 @@
 """Kimi's citation marks, which name search results between private-use characters."""
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.model import Source
+from ctxport.core.hook_tools import HookContext, Match, Regex, Source, citation, outside_code
 from ctxport.core.notices import notice
-from ctxport.core.runtime.boundary import Match, Regex
-from ctxport.core.text.citations import citation
-from ctxport.core.text.fences import outside_code
 
 _OPEN = "\ue3a0"
 _CLOSE = "\ue3a8"

@@ -2,13 +2,24 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import get_by_path, list_at, text_at
-from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.runtime.boundary import parse_json, to_json
-from ctxport.core.text.links import host_of, literal
-from ctxport.core.text.maths import dollar_maths
-from ctxport.core.text.prose import unknown_block
+from ctxport.core.hook_tools import (
+    NO_TEXT,
+    Content,
+    HookContext,
+    Part,
+    Source,
+    dollar_maths,
+    get_by_path,
+    host_of,
+    list_at,
+    literal,
+    parse_json,
+    text_at,
+    text_part,
+    to_json,
+    unknown_block,
+    unknown_part,
+)
 
 _ASIDES = ("thinking", "tool_call", "tool_result")
 

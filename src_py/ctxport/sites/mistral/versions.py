@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.hooks import HookContext
-from ctxport.core.manifest.paths import get_by_path, is_number, text_at, time_at
+from ctxport.core.hook_tools import HookContext, get_by_path, is_number, text_at, time_at
 from ctxport.core.notices import notice
 
 

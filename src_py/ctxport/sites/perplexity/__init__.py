@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.hooks import AdapterHooks, HookContext
+from ctxport.core.hook_tools import AdapterHooks, HookContext, text_at
 from ctxport.core.manifest import AdapterManifest, Lookup, Rows
-from ctxport.core.manifest.paths import text_at
 from ctxport.core.themes import theme_of
 from ctxport.sites.perplexity.dom import DOM
 from ctxport.sites.perplexity.entries import read_entry

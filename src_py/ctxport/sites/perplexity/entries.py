@@ -2,14 +2,26 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content, HookContext
-from ctxport.core.manifest.paths import as_text, list_at, text_at
-from ctxport.core.model import NO_TEXT, Part, Source, text_part, unknown_part
-from ctxport.core.reading.markup import with_citations
-from ctxport.core.runtime.boundary import Regex, decode_component, field, parse_json
-from ctxport.core.text.fences import outside_code
-from ctxport.core.text.links import host_of
-from ctxport.core.text.maths import dollar_maths
+from ctxport.core.hook_tools import (
+    NO_TEXT,
+    Content,
+    HookContext,
+    Part,
+    Regex,
+    Source,
+    as_text,
+    decode_component,
+    dollar_maths,
+    field,
+    host_of,
+    list_at,
+    outside_code,
+    parse_json,
+    text_at,
+    text_part,
+    unknown_part,
+    with_citations,
+)
 from ctxport.sites.perplexity.media import images_in, is_signed, other_blocks
 
 _LINK = Regex(r"\[([^\[\]]*)\]\(((?:pplx|https)://(?:(?!\]\()[^)\s])*)\)")

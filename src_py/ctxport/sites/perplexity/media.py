@@ -2,11 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import Part
-from ctxport.core.runtime.boundary import Regex, field
-from ctxport.core.text.links import host_of
-from ctxport.core.text.prose import unknown_block
+from ctxport.core.hook_tools import Part, Regex, field, host_of, list_at, text_at, unknown_block
 
 _SIGNED = Regex("[?&](?:Signature|AWSAccessKeyId|X-Amz-Signature)=")
 _WIDGET = Regex("widget|map|shopping|places|hotel")
