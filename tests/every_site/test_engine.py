@@ -9,6 +9,7 @@ from ctxport.core.errors import CtxPortError
 from every_site.engine import SCRIPTED, STANDINS, Tab, declaring, in_turns, parts, said
 from standins.chats import filler
 from standins.scripted import HIDDEN, SOURCE, THINKING, UPLOAD
+from standins.wire import text_response
 
 AWKWARD = ['Say "hi" \\ <b>&amp;</b> {cursor} 100% 闭包 🌊', "Line one\n\n)]}'\n\n</script> a=b&c+d"]
 
@@ -118,3 +119,11 @@ def test_search_finds_every_match(tab):
     chats = [tab.site.add_chat(f"Chat {n}", ["Why?", query if n % 2 else "No."], pinned=n == 3) for n in range(25)]
     assert {row["id"] for row in tab.rows(query)} == set(chats[1::2])
     assert tab.rows("nowhere") == []
+
+
+@each(["gemini", "grok", "kimi"])
+def test_a_title_whose_reply_has_another_shape_is_missed_aloud(tab):
+    moved = {"gemini": ")]}'\n\n" + '[["wrb.fr","MaZiqc","{}"]]'}.get(tab.site.id, '{"moved": {}}')
+    tab.site.inject("MaZiqc|conversations_v2|GetChat", lambda _: text_response(moved, "application/json"))
+    conversation = tab.read_by_id(tab.site.add_chat("Tides"))
+    assert unexpected_warnings(tab, conversation) == ["The conversation's title could not be read."]

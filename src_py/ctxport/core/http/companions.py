@@ -8,7 +8,7 @@ from ctxport.core.host import Job
 from ctxport.core.http.client import Client
 from ctxport.core.http.paging import fetch_page, fetch_whole, list_in
 from ctxport.core.manifest import Details, Endpoint
-from ctxport.core.manifest.paths import set_by_path, text_at
+from ctxport.core.manifest.paths import get_by_path, set_by_path, text_at
 from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import to_json
 
@@ -24,6 +24,8 @@ async def add_companions(client: Client, endpoint: Endpoint, reply: Any, ctx: Ho
         try:
             first = await fetch_page(client, companion["endpoint"], ctx.template_vars, None, job)
             reply[name] = await fetch_whole(client, companion["endpoint"], ctx.template_vars, first, job, ctx.warn)
+            if "holds_path" in companion and get_by_path(reply[name], companion["holds_path"]) is None:
+                raise CtxPortError("changed", client.manifest["name"], f"nothing at `{companion['holds_path']}`")
         except CtxPortError as error:
             if "lacking" not in companion or error.kind not in _BEARABLE:
                 raise

@@ -116,6 +116,8 @@ class Companion(TypedDict):
     endpoint: Endpoint
     lacking: NotRequired[str]
     """Makes it optional: what the copy lacks, such as `title`, if this request fails. The user is warned."""
+    holds_path: NotRequired[str]
+    """A reply with nothing here counts as a failure."""
 
 
 class Details(TypedDict):

@@ -85,6 +85,7 @@ MANIFEST: AdapterManifest = {
             "listed": {
                 "endpoint": _rpc(LIST, [1, None, [None, None, 1, None, 1, "c_{conversation_id}"]]),
                 "lacking": "title",
+                "holds_path": "rows.0",
             }
         },
     },

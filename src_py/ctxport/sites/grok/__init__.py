@@ -49,6 +49,7 @@ MANIFEST: AdapterManifest = {
                     "query_params": {"includeWorkspaces": "true", "includeTaskResult": "true"},
                 },
                 "lacking": "title",
+                "holds_path": "conversation",
             },
         },
     },

@@ -56,6 +56,7 @@ MANIFEST: AdapterManifest = {
             "about": {
                 "endpoint": _call("kimi.gateway.chat.v1.ChatService/GetChat", {"chatId": "{conversation_id}"}),
                 "lacking": "title",
+                "holds_path": "chat",
             }
         },
     },
