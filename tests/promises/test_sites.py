@@ -9,6 +9,7 @@ import importlib
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 
 import pytest
 from pydantic import TypeAdapter
@@ -21,6 +22,8 @@ from promises.storage import STORED
 
 ARCHIVE = STORED / "sites.zip"
 FIXTURES = [path.stem for path in zipfile.Path(ARCHIVE, "released/fixtures/").iterdir()]
+# The release called these whole, although it warned of missing messages.
+NOW_PARTIAL = {("huggingchat", "a child that the reply lacks"), ("open_webui", "a cycle")}
 
 
 def narrowings(old, new, schemas, where, seen):
@@ -73,7 +76,8 @@ def released(tmp_path_factory):
 
 
 def examples(site):
-    return importlib.import_module(f"released.fixtures.{site}").EXAMPLES.values()
+    stated = importlib.import_module(f"released.fixtures.{site}").EXAMPLES
+    return [replace(one, partial=True) if (site, name) in NOW_PARTIAL else one for name, one in stated.items()]
 
 
 def on_cpython(sites, site, example):
