@@ -1,7 +1,7 @@
 """The part of the DOM that we use, for the type checker alone. Add a member when code needs it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Literal, Protocol, TypeAlias, TypeVar, overload
+from typing import Literal, Protocol, TypeAlias, TypeVar, overload
 
 Shown = TypeVar("Shown")
 Options: TypeAlias = Mapping[str, object]
@@ -104,7 +104,7 @@ class Parent(InTree, Protocol):
     """These two are for what we built ourselves: a site's may be text, or absent."""
     firstElementChild: "Element | None"
 
-    def querySelector(self, selector: str, /) -> "Element | Any": ...
+    def querySelector(self, selector: str, /) -> "Element | None": ...
     def querySelectorAll(self, selector: str, /) -> "NodeList": ...
     def append(self, *children: Child) -> None: ...
     def prepend(self, *children: Child) -> None: ...
@@ -150,7 +150,7 @@ class Element(Parent, Protocol):
     start: int
     open: bool
     max: float
-    elements: Mapping[str, Any]
+    elements: Mapping[str, "Element"]
 
     @property
     def value(self) -> str: ...

@@ -7,6 +7,7 @@ from typing_extensions import TypeVar
 
 from ctxport.browser.dom import (
     AbortController,
+    AbortSignal,
     DataTransfer,
     Document,
     Element,
@@ -35,7 +36,7 @@ class Promise(Protocol[T_co]):
 class Deferred(Protocol[T]):
     promise: Promise[T]
 
-    def resolve(self, value: T = ..., /) -> Any: ...
+    def resolve(self, value: T = ..., /) -> None: ...
     def reject(self, error: object, /) -> None: ...
 
 
@@ -91,8 +92,13 @@ class NodeConstants(Protocol):
     DOCUMENT_POSITION_FOLLOWING: int
 
 
+class AbortSignals(Protocol):
+    def any(self, signals: list[AbortSignal], /) -> AbortSignal: ...
+    def timeout(self, milliseconds: float, /) -> AbortSignal: ...
+
+
 class Window(EventTarget, Protocol):
-    """A worker's has no `document`."""
+    """A worker's has no `document`. A global that is not named here goes unchecked."""
 
     document: Document
     location: Location
@@ -100,6 +106,7 @@ class Window(EventTarget, Protocol):
     innerWidth: float
     innerHeight: float
     AbortController: Callable[[], AbortController]
+    AbortSignal: AbortSignals
     ClipboardEvent: Callable[..., Event]
     InputEvent: Callable[..., Event]
     Event: Callable[..., Event]
@@ -115,7 +122,7 @@ class Window(EventTarget, Protocol):
     def getComputedStyle(self, element: Element, /) -> Style: ...
     def getSelection(self) -> Selection: ...
     def matchMedia(self, query: str, /) -> MediaQuery: ...
-    def setTimeout(self, work: Callable[[], object], milliseconds: float = ..., /) -> Any: ...
+    def setTimeout(self, work: Callable[[], object], milliseconds: float = ..., /) -> int: ...
     def clearTimeout(self, timer: int | None, /) -> None: ...
     def requestAnimationFrame(self, work: Callable[[], object], /) -> int: ...
     def cancelAnimationFrame(self, frame: int | None, /) -> None: ...
