@@ -1,6 +1,7 @@
 """From a fresh browser to a working adapter and back, as a user does it."""
 
 import asyncio
+import json
 import os
 import signal
 
@@ -13,8 +14,9 @@ from ctxport.desktop.link.client import Link
 from ctxport.desktop.link.endpoints import published_endpoints
 from ctxport.desktop.tool_adapters import store
 from ctxport.protocol.link import DISCONNECTED
-from tools.lab import Lab, named
+from tools.lab import HERE, Lab, named
 
+LINKED = 'return chrome.runtime.sendMessage({ kind: "link.state" }).then((reply) => reply.value.linked)'
 GREEN, ORANGE = "#22c55e", "#f97316"
 
 
@@ -78,6 +80,31 @@ def test_setup_install_edit_and_remove_while_the_browser_runs(fresh, tmp_path, m
     assert not lab.chrome("permissions", "contains", {"origins": ["https://other.test/*"]})
     assert lab.user.run("return window.sameDocument")
     assert [error for error in lab.user.errors() if "/adapters/" not in error] == []  # the broken edits
+
+
+def test_the_popup_words_each_fault_in_chinese_and_runs_nothing_unchecked(tmp_path, built_extension, tool_server):
+    lab = Lab(tmp_path, built_extension)
+    lab.cli("setup", "--user-data-dir", lab.profile)
+    lab.cli("adapter", "install", "--file", HERE / "fixture_adapter.js", "--name", "shop.test")
+    with lab.start(tool_server, language="zh-CN"):
+        lab.allow_user_scripts()
+        lab.user.open("https://shop.test/")
+        with lab.popup() as section:
+            order = section.find_element("css selector", "[data-tool=order]")
+            order.find_element("tag name", "summary").click()
+
+            def submit(expected):
+                order.find_element("name", "item").send_keys("x", Keys.ENTER)
+                lab.user.wait(lambda: order.find_element("tag name", "pre").text == expected, expected)
+
+            order.find_element("name", "count").send_keys("0")
+            order.find_element("name", "tags").send_keys("1")
+            submit("arguments.count 不能小于 1。 arguments.tags 的类型必须是 array，而不是 integer。")
+            lab.cli("setup", "--undo")
+            (endpoint,) = tmp_path.glob("data/run/*.json")
+            os.kill(json.loads(endpoint.read_text(encoding="utf-8"))["pid"], signal.SIGTERM)
+            lab.user.wait(lambda: not lab.user.run(LINKED), "the host to go")
+            submit("命令行未连接到此浏览器。请运行“ctxport setup”。")
 
 
 def test_the_link_comes_back_after_the_worker_is_stopped(lab, shop, monkeypatch):

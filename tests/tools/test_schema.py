@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft7Validator
 
 from ctxport.core.errors import CtxPortError
-from ctxport.desktop.tool_adapters import checking
+from ctxport.desktop.tool_adapters.checking import Checker
 from ctxport.desktop.tool_adapters.schema import schema_faults
 
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
@@ -97,7 +97,14 @@ def test_a_reference_is_never_fetched(tmp_path):
     assert fault.message == f"arguments cannot be checked: the schema has no {address}."
 
 
-def test_a_pattern_that_never_ends_fails_its_call(monkeypatch):
-    monkeypatch.setattr(checking, "_LIMIT_SECONDS", 1)
+def test_a_pattern_that_never_ends_fails_its_own_call_only():
+    checker = Checker(limit_seconds=1)
+
+    def check(text):
+        asyncio.run(checker.check({"schema": {"pattern": "^(a+)+$"}, "arguments": text}))
+
     with pytest.raises(CtxPortError, match="could not be checked within 1 s"):
-        asyncio.run(checking.check_arguments({"schema": {"pattern": "^(a+)+$"}, "arguments": "a" * 64 + "!"}))
+        check("a" * 64 + "!")
+    check("aa")
+    with pytest.raises(CtxPortError, match="must match"):
+        check("最")

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 from ctxport import locations
-from ctxport.desktop.tool_adapters.checking import check_arguments
+from ctxport.desktop.tool_adapters.checking import Checker
 from ctxport.protocol.link import ABOUT_DESKTOP, UNKNOWN_TO_DESKTOP, Desktop
 from ctxport.protocol.method import Method, Params, Result
 from ctxport.protocol.tools import CHECK_ARGUMENTS, TOOLS_SEEN, SeenTools
@@ -47,5 +47,5 @@ async def _remember_tools(seen: SeenTools) -> None:
 
 
 provide(ABOUT_DESKTOP, _about)
-provide(CHECK_ARGUMENTS, check_arguments)
+provide(CHECK_ARGUMENTS, Checker().check)
 provide(TOOLS_SEEN, _remember_tools)

@@ -10,6 +10,7 @@ from ctxport.browser.api.tabs import find_tab, watch_tab
 from ctxport.browser.api.user_scripts import user_scripts_allowed
 from ctxport.browser.dom import AbortController, AbortSignal
 from ctxport.browser.javascript import Deferred
+from ctxport.browser.waiting import within
 from ctxport.browser.window import deferred, detach, new, win
 from ctxport.core.runtime.boundary import field, to_json
 from ctxport.protocol.tool_problems import (
@@ -30,7 +31,6 @@ from ctxport.protocol.tools import CHECK_ARGUMENTS, AdapterPage, Ending, ToolAda
 from ctxport.worker.native_link import ask_desktop
 from ctxport.worker.tools.catalog import installed_adapters
 from ctxport.worker.tools.routing import choose_tab, page_with_tool
-from ctxport.worker.tools.waiting import within
 from ctxport.worker.tools.worlds import is_showing, run_handler
 
 _LIMIT_SECONDS = 60

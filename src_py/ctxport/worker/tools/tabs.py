@@ -6,6 +6,7 @@ from ctxport.browser.api.runtime import runtime
 from ctxport.browser.api.tabs import Tab, TabChange, find_tab, tabs
 from ctxport.browser.api.toolbar import show_badge
 from ctxport.browser.api.user_scripts import user_scripts_allowed
+from ctxport.browser.waiting import within
 from ctxport.browser.window import detach, win
 from ctxport.core.errors import as_failure
 from ctxport.core.runtime.boundary import to_json
@@ -13,7 +14,6 @@ from ctxport.protocol.tool_problems import MUST_RESTART, PAGE_ASLEEP, PAGE_REFUS
 from ctxport.protocol.tools import TOOLS_CHANGED, TOOLS_SEEN, AdapterPage, SeenTools, ToolAdapter
 from ctxport.worker.native_link import notify, when_linked
 from ctxport.worker.tools.catalog import adapters_for, needs_restart, offer_for
-from ctxport.worker.tools.waiting import within
 from ctxport.worker.tools.worlds import blank_page, forget_worlds, inject
 
 GREEN = "#22c55e"
