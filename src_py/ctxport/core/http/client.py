@@ -69,7 +69,7 @@ class Client:
         def decode(reply: Reply) -> Any:
             text = reply["text"]
             if "html" in endpoint and reply["status"] < 300:
-                return text
+                return self._whole_page(text)
             if "json_pattern" in endpoint and reply["status"] < 300:
                 # An ordinary page that has lost its data has changed; it is no bot check.
                 absent = text if "just a moment" in text[:20_000].lower() else "{}"
@@ -78,6 +78,12 @@ class Client:
             return self._hooks["decode_reply"](text) if data is None and "decode_reply" in self._hooks else data
 
         return decode
+
+    def _whole_page(self, text: str) -> str | None:
+        """None for a bot check. A browser would parse half a page without complaint."""
+        if "</head>" in text and "</html>" not in text:
+            raise CtxPortError("changed", self.manifest["name"], "its page breaks off")
+        return None if "<title>Just a moment...</title>" in text[:20_000] else text
 
     async def fetch(self, endpoint: Endpoint, variables: dict[str, str], job: Job, url: str | None = None) -> Any:
         request = self.request(endpoint, variables, url)

@@ -46,6 +46,7 @@ class Timeline:
                 self.refusals += 1
         nodes += list_at(issue, "backTimelineItems.edges.*.node")
         self._nodes = list({"id " + (text_at(node, "id") or str(at)): node for at, node in enumerate(nodes)}.values())
+        self._comments = [node for node in self._nodes if _is_comment(node)]
         self.total: int = issue["frontTimelineItems"].get("totalCount") or 0
 
     def cursor(self) -> str:
@@ -54,16 +55,22 @@ class Timeline:
     def missing(self) -> int:
         """Comments and events, since GitHub counts them together."""
         page: Any = self.public_pages[-1] if self.public_pages else None
-        if get_by_path(self.last, "pageInfo.hasNextPage") is False or (_is_page(page) and len(page) < _PUBLIC_SIZE):
+        listed = sum(len(each) for each in self.public_pages if _is_page(each))
+        has_all = _is_page(page) and len(page) < _PUBLIC_SIZE and listed >= len(self._comments)
+        if get_by_path(self.last, "pageInfo.hasNextPage") is False or has_all:
             return 0
         return max(0, self.total - len(self._nodes)) if self.total else 1
 
     def comments(self) -> list[Any]:
-        found = [node for node in self._nodes if node.get("__typename") == "IssueComment"]
-        known = {text_at(node, "databaseId") for node in found}
+        known = {text_at(node, "databaseId") for node in self._comments}
         listed = [item for page in self.public_pages if _is_page(page) for item in page]
-        found += [item for item in listed if text_at(item, "id") not in known]
+        found = self._comments + [item for item in listed if text_at(item, "id") not in known]
         return sorted(found, key=lambda node: text_at(node, "createdAt|created_at")[:19]) if listed else found
+
+
+def _is_comment(node: Any) -> bool:
+    """By its shape, should GitHub stop naming its type."""
+    return bool(node["__typename"] == "IssueComment" if "__typename" in node else "body" in node)
 
 
 def _is_page(data: Any) -> bool:
@@ -78,7 +85,8 @@ def next_request(reply: Any, ctx: HookContext) -> Endpoint | None:
     hashes = _hashes(reply["requested"])
     if timeline.refusals < len(hashes):
         return _query(hashes[timeline.refusals], text_at(issue, "id"), timeline.cursor())
-    if get_by_path(issue, "repository.isPrivate") or not all(_is_page(page) for page in timeline.public_pages):
+    has_more = all(_is_page(page) and len(page) >= _PUBLIC_SIZE for page in timeline.public_pages)
+    if get_by_path(issue, "repository.isPrivate") or not has_more:
         return None
     return {
         "url_template": f"https://api.github.com/repos/{ctx.conversation_id}/comments",

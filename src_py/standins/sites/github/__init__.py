@@ -128,7 +128,7 @@ class GitHub(StandIn):
             return {"errors": [{"type": "unknownQuery", "message": "No query with given identifier known"}]}
         variables = body["variables"]
         threads = [thread for thread in self._visible(request) if f"I_{thread.opening.number}" == variables["id"]]
-        if not threads or not 0 < variables["count"] <= 250:
+        if not threads or not 0 < variables["count"] <= 250 or not variables["cursor"].startswith("after:"):
             raise Refusal(422, {"message": "Unprocessable Entity"})
         start = int(variables["cursor"].removeprefix("after:"))
         return {"data": {"node": {"frontTimelineItems": _timeline(threads[0], start, variables["count"])}}}
