@@ -1,35 +1,74 @@
-"""A copy ends whole, with a warning, or in a named error: never in a wrong success or a hang."""
+"""A copy ends whole, with the warning for what it lacks, or in the error for its cause. It never hangs."""
 
 import os
 import random
+from typing import NamedTuple
 
 import pytest
 
 from every_site.engine import STANDINS
 from faults.known_gaps import KNOWN_GAPS
-from faults.spoiling import Run, emptied, keys_in, payload_of, positions_in, renamed, repeating
+from faults.spoiling import GitHubRun, Run, emptied, keys_in, payload_of, positions_in, renamed, repeating
+from parity import InChromium
 from standins import faults
 
 SEED = os.environ.get("CTXPORT_SEED", "1")
-FAULTS = {
-    "dropped": faults.dropped(),
-    "truncated": faults.truncated(),
-    "cut short": faults.cut_short(),
-    "stalled": faults.stalled(),
-    "429": faults.rate_limit(),
-    "429 for a second": faults.rate_limit(1),
-    "429 for a day": faults.rate_limit(86_400),
-    "a challenge": faults.challenge(),
-    "HTML in a 200": faults.challenge(200),
-    "an error in a 200": faults.status(200),
-    "an empty object": faults.status(200, body={}),
-    "an empty list": faults.status(200, body=[]),
-} | {str(code): faults.status(code) for code in (401, 403, 404, 500, 502, 503)}
 
 
-@pytest.fixture(params=[site_id for site_id in STANDINS if site_id != "github"])
+class Case(NamedTuple):
+    fault: object
+    kind: str
+    passes: bool = False
+    """Once is not enough to end a copy."""
+    is_understood: bool = True
+    """False for JSON of another shape, which can pass for a chat without a title."""
+
+
+CASES = {
+    "dropped": Case(faults.dropped(), "offline"),
+    "truncated": Case(faults.truncated(), "offline"),
+    "cut short": Case(faults.cut_short(), "changed"),
+    "stalled": Case(faults.stalled(), "timeout"),
+    "429": Case(faults.rate_limit(), "rate_limited"),
+    "429 for a second": Case(faults.rate_limit(1), "rate_limited", passes=True),
+    "429 for a day": Case(faults.rate_limit(86_400), "rate_limited"),
+    "a challenge": Case(faults.challenge(), "challenge"),
+    "HTML in a 200": Case(faults.challenge(200), "challenge"),
+    "an error in a 200": Case(faults.status(200), "changed", is_understood=False),
+    "an empty object": Case(faults.status(200, body={}), "changed", is_understood=False),
+    "an empty list": Case(faults.status(200, body=[]), "changed", is_understood=False),
+    "401": Case(faults.status(401), "signed_out"),
+    "403": Case(faults.status(403), "forbidden"),
+    "404": Case(faults.status(404), "not_found"),
+} | {str(code): Case(faults.status(code), "server_error", passes=True) for code in (500, 502, 503)}
+
+# Where a site gives a reply another meaning: by site and case, the other kind that is right.
+_NO_TOKEN = dict.fromkeys(["an error in a 200", "an empty object", "an empty list"], "signed_out")
+OWN_KINDS = {
+    "chatgpt": _NO_TOKEN | {"accessToken": "signed_out"},  # a visitor's session is a 200 without a token
+    "gemini": _NO_TOKEN | {"SNlM0e": "signed_out"},  # and so is a visitor's page here
+    "grok": {"403": "signed_out"},
+    "kimi": {"403": "signed_out"},
+    "perplexity": {"403": "signed_out"},
+    "mistral": {"403": "changed", "404": "changed"},  # the fallback is asked next, and the site rejects its form
+}
+GITHUB = ["issues", "pull", "discussions"]
+
+
+@pytest.fixture(scope="module")
+def chromium(shared_user):
+    shared_user.open("https://github.com/robots.txt")  # which a page's links are relative to
+    return InChromium(shared_user.driver, "faults.in_chromium", "ctxport.sites.github")
+
+
+@pytest.fixture(params=[site_id for site_id in STANDINS if site_id != "github"] + [f"github {k}" for k in GITHUB])
 def run(request):
-    return Run(request.param)
+    site_id, _, kind = request.param.partition(" ")
+    return GitHubRun(kind, request.getfixturevalue("chromium")) if kind else Run(site_id)
+
+
+def kinds(run, name, usual):
+    return {usual, OWN_KINDS.get(run.site.id, {}).get(name, usual)}
 
 
 def none_of(run, outcomes):
@@ -43,11 +82,15 @@ def none_of(run, outcomes):
 
 
 def test_each_fault_at_each_request(run):
+    def outcome(name, case, after, times):
+        allowed = set() if case.passes and times else kinds(run, name, case.kind)
+        return run.misbehaviour(case.fault, allowed, times, after, is_understood=case.is_understood)
+
     none_of(
         run,
         {
-            (name, after, times): run.misbehaviour(fault, times, after)
-            for name, fault in FAULTS.items()
+            (name, after, times): outcome(name, case, after, times)
+            for name, case in CASES.items()
             for after in range(len(run.replies))
             for times in (1, None)
         },
@@ -55,21 +98,29 @@ def test_each_fault_at_each_request(run):
 
 
 def test_faults_at_random(run):
-    possible = [fault for name, fault in FAULTS.items() if name not in KNOWN_GAPS.get(run.site.id, ())]
+    possible = [name for name in CASES if name not in KNOWN_GAPS.get(run.site.id, ())]
 
-    def weather(seed):
-        dice = random.Random(seed)
-        return lambda answer: dice.choice(possible)(answer) if dice.random() < 0.3 else answer()
+    def outcome(seed):
+        dice, met = random.Random(seed), set()
 
-    seeds = [f"{SEED} {run.site.id} {number}" for number in range(60)]
-    none_of(run, {("seed", seed): run.misbehaviour(weather(seed)) for seed in seeds})
+        def weather(answer):
+            if dice.random() >= 0.3:
+                return answer()
+            name = dice.choice(possible)
+            met.update(kinds(run, name, CASES[name].kind))
+            return CASES[name].fault(answer)
+
+        return run.misbehaviour(weather, met)
+
+    seeds = [f"{SEED} {run.site.id} {number}" for number in range(20 if run.site.id == "github" else 60)]
+    none_of(run, {("seed", seed): outcome(seed) for seed in seeds})
 
 
 def test_a_repeating_page(run):
     none_of(
         run,
         {
-            ("repeat", index, times): run.misbehaviour(repeating(reply), times, index + 1)
+            ("repeat", index, times): run.misbehaviour(repeating(reply), {"changed"}, times, index + 1)
             for index, reply in enumerate(run.replies)
             for times in (1, None)
         },
@@ -77,11 +128,13 @@ def test_a_repeating_page(run):
 
 
 def test_each_field_renamed(run):
-    none_of(run, {(key,): run.misbehaviour(renamed(key)) for key in keys_in(run.replies)})
+    none_of(run, {(key,): run.misbehaviour(renamed(key), kinds(run, key, "changed")) for key in keys_in(run.replies)})
 
 
 def test_each_position_emptied():
     run = Run("gemini")
+    run.text_missing |= {"unfinished"}  # an exchange without its answer is how Gemini keeps a stopped one
+    run.other_messages |= {"placeholder"}  # which says that the draft on screen is not known
     paths = {path for reply in run.replies for path in positions_in(payload_of(reply))}
     assert len(paths) > 20
-    none_of(run, {("position", path): run.misbehaviour(emptied(path)) for path in sorted(paths)})
+    none_of(run, {("position", path): run.misbehaviour(emptied(path), {"changed"}) for path in sorted(paths)})

@@ -16,6 +16,7 @@ RELEASE = "f3062ee"
 HERE = Path(__file__).resolve().parent
 MOVED = {  # the tests' own tools, which the release kept elsewhere or had to be told to link
     "from standins": "from ctxport.standins",
+    "connected(configured_server(),": "connected(None,",  # a server's own process would import today's source
     ", *sites)": ', *sites, "ctxport.core.companions", "ctxport.core.declared_parts")',
 }
 
