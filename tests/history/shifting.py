@@ -10,7 +10,9 @@ PAGINGS = {
     "offset": {"items_path": "items", "counts": "items"},
     "offset with a flag": {"items_path": "items", "counts": "items", "more_path": "more"},
     "number": {"items_path": "items", "counts": "pages"},
-    "time": {"items_path": "items", "cursor_path": "before"},
+    "time": {"items_path": "items", "cursor_params": {"at": "items.-1.time"}, "more_path": "more"},
+    "a cursor that is a time": {"items_path": "items", "cursor_path": "before"},
+    "a cursor that is an offset": {"items_path": "items", "cursor_path": "offset"},
 }
 SHELVES = ["main", "archive"]
 
@@ -27,7 +29,7 @@ class ShiftingSite:
             {
                 "endpoint": {
                     "url_template": f"https://chat.example/{shelf}",
-                    "query_params": {"at": "{cursor}"},
+                    "query_params": {} if paging == "time" else {"at": "{cursor}"},
                     "paging": PAGINGS[paging],
                 },
                 "items_path": "items",
@@ -61,9 +63,10 @@ class ShiftingSite:
         url = urlsplit(request["url"])
         at = dict(parse_qsl(url.query)).get("at")
         rows = sorted((c for c in self.chats.values() if c["shelf"] == url.path[1:]), key=lambda c: -c["time"])
-        if self.paging == "time":
+        if self.paging.endswith("time"):
             rows = [row for row in rows if at is None or row["time"] < int(at)]
         else:
-            rows = rows[int(at) * (self.size if self.paging == "number" else 1) :]
+            rows = rows[int(at or 0) * (self.size if self.paging == "number" else 1) :]
         more = len(rows) > self.size
-        return {"items": rows[: self.size], "more": more, "before": rows[self.size - 1]["time"] if more else None}
+        cursors = {"before": rows[self.size - 1]["time"], "offset": int(at or 0) + self.size} if more else {}
+        return {"items": rows[: self.size], "more": more} | cursors

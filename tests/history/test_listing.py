@@ -31,7 +31,8 @@ def test_one_change_to_any_chat_before_any_request_hides_none(paging, change):
 
 @pytest.mark.parametrize("paging", PAGINGS)
 def test_bursts_of_changes_hide_none(paging):
-    sizes = [10] if paging == "number" else [2, 5, 10]  # one that moves by a whole page looks stuck
+    is_blind = paging in ("number", "a cursor that is an offset")
+    sizes = [10] if is_blind else [2, 5, 10]  # one that moves by a whole page looks stuck
     for seed in range(60):
         dice = random.Random(seed)
         site = ShiftingSite(paging, dice.randrange(1, 60), dice.choice(sizes), dice.randrange(15))

@@ -1,7 +1,7 @@
 """Every chat of an account, although its lists change while they are read.
 
-- `pages.py` closes the gaps between a list's pages. Pages that go by number cannot overlap, so such a list is read
-  until it gives the same chats twice.
+- `pages.py` closes the gaps between a list's pages. Pages that go by number cannot overlap, and a site's own cursor
+  may be no more than an offset. Such a list is read again, until no chat of the reading before has left it.
 - A chat that is edited moves to the top, so the top is read again, until a page has no news.
 - A chat can move from a list that is still to be read into one that has been. So the short lists, such as the
   archive and the projects, are read both before and after the long one.
@@ -22,7 +22,7 @@ from ctxport.history.pages import (
     Page,
     bookmark_after,
     bookmark_at,
-    counts,
+    may_skip,
     next_page,
     restless,
     row_key,
@@ -103,12 +103,12 @@ class _Lister:
         if first["ends_list"]:
             return first["next"]
         rows, following = await self._read_on(first, None)
-        if counts(self._site, start["place"]) != "pages":
+        if not may_skip(self._site, start["place"]):
             await self._read_on(await self._page(start), {row_key(row) for row in rows})
             return following
         for _ in range(MOST_RESTARTS):
             again, following = await self._read_on(await self._page(start), None)
-            if [row["id"] for row in again] == [row["id"] for row in rows]:
+            if not {row["id"] for row in rows} - {row["id"] for row in again}:
                 return following
             rows = again
         raise restless(self._site)

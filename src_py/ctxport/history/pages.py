@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.http.listing import ListPlace, after_list, list_start
-from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest import AdapterManifest, Paging
 from ctxport.core.model import Summary
 from ctxport.core.runtime.boundary import parse_json, to_json
 from ctxport.history.chats import Chats
@@ -45,10 +45,15 @@ def row_key(row: Summary) -> str:
     return f"{row['id']} {row['updated']}"
 
 
-def counts(site: AdapterManifest, place: ListPlace) -> str:
-    """`items` or `pages` for a list that is paged by position, else `""`."""
-    paging = site["lists"][place["list"]]["endpoint"].get("paging")
-    return paging.get("counts", "") if paging else ""
+def _paging(site: AdapterManifest, place: ListPlace) -> Paging:
+    """Of a list that has more than one page."""
+    return site["lists"][place["list"]]["endpoint"]["paging"]
+
+
+def may_skip(site: AdapterManifest, place: ListPlace) -> bool:
+    """Not if its pages overlap, or each is asked for by the values of the row before it."""
+    paging = _paging(site, place)
+    return paging.get("counts") != "items" and "cursor_params" not in paging
 
 
 def restless(site: AdapterManifest) -> CtxPortError:
@@ -69,7 +74,7 @@ async def next_page(chats: Chats, bookmark: Bookmark | None, job: Job) -> Page:
     following: ListPlace | None = parse_json(page["cursor"]) if page["cursor"] else None
     if following is None or following["cursor"] is None:
         return {"rows": fresh, "next": bookmark_at(following) if following else None, "ends_list": True}
-    if counts(chats.manifest, place) != "items":
+    if _paging(chats.manifest, place).get("counts") != "items":
         return {"rows": fresh, "next": bookmark_at(following), "ends_list": False}
     if not fresh and len(rows) < mark["size"]:
         return {"rows": [], "next": bookmark_after(chats.manifest, following), "ends_list": True}
