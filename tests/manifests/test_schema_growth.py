@@ -12,6 +12,7 @@ from ctxport.core.manifest.templates import fill_json
 from ctxport.core.manifest.validation import find_faults
 from ctxport.core.reading.markup import first_span, with_citations
 from ctxport.core.runtime.boundary import Regex
+from ctxport.core.text.citations import citation
 from ctxport.sites import open_webui, qwen
 from ctxport.toolchain.sites import load_sites
 from manifests.examples import Example
@@ -108,7 +109,8 @@ def test_a_span_does_not_start_in_code(text, start):
 )
 def test_citation_marks(text, cited):
     sources = {"1": {"title": "", "url": "https://a.example/"}}
-    assert with_citations(text, r"\[(\d+)\]", sources) == cited.replace("CITED", "([a.example](https://a.example/))")
+    marked = citation(["https://a.example/"]).strip()
+    assert with_citations(text, r"\[(\d+)\]", sources) == cited.replace("CITED", marked)
 
 
 @pytest.mark.parametrize(
