@@ -135,6 +135,11 @@ class Profile(Lab):
     def open_sites(self, *sites, is_open=True):
         self.tell(*[("clients.set_site", {"site": site.id, "open": is_open}) for site in sites])
 
+    def hold(self, site, until):
+        """As a tab does when the site has asked for a pause."""
+        hold = {"site": site.id, "until": until * 1000, "spent": False}
+        self.tell(*[("pacing.hold", hold | {"lane": lane}) for lane in ("list", "read")])
+
     def sign_in(self, *sites):
         """For the sites that keep their token in storage. The others set their cookies on any page."""
         for site in sites:

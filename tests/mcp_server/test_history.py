@@ -137,6 +137,19 @@ def test_a_list_comes_whole_in_pages_that_fit(agent, browser, history, chatgpt):
     assert "closed to AI clients" in agent.error("list_conversations", site="chatgpt", cursor=cursor)
 
 
+def test_a_list_skips_nothing_when_it_shifts_and_keeps_to_its_account(agent, history, chatgpt):
+    chats = [chatgpt.add_chat(f"Chat {number}") for number in range(130)]
+    wanted = [chatgpt.url_of(chat) for chat in chats]
+    pages = agent.listing("chatgpt")
+    first = next(pages)
+    assert len(first) < len(chats)
+    del chatgpt.chats[chats[0]]
+    chatgpt.join_workspace()
+    chatgpt.add_chat("In the other workspace")
+
+    assert [row["url"] for page in [first, *pages] for row in page] == wanted
+
+
 def test_a_site_that_fails_or_hangs_is_named_beside_the_others_results(agent, browser, history, chatgpt, claude):
     chatgpt.add_chat("Tides")
     claude.add_chat("Tides too")
@@ -193,13 +206,22 @@ def test_calls_share_one_background_tab_which_closes_again(agent, browser, histo
 def test_clients_wait_out_a_hold_that_other_bulk_work_ran_into(agent, browser, history, claude):
     claude.add_chat("Tides")
     until = time.time() + 1.5
-    hold = {"site": "claude", "until": until * 1000, "spent": False}
-    browser.tell(*[("pacing.hold", hold | {"lane": lane}) for lane in ("list", "read")])
+    browser.hold(claude, until)
     asked_at = []
     claude.inject("api/", lambda answer: asked_at.append(time.time()) or answer())
 
     assert titles(agent.data("search_conversations", query="Tides")) == ["Tides"]
     assert min(asked_at) >= until - 0.05
+
+
+def test_a_search_that_is_held_until_its_time_is_up_does_not_blame_the_site(agent, browser, sites):
+    grok = sites["grok"]  # the hold outlasts the test
+    browser.open_sites(grok)
+    browser.user.open(f"{grok.origin}/robots.txt")
+    browser.ask("test.shorten", {"25000": 3000})
+    browser.hold(grok, time.time() + 14)
+
+    assert "keeping within Grok's limit on requests. Wait" in agent.error("search_conversations", query="Tides")
 
 
 def test_closing_a_site_withholds_what_was_on_its_way(agent, browser, history, claude):

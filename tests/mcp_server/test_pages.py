@@ -1,5 +1,7 @@
 """The options' section and the prompt, as the user meets them."""
 
+from importlib.metadata import version
+
 import pytest
 from selenium.webdriver import Keys
 from selenium_axe_python import Axe
@@ -53,6 +55,37 @@ def test_the_options_open_a_site_set_a_tool_and_show_calls(connect, browser, opt
 
     options.click(find(options, "#clients-clear"))
     options.wait(lambda: "No calls yet." in find(options, "#clients-calls").text)
+
+
+def test_the_options_ask_the_desktop_for_its_version_and_data_folder(browser, options):
+    expected = f"ctxport {version('ctxport')}, whose data folder is {browser.folder / 'data'}"
+    options.wait(lambda: expected in find(options, "#clients-link").text, expected)
+
+
+def test_megabytes_cross_between_a_page_and_the_desktop(browser):
+    """The host names a method that it lacks, so a long name comes back."""
+    script = """return (async () => {
+        const method = 'A long "name", 汉😀 '.repeat(80_000);
+        const { failure } = await chrome.runtime.sendMessage({ kind: "link.relay", payload: { method, params: null } });
+        return [failure.kind, failure.message.includes(method)];
+    })()"""
+    with browser.backstage():
+        assert browser.user.run(script) == ["unknown_method", True]
+
+
+def test_a_content_script_cannot_ask_the_desktop(browser, chatgpt):
+    browser.user.open(f"{chatgpt.origin}/robots.txt")
+    tab = browser.active_tab()
+    script = """return chrome.scripting.executeScript({ target: { tabId: arguments[0] }, func: async () => [
+        await chrome.runtime.sendMessage({ kind: "link.relay", payload: { method: "desktop.about", params: null } }),
+        await chrome.runtime.sendMessage({ kind: "desktop.about", payload: null }),
+        typeof chrome.runtime.connectNative,
+    ]})"""
+    with browser.backstage():
+        (frame,) = browser.user.run(script, tab)
+    relayed, direct, port = frame["result"]
+    assert "extension pages only" in relayed["failure"]["cause"]
+    assert (direct, port) == (None, "undefined")
 
 
 def test_the_prompt_is_accessible_and_cannot_be_answered_by_accident(agent, browser):

@@ -1,6 +1,7 @@
 """Whatever happens under a call, it ends in a recovery or a clear error."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -129,13 +130,14 @@ def test_a_stopped_worker_never_repeats_a_tool_and_takes_its_prompt_down(agent, 
 
 @pytest.fixture
 def second(browser, tmp_path, world):
-    """Another profile on the same data folder. In its manifests Claude has no search, and ChatGPT no list either."""
+    """Another profile on the same data folder. In it Claude has no search, ChatGPT no list either, Grok a budget."""
     profile = Profile.__new__(Profile)
     profile.folder, profile.profile = browser.folder, tmp_path / "profile"
     shutil.copytree(browser.profile / "NativeMessagingHosts", profile.profile / "NativeMessagingHosts")
     extension = shutil.copytree(browser.folder / "chrome", tmp_path / "chrome")
     manifests = {site["id"]: site for site in json.loads((extension / "sites.json").read_text(encoding="utf-8"))}
     del manifests["claude"]["search"], manifests["chatgpt"]["search"], manifests["chatgpt"]["lists"]
+    manifests["grok"]["pacing"]["budget"] = {"reads": 9, "refill_ms": 3_600_000}
     (extension / "sites.json").write_text(json.dumps([*manifests.values()]), encoding="utf-8")
 
     def start():
@@ -146,6 +148,18 @@ def second(browser, tmp_path, world):
     start()
     yield profile
     profile.user.quit()
+
+
+def test_reads_leave_the_user_a_third_of_the_budget_and_say_so(agent, second, sites):
+    grok = sites["grok"]
+    url = grok.url_of(grok.add_chat("Tides"))
+    second.open_sites(grok)
+
+    results = [agent.begin("read_conversation", url=url).result(60) for _ in range(7)]
+
+    assert "Answer about Tides" in results[0].content[0].text
+    assert re.match(r"Error: Grok limits reading, .* Wait \d+ minutes", results[-1].content[0].text)
+    assert agent.data("list_conversations", site="grok")["conversations"][0]["url"] == url
 
 
 def test_a_second_profile_has_its_own_permissions_and_survives_a_restart(agent, browser, second, chatgpt, claude):

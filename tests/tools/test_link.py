@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from ctxport.core.errors import CtxPortError
+from ctxport.desktop import checkup
 from ctxport.desktop.link import endpoints
 from ctxport.desktop.link.client import Link
 from ctxport.desktop.link.frames import read_frame, to_chunks, to_frame
@@ -163,6 +164,13 @@ async def test_an_extension_of_another_protocol_is_named_as_such():
     async with browser_running(protocol=1), Link() as link:
         with pytest.raises(CtxPortError, match="Reload it"):
             await (await link.browser()).request(named("echo"))
+
+
+async def test_the_doctor_names_an_extension_that_is_behind():
+    async with browser_running(protocol=1):
+        findings = await asyncio.to_thread(lambda: list(checkup.findings()))
+    assert findings[-1].verdict == "FAIL"
+    assert "extension is older" in findings[-1].fix
 
 
 async def test_a_newer_extension_is_not_blamed():

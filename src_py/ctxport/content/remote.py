@@ -13,6 +13,7 @@ from ctxport.protocol.method import Method, Params, Result
 from ctxport.protocol.tab import (
     CANCEL_JOB,
     FETCH_FILE,
+    IDENTIFY,
     JOB_WAITS,
     LIST_CHATS,
     READ_CHAT,
@@ -34,6 +35,7 @@ def answer_jobs(site: Awaitable[AdapterManifest]) -> None:
         answer(method, lambda params, sender: _as_job(site, params, lambda adapter, job: work(adapter, params, job)))
 
     offer(READ_CHAT, _read)
+    offer(IDENTIFY, lambda adapter, _, job: adapter.identify(job))
     offer(LIST_CHATS, lambda adapter, place, job: adapter.list_page(place["cursor"], job))
     offer(SEARCH_CHATS, lambda adapter, place, job: adapter.search_page(place["query"], place["cursor"], job))
     offer(FETCH_FILE, lambda adapter, wanted, job: adapter.fetch_file(wanted["id"], wanted["file"], job))

@@ -64,7 +64,7 @@ MESSAGES: dict[Kind, str] = {
     "server_error": "{site} is having trouble ({detail}). Try again in a few minutes.",
     "too_large": "This conversation is too large to read ({detail}). Use the site's own data export.",
     "partial": "{site} gave only a part of this conversation.",
-    "older": "{site} gave an older copy than the one that you have. Try again later.",
+    "older": "{site} gave an older version than the one that you have. Try again later.",
     "empty": "This conversation is empty. Send a message first.",
     "changed": "{site} has changed how it answers ({detail}). Update CtxPort, or report this if it is current.",
     "nothing_in_format": "There is nothing to show in the {detail} format. Choose another format.",

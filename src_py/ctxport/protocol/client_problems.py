@@ -34,6 +34,9 @@ NO_LIST = Problem("unsupported", "$1 has no list of conversations. Read one by i
 NO_SEARCH = Problem(
     "unsupported", "$1 has neither a search nor a list. Its conversations can be read by URL.", key="no_search"
 )
+HELD_BACK = Problem(
+    "rate_limited", "CtxPort is keeping within $1's limit on requests. Wait $2 s, then call again.", key="held_back"
+)
 
 STALE_CURSOR = Problem("bad_cursor", "That cursor has expired, or is another list's. Call again without it.")
 NOT_A_CURSOR = Problem(

@@ -5,9 +5,10 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from ctxport.bundle.options import Options
-from ctxport.core.errors import Failure
-from ctxport.core.model import Summary
+from ctxport.core.model import Account, Summary
 from ctxport.core.record import Record
+from ctxport.history.pages import Bookmark
+from ctxport.history.search import Finding, SearchKind
 from ctxport.protocol.method import Method
 from ctxport.protocol.tools import AdapterPage
 
@@ -15,7 +16,6 @@ Level = Literal["off", "ask", "allow"]
 LEVELS: list[Level] = ["off", "ask", "allow"]
 SiteState = Literal["open", "closed", "disabled"]
 """`disabled` where CtxPort itself is off for the site."""
-SearchKind = Literal["full_text", "titles", "none"]
 Outcome = Literal["running", "done", "failed", "refused", "denied", "unanswered", "cancelled", "interrupted"]
 Verdict = Literal["deny", "once", "always"]
 
@@ -111,8 +111,11 @@ class ForUrl(ForClient):
 
 
 class HistoryPlace(TypedDict):
-    installation: int
-    cursor: str | None
+    host: str
+    """Which installation: its first host permission."""
+    account: Account | None
+    """Known from the first page on, so that the list cannot go on in another."""
+    bookmark: Bookmark | None
 
 
 class ListWanted(ForSite):
@@ -134,19 +137,6 @@ class ChatRead(TypedDict):
 class SearchWanted(ForClient):
     query: str
     site: str | None
-
-
-class Finding(TypedDict):
-    site: str
-    search: SearchKind
-    rows: list[Summary]
-    checked: int
-    """How many conversations the site gave, matching or not."""
-    complete: bool
-    failure: Failure | None
-    """Why it stopped. The rows found until then are kept."""
-    own_search_failure: Failure | None
-    """Why titles were searched instead."""
 
 
 class Findings(TypedDict):

@@ -99,6 +99,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def folded(text: str) -> str:
+    """Without the differences of case and width, for a search."""
+    return unicodedata.normalize("NFKC", text).lower()
+
+
 async def sha256_hex(text: str) -> str:
     """In the browser it needs a secure context, such as the extension's own pages."""
     return hashlib.sha256(text.encode()).hexdigest()

@@ -82,6 +82,10 @@ def composed(text: Any) -> Any:
     return text.normalize("NFC")
 
 
+def folded(text: Any) -> Any:
+    return text.normalize("NFKC").lower()
+
+
 async def sha256_hex(text: str) -> str:
     digest = await _js.crypto.subtle.digest("SHA-256", _js.Reflect.construct(_js.TextEncoder, []).encode(text))
     octets = _js.Array["from"](_js.Reflect.construct(_js.Uint8Array, [digest]))

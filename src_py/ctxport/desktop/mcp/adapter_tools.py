@@ -70,7 +70,7 @@ def _listed(adapter: Installed, tools: list[Tool]) -> list[AdapterTool]:
 
 
 def _suits_every_client(schema: dict[str, Any]) -> bool:
-    """One schema that a client refuses can cost the whole list. The worker checks calls against the real one."""
+    """One schema that a client refuses can cost the whole list. The host checks calls against the real one."""
     try:
         Draft202012Validator.check_schema(schema)
     except (SchemaError, RecursionError):

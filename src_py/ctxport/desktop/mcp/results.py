@@ -11,7 +11,7 @@ _MOST_TOKENS = 2 * PAGE_TOKENS
 
 
 def well_formed(text: str) -> str:
-    """JavaScript can cut an emoji in half, and the half cannot be sent."""
+    """JavaScript can cut an emoji in half. A half cannot be sent, and two that have met again must become one."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

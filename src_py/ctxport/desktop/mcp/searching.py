@@ -9,8 +9,9 @@ from ctxport.desktop.mcp.fixed_tools import SearchArguments
 from ctxport.desktop.mcp.results import data_result
 from ctxport.desktop.mcp.rows import row_of
 from ctxport.desktop.mcp.sizes import fitting
+from ctxport.history.search import Finding
 from ctxport.protocol.client_problems import WHERE_TO_ALLOW
-from ctxport.protocol.clients import SEARCH_HISTORY, Finding
+from ctxport.protocol.clients import SEARCH_HISTORY
 
 _SECONDS = 40
 

@@ -2,11 +2,14 @@
 
 from ctxport.browser.api.tabs import tabs
 from ctxport.browser.settings import bundle_options, load_settings
+from ctxport.browser.site_tabs import SiteTab
 from ctxport.browser.window import win
 from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted, matches_any
 from ctxport.core.record import to_record
+from ctxport.history.pages import next_page
 from ctxport.protocol.client_problems import NO_LIST, NOT_SAVED, SERVER_REMOVED, UNKNOWN_URL
 from ctxport.protocol.clients import (
     LIST_HISTORY,
@@ -20,7 +23,7 @@ from ctxport.protocol.clients import (
     HistoryPlace,
     ListWanted,
 )
-from ctxport.protocol.tab import LIST_CHATS, READ_CHAT
+from ctxport.protocol.tab import IDENTIFY, READ_CHAT
 from ctxport.worker.clients.call_log import ClientCall, offer
 from ctxport.worker.clients.site_access import access_at, access_named, open_site
 from ctxport.worker.clients.site_calls import SiteCall, installations, on_host
@@ -44,23 +47,32 @@ async def _site_at(url: str, call: ClientCall) -> AdapterManifest:
     return open_site(access)
 
 
+def _top_of(host: str) -> HistoryPlace:
+    return {"host": host, "account": None, "bookmark": None}
+
+
+async def _page_at(place: HistoryPlace, tab: SiteTab, job: Job) -> HistoryPage:
+    job.account = place["account"] or await tab.ask(IDENTIFY.of(None), job)
+    page = await next_page(tab, place["bookmark"], job)
+    following: HistoryPlace = {"host": place["host"], "account": job.account, "bookmark": page["next"]}
+    return {"rows": page["rows"], "place": following if page["next"] else None}
+
+
 async def _list(params: ListWanted, call: ClientCall) -> HistoryPage:
     site = await _site_named(params["site"], call)
     if not site.get("lists"):
         raise NO_LIST.error(site["name"])
     each = installations(site)
-    place = params["place"] or {"installation": 0, "cursor": None}
-    index, cursor = place["installation"], place["cursor"]
-    if index >= len(each):
+    hosts = [installation["urls"]["host_permissions"][0] for installation in each]
+    place = params["place"] or _top_of(hosts[0])
+    if place["host"] not in hosts:
         raise SERVER_REMOVED.error(site["name"])
-    site_call = SiteCall(each[index], call.signal, _LIST_MS)
-    try:
-        page = await site_call.ask(LIST_CHATS.of({"cursor": cursor}))
-    finally:
-        site_call.end()
+    index = hosts.index(place["host"])
+    page = await SiteCall(each[index], call.signal, _LIST_MS).run(lambda tab, job: _page_at(place, tab, job))
     await _site_named(params["site"], call)  # the user may have closed it meanwhile
-    following: HistoryPlace = {"installation": index if page["cursor"] else index + 1, "cursor": page["cursor"]}
-    return {"rows": page["rows"], "place": following if following["installation"] < len(each) else None}
+    if page["place"] is None and index + 1 < len(hosts):
+        page["place"] = _top_of(hosts[index + 1])
+    return page
 
 
 async def _read(params: ForUrl, call: ClientCall) -> ChatRead:
@@ -72,11 +84,9 @@ async def _read(params: ForUrl, call: ClientCall) -> ChatRead:
     hosts = [each for each in site["urls"]["host_permissions"] if is_permitted(url, [each])]
     front = await tabs.query({"active": True})
     showing = [tab.id for tab in front if tab.url == url]  # only that tab can fall back on reading the page
-    site_call = SiteCall(on_host(site, hosts[0]), call.signal, _READ_MS, showing[0] if showing else None)
-    try:
-        conversation = await site_call.ask(READ_CHAT.of({"url": url}))
-    finally:
-        site_call.end()
+    conversation = await SiteCall(on_host(site, hosts[0]), call.signal, _READ_MS).run(
+        lambda tab, job: tab.ask(READ_CHAT.of({"url": url}), job), preferred_tab=showing[0] if showing else None
+    )
     if call.signal.aborted:
         raise CtxPortError("cancelled")
     await _site_at(url, call)

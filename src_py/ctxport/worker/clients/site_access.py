@@ -7,8 +7,9 @@ from ctxport.browser.catalog import all_sites
 from ctxport.browser.settings import load_settings, on_settings
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
+from ctxport.history.search import search_kind
 from ctxport.protocol.client_problems import SITE_CLOSED, SITE_DISABLED, UNKNOWN_SITE
-from ctxport.protocol.clients import ACCESS_CHANGED, SearchKind, SiteAccess, SiteState
+from ctxport.protocol.clients import ACCESS_CHANGED, SiteAccess, SiteState
 from ctxport.worker.clients.stored_lists import StoredList
 from ctxport.worker.native_link import notify
 
@@ -53,10 +54,6 @@ def open_site(access: Access) -> AdapterManifest:
     if access["state"] == "open":
         return access["site"]
     raise (SITE_DISABLED if access["state"] == "disabled" else SITE_CLOSED).error(access["site"]["name"], OPTIONS_URL)
-
-
-def search_kind(site: AdapterManifest) -> SearchKind:
-    return "full_text" if "search" in site else "titles" if site.get("lists") else "none"
 
 
 async def describe_sites() -> list[SiteAccess]:
