@@ -3,12 +3,14 @@
 from ctxport.bundle.markdown import render
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
+from ctxport.core.host import Job
 from ctxport.core.http.lookups import claims_in, stored_values
 from ctxport.sites.kimi import HOOKS as KIMI_HOOKS
 from ctxport.sites.kimi import MANIFEST as KIMI
 from ctxport.sites.perplexity import HOOKS as PERPLEXITY_HOOKS
 from ctxport.sites.perplexity import MANIFEST as PERPLEXITY
 from ctxport.sites.qwen import MANIFEST as QWEN
+from manifests.replay import Replay
 
 SITES = {"kimi": [KIMI, KIMI_HOOKS], "perplexity": [PERPLEXITY, PERPLEXITY_HOOKS], "qwen": [QWEN, {}]}
 
@@ -41,3 +43,17 @@ async def look_up(lookup, stores, lists_keys):
 
 async def claims(token):
     return claims_in(token)
+
+
+async def pinned_list(manifest, example):
+    """The account that a job begins in, and the rows or the error that it then gets."""
+    host = Replay(example)
+    adapter = ManifestAdapter(manifest, {}, host)
+    job = Job()
+    job.account = await adapter.identify(job)
+    try:
+        page = await adapter.list_page(None, job)
+        outcome = [row["id"] for row in page["rows"]]
+    except CtxPortError as error:
+        outcome = error.kind
+    return [job.account["id"], outcome, host.faults + host.left]

@@ -4,9 +4,11 @@ import asyncio
 
 import pytest
 
+from core.example import manifest
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from every_site.engine import ENTRIES, STANDINS, Tab, parts
+from manifests.examples import Example, on
 from standins import faults
 from standins.expiring import jwt
 from standins.sites.perplexity import PERSONAL, WORK
@@ -267,3 +269,36 @@ def test_an_account_that_is_no_longer_linked_is_another(site):
     job = Pinned(site)
     site.has_account = lambda request, account: account == PERSONAL
     assert [failure(job.read, chat), failure(job.titles)] == ["other_account"] * 2
+
+
+SITE = "https://chat.example"
+WITH_SLOTS = manifest(
+    account={
+        "id_templates": ["{user}"],
+        "variables": {"user": [{"request": {"url_template": "{origin}/me"}, "path": "id"}]},
+        "slots": [{"origin": f"{SITE}/{number}"} for number in range(1, 5)],
+    },
+    lists=[{"endpoint": {"url_template": "{origin}/chats"}, "items_path": "", "id_path": "id", "title_path": "id"}],
+)
+
+
+def me(slot, user):
+    return on(f"{SITE}{slot}/me", {"id": user})
+
+
+def chats(slot, chat, status=200):
+    return on(f"{SITE}{slot}/chats", [{"id": chat}], status)
+
+
+@pytest.mark.parametrize(
+    ("exchanges", "outcome"),
+    [
+        ([chats("", "mine"), me("", "a")], ["mine"]),
+        ([chats("", "", 404), me("", "a")], "not_found"),
+        ([chats("", "theirs"), me("", "b"), me("/1", "a"), chats("/1", "mine"), me("", "b"), me("/1", "a")], ["mine"]),
+        ([chats("", "", 404), me("", "b"), me("/1", "c"), me("/2", "c")], "other_account"),
+    ],
+)
+def test_pinning_is_the_same_in_chromium(both, exchanges, outcome):
+    example = Example(SITE + "/", [me("", "a"), *exchanges])
+    assert both("pinned_list", WITH_SLOTS, example.as_data()) == ["a", outcome, []]

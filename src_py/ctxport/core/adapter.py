@@ -58,7 +58,7 @@ class ManifestAdapter:
         self.name = manifest["name"]
         self.supported_input_types = ["ext"]
         self._host = host
-        self._signing = Accounts(Client(self.manifest, host, self.guarded_hooks)) if host else None
+        self._host_accounts = Accounts(Client(self.manifest, host, self.guarded_hooks)) if host else None
         self.read_html: Callable[[Client, Endpoint, HookContext, Job], Awaitable[Any]] | None = None
         """Reads an endpoint that has `html`. That takes a DOM, so the content script brings it."""
 
@@ -167,9 +167,9 @@ class ManifestAdapter:
         return HookContext(self._host, self.manifest["provider"], url, conversation_id, document)
 
     def _accounts(self) -> Accounts:
-        if self._signing is None:
+        if self._host_accounts is None:
             raise CtxPortError("internal", self.name, "the adapter was made without a host")
-        return self._signing
+        return self._host_accounts
 
     def _client(self) -> Client:
         return self._accounts().client

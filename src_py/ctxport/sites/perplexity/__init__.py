@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ctxport.core.hook_tools import AdapterHooks, HookContext, text_at
+from ctxport.core.hook_tools import AdapterHooks, HookContext, first_capture, text_at
 from ctxport.core.manifest import AdapterManifest, Lookup, Rows
 from ctxport.core.themes import theme_of
 from ctxport.sites.perplexity.dom import DOM
@@ -144,7 +144,8 @@ MANIFEST: AdapterManifest = {
 
 def _by_its_slug(reply: Any, ctx: HookContext) -> None:
     """A thread also opens under its uuid. The list and a saved reply know it by its slug."""
-    ctx.conversation_id = text_at(reply, _SLUG) or ctx.conversation_id
+    if first_capture([_UUID], ctx.conversation_id):
+        ctx.conversation_id = text_at(reply, _SLUG) or ctx.conversation_id
 
 
 HOOKS: AdapterHooks = {"transform_response": _by_its_slug, "extract_message_text": read_entry}
