@@ -202,9 +202,17 @@ def test_another_server_is_another_account_and_is_not_asked(site):
     assert (failure(job.titles), site.log) == ("other_account", [])
 
 
-@each(["deepseek", "grok", "huggingchat", "mistral"])
+@each(["deepseek"])
+def test_a_profile_that_answers_with_a_page_does_not_stop_the_list(site):
+    site.add_chat("Mine")
+    site.inject("users/current", faults.challenge(200))
+    job = Pinned(site)
+    assert (job.job.account["id"], job.titles()) == ("", ["Mine"])
+
+
+@each(["grok", "huggingchat", "mistral"])
 def test_a_profile_that_has_moved_gives_no_id_and_one_that_is_failing_gives_an_error(site):
-    profile = "users/current|auth/session|v2/user|user.session"
+    profile = "auth/session|v2/user|user.session"
     site.add_chat("Mine")
     before = Pinned(site)
     site.inject(profile, faults.status(503))

@@ -23,7 +23,7 @@ from ctxport.core.hook_tools import (
     unknown_part,
     with_citations,
 )
-from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest import AdapterManifest, Lookup
 from ctxport.core.themes import theme_of
 
 _HOME = "https://chat.deepseek.com"
@@ -32,6 +32,8 @@ _DATA = "data.biz_data."
 _SESSION = _DATA + "chat_session."
 _ROWS = _DATA + "chat_sessions"
 _FILES = "https://files.deepseeksvc.com/api{path:raw}"
+# Optional, since a route that has moved answers with a page, which looks like a bot check.
+_USER: Lookup = {"request": {"url_template": _HOME + "/api/v0/users/current"}, "path": _DATA + "id", "optional": True}
 _CITATION = r"\[citation:([\w-]+)\]"
 _REFERENCE = r"\[reference:(\d+)\]"
 _ANY_REFERENCE = Regex(_REFERENCE)
@@ -56,12 +58,7 @@ MANIFEST: AdapterManifest = {
         "x-client-locale": "en_US",
         "x-app-version": "20241129.1",
     },
-    "account": {
-        "id_templates": ["{user_id}"],
-        "variables": {
-            "user_id": [{"request": {"url_template": _HOME + "/api/v0/users/current"}, "path": _DATA + "id"}]
-        },
-    },
+    "account": {"id_templates": ["{user_id}"], "variables": {"user_id": [_USER]}},
     "endpoint": {"url_template": _HOME + "/api/v0/chat/history_messages?chat_session_id={conversation_id}"},
     "routes": [
         {
