@@ -168,6 +168,12 @@ def test_front_matter_as_a_yaml_library_saves_it_again(both, title, data):
     assert both("entry_in", "n.md", text) == both("entry_in", "n.md", again)
 
 
+def test_front_matter_with_comments(both):
+    head = '---\nctxport: v2 # a\nsource: \'x\' # it\'s\n# url: b\ntitle: "C# \\"1" # "2"\nchat_id: >-\n  a #1\n---\n'
+    entry = both("entry_in", "n.md", head)
+    assert [entry[key] for key in ("source", "url", "title", "id")] == ["x", "", 'C# "1', "a #1"]
+
+
 def test_what_is_not_one_chat_has_no_entry(both):
     for head in ["", "# Notes", "---\ntitle: a\n---\nctxport: v2", "---\nctxport: v2\nbundle: merged\n---\n"]:
         assert both("entry_in", "n.md", head) is None

@@ -81,6 +81,13 @@ def test_a_generated_image_is_found_by_its_generation():
     assert linked() == COPIED | {"Owl.webp": b"owl"}
 
 
+def test_so_is_one_that_its_message_names():
+    reply = chat()
+    reply["mapping"]["n1"]["message"]["content"]["parts"][0]["metadata"] = {"dalle": {"gen_id": "9F"}}
+    convert(export({f"{PAPER}.dat": b"%PDF", "Dall-E__a.zip": zipped({"9F.png": PNG})}, reply), "-o", "out")
+    assert linked() == COPIED
+
+
 @pytest.mark.parametrize(
     ("files", "warned"),
     [

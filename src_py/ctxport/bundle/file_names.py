@@ -117,6 +117,8 @@ def _safe_stem(text: str) -> str:
 
 
 def _shortened(text: str, most_bytes: int) -> str:
+    if len(encode_component(text)) <= most_bytes:
+        return text.rstrip(". ")
     kept = []
     for character in text:
         most_bytes -= max(1, len(encode_component(character)) // 3)

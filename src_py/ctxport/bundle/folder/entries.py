@@ -10,10 +10,13 @@ HEAD_BYTES = 16384
 
 _BLOCK = Regex(r"^\ufeff?---[ \t]*\n([\s\S]*?)(?:\n---[ \t]*(?:\n|$)|$)")
 _LINE_END = Regex(r"\r\n?")
-_KEY = Regex(r"^[\x22']?(\w+)[\x22']?:(?:[ \t]|$)")
+_KEY = Regex(r"^[\x22']?(\w+)[\x22']?:(?:\s|$)")
 _GOES_ON = Regex(r"^(?:[ \t]|- |$)")
 _TYPE_TAG = Regex(r"^!!\w+\s")
 _BLOCK_SCALAR = Regex(r"^[>|][-+\d]{0,2}\n")
+_DOUBLE_QUOTED = Regex(r"^\x22(?:[^\x22\\]|\\[\s\S])*\x22")
+_SINGLE_QUOTED = Regex(r"^'((?:[^']|'')*)'")
+_COMMENT = Regex(r"(?:^|\s)#.*")
 _ESCAPE = Regex(r"\\(?:x[\da-fA-F]{2}|U[\da-fA-F]{8}|[\s\S])")
 _ONLY_IN_YAML = {"\\\n": "", "\\ ": " ", "\\_": "\xa0", "\\N": " ", "\\L": " ", "\\P": " ", "\\0": " ", "\\e": " "}
 _AFTER_THE_PATH = Regex(r"[?#]")
@@ -109,11 +112,15 @@ def body_of(text: str) -> str:
 def _scalar(written: str) -> str:
     text = _TYPE_TAG.sub(written, "")
     if text.startswith('"'):
-        value = parse_json(_ESCAPE.sub(text[: text.rfind('"') + 1], _as_in_json).replace("\n", " "))
+        in_quotes = _DOUBLE_QUOTED.search(text)
+        value = parse_json(_ESCAPE.sub(in_quotes.groups[0], _as_in_json).replace("\n", " ")) if in_quotes else None
         return value if isinstance(value, str) else text
-    text = _BLOCK_SCALAR.sub(text, "").replace("\n", " ")
-    if text.startswith("'"):
-        return text[1 : text.rfind("'")].replace("''", "'")
+    in_quotes = _SINGLE_QUOTED.search(text)
+    if in_quotes:
+        return in_quotes.groups[1].replace("''", "'").replace("\n", " ")
+    if _BLOCK_SCALAR.test(text):
+        return _BLOCK_SCALAR.sub(text, "").replace("\n", " ")
+    text = _COMMENT.sub(text, "").replace("\n", " ").strip()
     return "" if text in ("null", "~") else text
 
 

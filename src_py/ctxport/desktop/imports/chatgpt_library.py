@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ctxport.core.manifest.paths import text_at, time_at
+from ctxport.core.manifest.paths import list_at, text_at, time_at
 from ctxport.core.model import Conversation, Message
 from ctxport.core.runtime.boundary import field, to_json
 from ctxport.sites.chatgpt.files import stored_image
@@ -33,7 +33,11 @@ class Library:
         return True
 
     def add_images(self, conversation: Conversation, reply: Any) -> None:
-        images = self._by_chat.get(conversation["id"]) if conversation["source"] == "chatgpt" else None
+        if conversation["source"] != "chatgpt":
+            return
+        if any(part["type"] == "image" for message in conversation["messages"] for part in message["parts"]):
+            self._note_generations(reply)
+        images = self._by_chat.get(conversation["id"])
         if not images:
             return
         text, visible = to_json(reply), _visible_nodes(reply)
@@ -47,6 +51,13 @@ class Library:
             _answer_at(conversation["messages"], time)["parts"].append(
                 stored_image(f"sediment://{file_id}", image.name, "")
             )
+
+    def _note_generations(self, reply: Any) -> None:
+        mapping = field(reply, "mapping")
+        for node in mapping.values() if isinstance(mapping, dict) else []:
+            for item in list_at(node, "message.content.parts"):
+                if generation := text_at(item, "metadata.dalle.gen_id|metadata.generation.gen_id"):
+                    self.generations[text_at(item, "asset_pointer").partition("://")[2]] = generation
 
 
 def _visible_nodes(reply: Any) -> set[str]:
