@@ -83,7 +83,7 @@ def test_a_debug_build_maps_back_to_python_lines(project, tmp_path):
     source_map = json.loads((copy / "dist/chrome/engine.js.map").read_text(encoding="utf-8"))
     assert script[-2] == "//# sourceMappingURL=engine.js.map"
     mapped = dict(zip(script, origins(source_map["mappings"]), strict=False))
-    for text, path in [("execCommand", "browser/clipboard.py"), ("E-PARSE-001", "core/errors.py")]:
+    for text, path in [("execCommand", "browser/api/clipboard.py"), ("E-PARSE-001", "core/errors.py")]:
         ((source, line),) = [origin for code, origin in mapped.items() if text in code]
         assert source_map["sources"][source] == path
         assert text in source_map["sourcesContent"][source].split("\n")[line]

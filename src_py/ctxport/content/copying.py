@@ -1,6 +1,6 @@
 """The usual action: onto the clipboard."""
 
-from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.api.clipboard import write_clipboard
 from ctxport.browser.i18n import counted, t
 from ctxport.browser.window import now
 from ctxport.bundle.merged import render_many

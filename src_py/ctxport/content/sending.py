@@ -1,6 +1,6 @@
 """The actions beside copying: saving a file, and continuing in another site."""
 
-from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.api.clipboard import write_clipboard
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import counted, t
 from ctxport.browser.javascript import Deferred

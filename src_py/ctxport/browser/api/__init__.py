@@ -1,4 +1,4 @@
-"""Chrome's extension APIs, typed as far as we use them.
+"""The browser's APIs, Chrome's own above all, typed as far as we use them.
 
 A protocol over Chrome's own object costs no code, so there is a function only where it adds meaning.
 A method that is named like a dict's (`get`, `update`, `clear`) needs one too: Chrome's objects pass for dicts.

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable
 
-from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.api.clipboard import write_clipboard
 from ctxport.browser.dom import KeyEvent
 from ctxport.browser.i18n import t
 from ctxport.browser.messaging import failure_of, is_orphaned

@@ -2,7 +2,7 @@
 
 from typing import TypeVar, cast
 
-from ctxport.browser.clipboard import write_clipboard
+from ctxport.browser.api.clipboard import write_clipboard
 from ctxport.browser.dom import Child, Element, Event, ShadowRoot
 from ctxport.browser.elements import button, element, icon
 from ctxport.browser.i18n import explain, t

@@ -1,8 +1,8 @@
 """The popup's "Check this site": which stage of copying broke, and a bug report about it."""
 
+from ctxport.browser.api.clipboard import write_clipboard
 from ctxport.browser.api.tabs import Tab
 from ctxport.browser.catalog import site_at
-from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.dom import Element
 from ctxport.browser.elements import button, by_id, element, icon
 from ctxport.browser.i18n import counted, explain, t

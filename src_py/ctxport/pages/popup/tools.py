@@ -2,9 +2,9 @@
 
 from collections.abc import Awaitable
 
+from ctxport.browser.api.clipboard import write_clipboard
 from ctxport.browser.api.runtime import runtime
 from ctxport.browser.api.tabs import NewTab, tabs
-from ctxport.browser.clipboard import write_clipboard
 from ctxport.browser.dom import Element
 from ctxport.browser.elements import button, by_id, element
 from ctxport.browser.i18n import explain, t
