@@ -9,6 +9,7 @@ import pytest
 
 from ctxport.locations import PACKAGE
 
+BROWSER_SIDE = ("browser", "content", "worker", "pages")
 # The transpiler would run a dict's method in their place.
 DICT_METHODS = {"get", "keys", "items", "values", "pop", "update", "clear", "copy", "setdefault"}
 
@@ -48,6 +49,20 @@ def has_any(*annotations):
     return False
 
 
+def signatures(tree):
+    """Whether each has `Any`."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            parameters = [part.annotation for part in ast.walk(node.args) if isinstance(part, ast.arg)]
+            yield has_any(node.returns, *parameters)
+
+
+def without_protocols(tree):
+    """Their methods are declarations, and would flatter the count."""
+    kept = [node for node in tree.body if "Protocol" not in str([*map(ast.unparse, getattr(node, "bases", []))])]
+    return ast.Module(kept, [])
+
+
 def untyped_exports_of_chrome(tree):
     for node in tree.body:
         match node:
@@ -70,6 +85,13 @@ def test_no_protocol_over_chrome_has_a_dict_s_method():
     classes = [node for tree in modules("browser/api").values() for node in tree.body if isinstance(node, ast.ClassDef)]
     methods = {(node.name, getattr(member, "name", "")) for node in classes for member in node.body}
     assert {pair for pair in methods if pair[1] in DICT_METHODS} == {("_ObjectStore", "get")}  # IndexedDB's is no dict
+
+
+def test_any_is_in_under_15_percent_of_the_browser_side_signatures():
+    found = {name: list(signatures(without_protocols(tree))) for name, tree in modules(*BROWSER_SIDE).items()}
+    loose = Counter({name: sum(flags) for name, flags in found.items()})
+    total = sum(map(len, found.values()))
+    assert loose.total() < 0.15 * total, f"{loose.total()} of {total}; most in {loose.most_common(15)}"
 
 
 def test_no_folder_has_over_15_modules():
