@@ -106,12 +106,12 @@ class GitHubRun(Run):
 
 
 class ChromiumTab:
-    def __init__(self, site, chromium):
+    def __init__(self, site, chromium, module="sites.github"):
         self.host = TabHost(site)
-        self._chromium = chromium
+        self._chromium, self._module = chromium, module
 
     def read_by_id(self, chat_id):
-        step = self._chromium.call("faults.in_chromium", "begin", "sites.github", self.host.origin(), chat_id)
+        step = self._chromium.call("faults.in_chromium", "begin", self._module, self.host.origin(), chat_id)
         while "request" in step:
             self.host.requests.append(step["request"])
             try:

@@ -17,6 +17,9 @@ HERE = Path(__file__).resolve().parent
 MOVED = {  # the tests' own tools, which the release kept elsewhere or had to be told to link
     "from standins": "from ctxport.standins",
     "connected(configured_server(),": "connected(None,",  # a server's own process would import today's source
+    "content.page_reader": "content.html",
+    "core.runtime.boundary": "core.boundary",
+    "in NOW_PARTIAL": "in ()",  # results that were wrong in the release
     ", *sites)": ', *sites, "ctxport.core.companions", "ctxport.core.declared_parts")',
 }
 
@@ -29,11 +32,12 @@ def main(folder, arguments):
         shutil.unpack_archive(archive, folder)
         archive.unlink()
         subprocess.run([sys.executable, "-m", "ctxport.tasks"], cwd=folder, env=environment, check=True)
-    copy = folder / "tests/promises"
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(HERE, copy, ignore=shutil.ignore_patterns("stored", "__pycache__"))
-    (copy / "stored").symlink_to(HERE / "stored")
-    for module in copy.glob("*.py"):
+    copies = [folder / "tests" / name for name in ("promises", "faults")]
+    for copy in copies:
+        shutil.rmtree(copy, ignore_errors=True)
+        shutil.copytree(HERE.with_name(copy.name), copy, ignore=shutil.ignore_patterns("stored", "__pycache__"))
+    (copies[0] / "stored").symlink_to(HERE / "stored")
+    for module in [module for copy in copies for module in copy.glob("*.py")]:
         source = module.read_text(encoding="utf-8")
         for today, released in MOVED.items():
             source = source.replace(today, released)

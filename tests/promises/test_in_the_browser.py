@@ -3,7 +3,7 @@
 from every_site.options_page import add_server, find, registered
 from everyday.doing import choose, saved
 from everyday.doing import find as shown
-from page.steps import copied, copy, open_chats, settle, titles, visit
+from page.steps import copied, copy, front_matter, open_chats, settle, titles, visit
 from promises.storage import add_chats, restore
 
 FORM = "return [...new FormData(document.querySelector('[name=file_name]').form)].filter(([name]) => name != 'site')"
@@ -22,7 +22,11 @@ def test_each_value_of_data_ctxport(user, sites, claude):
     user.click_in_row(chats[2], "batch-checkbox")
     user.click("batch-copy")
     user.wait(lambda: "Copied" in user.text("toast"), "the toast")
-    assert titles(user.clipboard()) == ["Chat 0", "Chat 2"]
+    merged = user.clipboard()
+    assert titles(merged) == ["Chat 0", "Chat 2"]
+    keys = ["ctxport", "bundle", "conversations", "date", "total_messages", "total_tokens", "format"]
+    assert list(front_matter(merged))[:7] == keys
+    assert f"\n> Source: claude | Messages: 2 | URL: {claude.url_of(chats[2])}\n" in merged
     user.run("document.querySelector('.s-header').remove()")
     user.control("floating-button")
 

@@ -17,8 +17,11 @@ from pydantic import TypeAdapter
 import parity
 from ctxport.core.manifest import AdapterManifest
 from ctxport.toolchain.sites import load_site_modules
+from every_site.engine import STANDINS, said
+from faults.spoiling import ChromiumTab
 from manifests.replay import replay
 from promises.storage import STORED
+from standins.sites.github.threads import Comment, Thread
 
 ARCHIVE = STORED / "sites.zip"
 FIXTURES = [path.stem for path in zipfile.Path(ARCHIVE, "released/fixtures/").iterdir()]
@@ -91,12 +94,30 @@ def test_a_released_site_passes_its_released_examples(released, site):
         example.check(on_cpython(released[1], site, example))
 
 
-def test_the_released_sites_build_and_read_alike_in_chromium(released, shared_user, monkeypatch):
+@pytest.fixture(scope="module")
+def chromium(released, shared_user):
     folder, sites = released
-    shutil.copytree(parity.TESTS / "manifests", folder / "manifests")
-    monkeypatch.setattr(parity, "TESTS", folder)
-    chromium = parity.InChromium(shared_user.driver, "manifests.in_browser", *sites)
+    for tools in ("manifests", "faults"):
+        shutil.copytree(parity.TESTS / tools, folder / tools)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parity, "TESTS", folder)
+        return parity.InChromium(shared_user.driver, "manifests.in_browser", "faults.in_chromium", *sites)
+
+
+def test_the_released_sites_build_and_read_alike_in_chromium(released, chromium):
+    sites = released[1]
     for site in FIXTURES:
         for example in examples(site):
             copied = chromium.call("manifests.in_browser", "replay_site", f"released.sites.{site}", example.as_data())
             assert copied == on_cpython(sites, site, example)
+
+
+@pytest.mark.parametrize("kind", ["issues", "pull"])
+def test_the_released_site_whose_replies_are_pages(chromium, shared_user, kind):
+    """An issue takes the `follow_up` hook, and a pull request `dom.gaps`."""
+    shared_user.open("https://github.com/robots.txt")
+    github, texts = STANDINS["github"](), [f"Comment {number}." for number in range(30)]
+    chat = github.add(Thread(kind, "Tides", Comment("ada", "Start"), [Comment("grace", text) for text in texts]))
+    conversation = ChromiumTab(github, chromium, "released.sites.github").read_by_id(chat)
+    assert (conversation["title"], conversation["warnings"], len(github.log)) == ("Tides", [], 2)
+    assert [text for _, text in said(conversation)[1:]] == texts
