@@ -156,6 +156,19 @@ def test_bad_arguments_are_named(home, connect):
         agent.call("pay_now")
 
 
+@pytest.mark.parametrize(
+    ("read", "expected"),
+    [({"record": {"version": 9}, "options": {"format": "full"}}, "it is of version 9"), ({}, "failed unexpectedly")],
+)
+def test_a_record_that_cannot_be_rendered_is_a_tool_error(home, connect, monkeypatch, read, expected):
+    async def answer(self, browser, call, timeout):
+        return read
+
+    monkeypatch.setattr(browsers.Browsers, "first_able", lambda self, attempt: attempt(None))
+    monkeypatch.setattr(browsers.Browsers, "ask", answer)
+    assert expected in connect().error("read_conversation", url="https://chat.example/1")
+
+
 def test_a_long_wait_sends_progress(home, connect, monkeypatch):
     monkeypatch.setattr(server, "_PROGRESS_SECONDS", 0.02)
     monkeypatch.setattr(browsers, "_FIRST_LOOK_SECONDS", 0.3)

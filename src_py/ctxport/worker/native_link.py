@@ -13,7 +13,8 @@ from ctxport.browser.api.tabs import tabs, windows
 from ctxport.browser.dom import AbortController, AbortSignal
 from ctxport.browser.javascript import Deferred
 from ctxport.browser.messaging import Sender, answer, failure_of
-from ctxport.browser.window import deferred, delay, detach, new, now, win
+from ctxport.browser.waiting import within
+from ctxport.browser.window import deferred, detach, new, now, win
 from ctxport.core.errors import as_error
 from ctxport.core.runtime.boundary import parse_json, spawn, to_json
 from ctxport.protocol.link import (
@@ -36,7 +37,8 @@ from ctxport.protocol.method import Call, Method, Params, Result
 
 _CHUNK_LENGTH = 1_000_000
 _QUIET_MS = 2000
-_START_MS = 5000
+_GLANCE_MS = 5000
+_START_MS = 30_000
 _RETRY_MS = [250, 1000, 4000, 15000]
 _ALARM = "native-link"
 
@@ -200,7 +202,7 @@ def notify(call: Call[None]) -> None:
 
 async def ask_desktop(call: Call[Result]) -> Result:
     """Ask the native host. Raises `no_desktop`, `outdated` or `disconnected` if none can answer."""
-    connection = await _tried_afresh()
+    connection = await _tried_afresh(_START_MS)
     if not connection.ready or connection.closed:
         raise (DESKTOP_GONE if _is_registered(connection) else NO_DESKTOP).error()
     check_protocols(extension=PROTOCOL, desktop=connection.protocol)
@@ -212,9 +214,9 @@ def when_linked(listener: Callable[[], object]) -> None:
     _when_linked.append(listener)
 
 
-async def _tried_afresh() -> _Connection:
+async def _tried_afresh(patience_ms: int) -> _Connection:
     connection = await _link.connect()
-    await win.Promise.race([connection.settled.promise, delay(_START_MS)])
+    await within(patience_ms, connection.settled.promise)
     return connection
 
 
@@ -223,7 +225,7 @@ def _is_registered(connection: _Connection) -> bool:
 
 
 async def _link_state(_: None, sender: Sender) -> LinkState:
-    connection = await _tried_afresh()
+    connection = await _tried_afresh(_GLANCE_MS)
     return {"linked": _link.is_up(), "registered": _is_registered(connection), "reason": connection.reason}
 
 

@@ -18,7 +18,7 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 from mcp.shared.exceptions import MCPError
 
-from ctxport.core.errors import CtxPortError, Kind
+from ctxport.core.errors import CtxPortError, Kind, as_failure
 from ctxport.desktop.link.client import Link
 from ctxport.desktop.mcp import fixed_tools
 from ctxport.desktop.mcp.acting import Actor
@@ -121,7 +121,10 @@ class _Service:
         try:
             return await self._handlers[name](client, arguments)
         except CtxPortError as error:
-            return text_result(f"Error: {error.message}{_ADVICE.get(error.kind, '')}", is_error=True)
+            return text_result(f"Error: {error}{_ADVICE.get(error.kind, '')}", is_error=True)
+        except Exception as error:
+            _log.exception("%s failed", name)
+            return text_result(f"Error: {as_failure(error)['message']}", is_error=True)
 
     def _resolved(self, name: str, arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         if name in self._fixed:
