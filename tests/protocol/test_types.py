@@ -20,7 +20,7 @@ from ctxport.worker.native_link import notify, provide
 
 
 def turn(wanted: worker.TurnWanted, sender: Sender) -> worker.Turn:
-    return {"granted": True, "held_ms": 0}
+    return {"granted": True, "held_ms": 0, "saving": False}
 
 
 async def opened(wanted: clients.ForUrl, signal: AbortSignal) -> clients.Opened:
