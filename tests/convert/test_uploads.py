@@ -110,6 +110,12 @@ def test_an_absent_file_is_named_but_warned_of_only_where_the_export_has_its_kin
     assert not any("could not be saved" in path.read_text(encoding="utf-8") for path in Path("out").glob("*.md"))
 
 
+def test_an_old_plot_is_never_expected():
+    reply = json.loads(json.dumps(chat()).replace(PHOTO, "0b38c35a-0000-4000-8000-000000000000"))
+    result = convert(export({f"{PAPER}.dat": b"%PDF"}, reply), "-o", "out")
+    assert result.stderr == "Wrote 1 conversation and 1 file to out.\n"
+
+
 def test_saved_files_stay_linked_and_are_never_overwritten():
     convert(export(BOTH), "-o", "out")
     convert(save("conversations.json", [chat(2, answer="Later")]), "-o", "out")

@@ -14,8 +14,9 @@ _MEDIA = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic", ".wav", ".mp4")
 
 
 def stored_id(source: str, part: Part) -> str:
-    """`""` for a file of a kind that no export holds."""
-    return part["file"]["variables"].get("file_id", "") if source == "chatgpt" else ""
+    """`""` for a file of a kind that no export holds, such as a plot from 2023, whose id is a bare UUID."""
+    file_id = part["file"]["variables"].get("file_id", "")
+    return file_id if source == "chatgpt" and file_id.startswith("file") else ""
 
 
 class Uploads:
