@@ -71,8 +71,10 @@ def bench(
 def test(context: typer.Context) -> None:
     """Lint, check types and run every test. Further arguments go to pytest."""
     from ctxport.desktop.extension import build_extension
+    from standins.installation import ensure_unzip
 
     _need_browser()
+    ensure_unzip()
     _need_libraries()
     tools = Path(sys.executable).parent
     for tool, *arguments in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]):

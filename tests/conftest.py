@@ -4,6 +4,7 @@
 | --- | --- |
 | `chatgpt`, `claude`, `sites[id]` | a stand-in, reset; `.fetch(url)` asks it without a browser |
 | `user` | the shared browser with the extension, reset |
+| `downloads` | the folder that `user` downloads to; what its exports stored is deleted afterwards |
 | `new_user(**options)` | a browser of the test's own; see `standins.chrome.Options` |
 | `extension`, `built_extension` | the build with fast pacing, and as shipped; copy one before you change it |
 | `corpus` | the folder of captured conversations; skips the test if there is none |
@@ -21,6 +22,7 @@ from pathlib import Path
 import pytest
 from selenium.common.exceptions import WebDriverException
 
+from everyday.doing import forget_exports
 from standins.chrome import Options, launch
 from standins.server import Server
 from standins.user import User
@@ -115,6 +117,16 @@ def user(shared_user, sites):
         shared_user.run("return Promise.all([chrome.storage.local.clear(), chrome.storage.session.clear()])")
     if rate_limited:  # the worker remembers it, and would hold back the next test's requests
         shared_user.stop_worker()
+
+
+@pytest.fixture
+def downloads(user, tmp_path):
+    folder = tmp_path / "downloads"
+    folder.mkdir()
+    user.cdp("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+    yield folder
+    user.cdp("Browser.setDownloadBehavior", behavior="default")
+    forget_exports(user)
 
 
 def cleared_from_the_site(user):

@@ -51,9 +51,15 @@ def ensure_browser() -> Installation:
     """What is installed, else Debian's packages when root, else what Selenium Manager downloads."""
     found = _installed()
     if not found and is_root() and shutil.which("apt-get") and _debian_would_do():
-        _install_packages()
+        _install_packages("chromium", "chromium-driver", "fonts-dejavu-core")
         found = _installed()
     return found or _download()
+
+
+def ensure_unzip() -> None:
+    """The tests unpack exports as users do. Where it cannot be had, they skip."""
+    if not shutil.which("unzip") and is_root() and shutil.which("apt-get"):
+        _install_packages("unzip")
 
 
 def _installed() -> Installation | None:
@@ -80,10 +86,10 @@ def _major_version(program: str) -> str:
     return next((word.partition(".")[0] for word in words if word[0].isdigit()), program)
 
 
-def _install_packages() -> None:
-    print("Installing Debian's chromium and chromium-driver ...", flush=True)
+def _install_packages(*names: str) -> None:
+    print(f"Installing Debian's {', '.join(names)} ...", flush=True)
     environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-    install = ["install", "--yes", "--no-install-recommends", "chromium", "chromium-driver", "fonts-dejavu-core"]
+    install = ["install", "--yes", "--no-install-recommends", *names]
     for arguments in (["update"], install):
         subprocess.run(["apt-get", "-qq", *arguments], env=environment, stdout=subprocess.DEVNULL, check=False)
 

@@ -1,6 +1,11 @@
 """What the tests of the menu and the extension's pages do again and again."""
 
+import os
+import shutil
+import subprocess
 import zipfile
+
+import pytest
 
 FIND_ITEM = """return [...document.querySelectorAll("ctxport-ui")]
   .map((host) => host.shadowRoot.querySelector(`[data-item="${arguments[0]}"]`)).find(Boolean)"""
@@ -89,3 +94,27 @@ def unzipped(user, folder):
         assert archive.testzip() is None
         assert len({name.lower() for name in archive.namelist()}) == len(archive.namelist())
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def unzip_over(user, downloads, folder):
+    """With the system's own program. Gives the names at the ZIP's top."""
+    program = shutil.which("unzip") or pytest.skip("unzip is not installed")
+    path = saved(user, downloads)
+    subprocess.run([program, "-oq", path, "-d", folder], check=True, env=os.environ | {"LC_ALL": "C.UTF-8"})
+    with zipfile.ZipFile(path) as archive:
+        return sorted(name for name in archive.namelist() if "/" not in name)
+
+
+def carry_on_from(user, folder):
+    """The picker is the system's and cannot be clicked, so the input that the button opens is given the folder."""
+    find(user, "#choose-folder")
+    user.run("return document.querySelector('#folder')").send_keys(str(folder))
+    return user.wait(lambda: folder.name in (said := words(user, "#folder-status")) and said, "the folder to be read")
+
+
+def forget_exports(user):
+    user.close_other_tabs()
+    user.open_extension_page()
+    user.run("""return indexedDB.databases().then((all) => Promise.all(all
+      .filter(({name}) => /^(export:|ledgers)/.test(name))
+      .map(({name}) => new Promise((done) => { indexedDB.deleteDatabase(name).onsuccess = () => done() }))))""")

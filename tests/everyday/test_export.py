@@ -12,6 +12,10 @@ from standins.chats import File
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 40
 READ = r"/(?:chat_conversations|conversation)/([\w-]+)"
+LEDGERS = """return new Promise((done) => { indexedDB.open("ledgers").onsuccess = ({target: {result: database}}) => {
+  database.transaction("accounts").objectStore("accounts").getAll().onsuccess = (event) => done(event.target.result);
+  database.close();
+}})"""
 
 
 def reads(site):
@@ -22,6 +26,11 @@ def reads(site):
 def exported_titles(files):
     chats = [text for name, text in files.items() if "/" not in name and name != "index.md"]
     return sorted(front_matter(text.decode())["title"] for text in chats)
+
+
+def named(files, start):
+    (name,) = [name for name in files if name.startswith(start + " (")]
+    return files[name]
 
 
 def links(text):
@@ -63,10 +72,10 @@ def test_everything_with_projects_archives_and_files(user, chatgpt, downloads):
     assert exported_titles(files) == sorted([*titles, "In a project", "Archived", "With files"])
     assert not [name for name in files if name.startswith("/") or ".." in name.split("/")]
     assert sorted(links(files["index.md"])) == sorted(n for n in files if "/" not in n and n != "index.md")
-    assert [files[path] for path in links(files["With files.md"])] == [b"my notes", PNG]
-    assert links(files["With files.md"])[1].endswith(".png")
-    assert b"Answer about Same" in files["Same.md"]
-    for text in (files["index.md"].decode(), files["With files.md"].decode(), words(user, "#gaps")):
+    assert [files[path] for path in links(named(files, "With files"))] == [b"my notes", PNG]
+    assert links(named(files, "With files"))[1].endswith(".png")
+    assert b"Answer about Same" in named(files, "Same")
+    for text in (files["index.md"].decode(), named(files, "With files").decode(), words(user, "#gaps")):
         assert "gone.txt" in text
     assert front_matter(files["index.md"].decode())["partial"] is True
     assert user.other_tabs() == {}
@@ -80,10 +89,10 @@ def test_only_what_is_new_changed_or_was_missing_and_only_the_ledger_stays(user,
     files = export(user, downloads, "partial")
     assert "Chat 3" in files["index.md"].decode().split("## Conversations")[0]
     assert user.run("return indexedDB.databases().then((all) => all.filter((db) => db.name.includes('export')))") == []
-    kept = user.run("return chrome.storage.local.get()")
-    (ledger,) = [value for key, value in kept.items() if key.startswith("ledger:claude:")]
-    assert (ledger["version"], set(ledger["chats"])) == (1, set(chats[:3]))
-    assert "Chat" not in str(kept)
+    (ledger,) = user.run(LEDGERS)
+    assert (ledger["version"], set(ledger["held"])) == (2, set(chats[:3]))
+    assert "Answer" not in str(ledger)
+    assert "Chat" not in str(user.run("return chrome.storage.local.get()"))  # which the sites' tabs can read
     claude.heal()
     claude.chats[chats[1]].raw["updated_at"] = "2030-01-01T00:00:00Z"
     claude.chats[chats[1]].updated = 1893456000
@@ -144,14 +153,23 @@ def test_ending_early_gives_a_partial_export(user, claude, downloads):
     screen(user, "partial")
     assert exported_titles(unzipped(user, downloads)) == ["Chat 0", "Chat 1"]
     assert re.findall(r"Chat \d", words(user, "#gaps")) == ["Chat 2", "Chat 3"]
+    press(user, "#retry")
+    screen(user, "done")
+    assert exported_titles(unzipped(user, downloads)) == ["Chat 2", "Chat 3"]
 
 
-def test_resuming_in_another_account_is_refused_and_discarding_deletes(user, claude):
+def test_resuming_as_another_user_is_refused_and_discarding_asks_then_deletes(user, claude, downloads):
     paused_at_third(user, claude)
     claude.join_workspace()
+    claude.organizations[:-1] = []
     press(user, "#resume")
     user.wait(lambda: "another account" in words(user, "#detail"), "the refusal")
     press(user, "#discard")
+    assert "2 of 4" in words(user, "#discard-question")
+    press(user, "#discard-no")
+    open_export(user, claude, "paused")
+    press(user, "#discard")
+    press(user, "#discard-yes")
     screen(user, "discarded")
     assert user.run("return indexedDB.databases().then((all) => all.filter((db) => db.name.includes('export')))") == []
 
@@ -175,11 +193,17 @@ def test_signing_out_pauses_and_a_download_that_fails_loses_nothing(user, claude
 def test_a_list_that_breaks_off_makes_the_export_partial(user, claude, downloads):
     for number in range(31):
         claude.add_chat(f"Chat {number}")
-    claude.inject("offset=30", faults.status(400))
+    claude.inject("offset=26", faults.status(400))
     open_export(user, claude)
     assert "broke off" in words(user, "#detail")
     files = export(user, downloads, "partial")
     assert (len(files), b"broke off" in files["index.md"]) == (31, True)
+    claude.heal()
+    press(user, "#retry")
+    screen(user, "done")
+    files = unzipped(user, downloads)
+    assert (exported_titles(files), len(links(files["index.md"]))) == (["Chat 30"], 31)
+    assert b"broke off" not in files["index.md"]
 
 
 @pytest.mark.parametrize("count", [120, pytest.param(2000, marks=[pytest.mark.opt_in, pytest.mark.timeout(900)])])
@@ -199,7 +223,7 @@ def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, 
     with new_user(**options) as user:
         user.open(claude.origin + "/new")
         open_popup(user, claude)
-        assert find(user, "#resume-claude").text == "Resume the Claude export"
+        assert find(user, "#actions .export[data-site=claude]").text == "Resume the Claude export"
         open_export(user, claude, "paused")
         assert words(user, "#count") == f"{count // 2:,} of {count:,}"
         press(user, "#resume")
@@ -212,37 +236,28 @@ def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, 
     assert len([request for request in claude.log if request.status == 429]) == 3
 
 
-def test_a_dropped_connection_on_a_file_pauses_and_keeps_the_chat(user, chatgpt, downloads):
+def test_an_export_without_files_does_not_count_towards_one_with_them(user, chatgpt, downloads):
     with_files(chatgpt)
-    chatgpt.inject("files/download/file-a", faults.dropped())
+    chatgpt.add_chat("Has none")
     open_export(user, chatgpt)
-    press(user, "#start")
-    screen(user, "paused")
-    press(user, "#resume")
-    screen(user, "partial")
-    files = unzipped(user, downloads)
-    assert (exported_titles(files), set(reads(chatgpt).values())) == (["With files"], {1})
-    assert b"notes (1).txt could not be saved" in files["2026-09-21 With files.md"]
-
-
-def test_an_export_without_files_does_not_count_towards_one_with_them(user, claude, downloads):
-    claude.add_chat("Chat")
-    open_export(user, claude)
     press(user, "[name=files]")
     export(user, downloads)
-    open_export(user, claude)
+    open_export(user, chatgpt)
     assert words(user, "#fresh-count") == "1 conversation"
     press(user, "[name=files]")
     assert words(user, "#fresh-count") == "0 conversations"
 
 
-def test_a_chat_that_changes_while_the_list_is_read_is_not_missed(user, claude):
-    chats = [claude.add_chat(f"Chat {number}") for number in range(35)]
+def test_chats_that_are_edited_archived_and_deleted_while_the_list_is_read_hide_no_other(user, claude):
+    chats = [claude.add_chat(f"Chat {number}") for number in range(70)]
 
-    def touch_the_oldest(answer):
+    def shift(answer):
         claude.chats[chats[-1]].updated = 1893456000
+        claude.chats[chats[1]].archived = claude.chats[chats[2]].archived = True
+        del claude.chats[chats[0]]
         return answer()
 
-    claude.inject("offset=30", touch_the_oldest, 1)
+    claude.inject(r"offset=[1-9]", shift, 1, after=1)
     open_export(user, claude)
-    assert words(user, "#all-count") == "35 conversations"
+    press(user, "[value=picked]")
+    assert len(set(re.findall(r"Chat \d+", user.run("return chats.textContent.replaceAll(/20..-/g, ' ')")))) == 70

@@ -24,7 +24,7 @@ def test_a_list_that_is_not_found_is_not_called_a_conversation(user, chatgpt):
         ("chrome.downloads.download", "DataError", "paused", "could not write the file"),
     ],
 )
-def test_an_exception_is_explained_and_not_quoted(user, claude, broken, error, ending, said):
+def test_an_exception_is_explained_and_not_quoted(user, claude, downloads, broken, error, ending, said):
     open_chats(user, claude, 1)
     open_export(user, claude)
     user.run(BREAK % broken, error)
@@ -33,4 +33,5 @@ def test_an_exception_is_explained_and_not_quoted(user, claude, broken, error, e
     assert (said in words(user, "#detail"), "raw words" in words(user, "body")) == (True, False)
     if ending == "paused":
         press(user, "#discard")
+        press(user, "#discard-yes")
         screen(user, "discarded")

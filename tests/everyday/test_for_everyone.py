@@ -7,7 +7,7 @@ import pytest
 from selenium.webdriver import Keys
 from selenium_axe_python import Axe
 
-from everyday.doing import choose, go_to_tab, item, open_export, open_popup, press, screen
+from everyday.doing import choose, forget_exports, go_to_tab, item, open_export, open_popup, press, screen
 from everyday.test_export import with_files
 from page.steps import copy, open_chats, select
 from standins import faults
@@ -64,6 +64,7 @@ def test_axe_finds_nothing_serious_in_the_pages(user, claude, downloads, theme):
     gate.release()
     screen(user, "partial")
     audit(user)
+    forget_exports(user)
 
 
 def test_toasts_are_announced_focus_shows_and_motion_can_be_reduced(user, claude):

@@ -89,6 +89,19 @@ def test_chats_that_always_fail_do_not_block_the_rest(kind):
     assert (world.kept, world.failed()) == (["e", "f"], list("abcd"))
 
 
+def test_with_one_try_each_it_stops_only_if_the_site_is_down():
+    world = World(**{"*": "server_error"})
+    assert (world.run(tries_twice=False), world.asked) == ("server_error", ["a", "b", "c", "list"])
+    world = World(a="forbidden", b="forbidden", c="forbidden")
+    assert (world.run(tries_twice=False), world.kept) == (None, list("def"))
+
+
+def test_the_sink_gets_a_chat_under_the_id_that_was_planned():
+    world = World("a")
+    world.extras["a"] = {"id": "its-slug"}
+    assert (world.run(), world.kept) == (None, ["a"])
+
+
 def test_deleted_chats_neither_pause_nor_are_asked_for_twice():
     world = World(**{"*": "not_found"})
     assert (world.run(), world.asked, world.failed()) == (None, list("abcdef"), list("abcdef"))

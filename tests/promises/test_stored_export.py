@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from ctxport.core.runtime.boundary import iso_time
 from every_site.options_page import add_server
-from everyday.doing import find, open_export, press, screen, unzipped, words
+from everyday.doing import carry_on_from, find, forget_exports, open_export, press, screen, unzip_over, unzipped, words
 from page.steps import front_matter
 from promises.storage import PNG, STORED, add_chats, add_chats_with_files, restore
 
@@ -19,6 +20,7 @@ def fresh(user):
 
 @pytest.mark.parametrize("site_id", EXPORTED)
 def test_the_ledger_still_says_what_was_exported(user, sites, site_id):
+    forget_exports(user)
     site = sites[site_id]
     chats = add_chats(site)
     if site_id == "open-webui":
@@ -33,9 +35,35 @@ def test_the_ledger_still_says_what_was_exported(user, sites, site_id):
         assert fresh(user) == 2
 
 
-def test_an_unfinished_export_goes_on_where_it_stopped(user, chatgpt, tmp_path):
-    downloads = tmp_path / "downloads"
-    user.cdp("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
+def test_a_released_folder_gets_no_overwrite_and_carrying_on_keeps_its_names(user, chatgpt, downloads, tmp_path):
+    chats = add_chats(chatgpt, 3)
+    restore(user, "ledger.json", {"chatgpt": chats})
+    notes = tmp_path / "notes"
+    notes.mkdir()
+    old = {"index.md": "---\nctxport: v2\nbundle: index\n---\n"}
+    for name, chat in zip(["Chat.md", "Chat (2).md"], chats, strict=False):
+        time = iso_time(chatgpt.chats[chat].updated * 1000)
+        old[name] = f'---\nctxport: v2\nsource: chatgpt\nurl: "{chatgpt.url_of(chat)}"\nupdated: "{time}"\n---\n'
+    for name, text in old.items():
+        (notes / name).write_text(text, encoding="utf-8")
+    user.store({"settings": {"version": 1, "file_name": "Chat"}})
+    open_export(user, chatgpt)
+    assert "Choose that folder first" in words(user, "#folder-status")
+    assert fresh(user) == 1
+    press(user, "#start")
+    screen(user, "done")
+    assert set(unzip_over(user, downloads, notes)).isdisjoint(old)
+
+    chatgpt.chats[chats[1]].updated = chatgpt.chats[chats[1]].raw["update_time"] = 1893456000
+    open_export(user, chatgpt)
+    assert "has 3 of" in carry_on_from(user, notes)
+    press(user, "#start")
+    screen(user, "done")
+    assert unzip_over(user, downloads, notes) == ["Chat (2).md", "index.md"]
+    assert "conversations: 3" in (notes / "index.md").read_text(encoding="utf-8")
+
+
+def test_an_unfinished_export_goes_on_where_it_stopped(user, chatgpt, downloads):
     chats = add_chats_with_files(chatgpt)
     del chatgpt.chats[chats[1]]
     restore(user, "unfinished_export.json", {"chatgpt": chats})
@@ -44,7 +72,6 @@ def test_an_unfinished_export_goes_on_where_it_stopped(user, chatgpt, tmp_path):
     press(user, "#resume")
     screen(user, "partial")
     files = unzipped(user, downloads)
-    user.cdp("Browser.setDownloadBehavior", behavior="default")
 
     assert not chatgpt.requests(f"{chats[0]}|file-notes|file_map0")
     index = files.pop("index.md").decode()
@@ -58,7 +85,7 @@ def test_an_unfinished_export_goes_on_where_it_stopped(user, chatgpt, tmp_path):
         assert f"Answer {number} ([sea.example](https://sea.example/today))" in text
         unread, lost = front_matter(text)["warnings"]
         assert ("hologram" in unread, "gone.txt" in lost) == (True, True)
-    assert list(files) == ["chatgpt Chat 4.md"]
+    assert re.fullmatch(r"chatgpt Chat 4 \(\w{8}\)\.md", " ".join(files))  # named now, so that it overwrites no other
     for gaps in (index.split("## Conversations")[0], words(user, "#gaps")):
         assert sorted(re.findall(r"Chat \d", gaps)) == ["Chat 0", "Chat 1", "Chat 3"]
         assert (gaps.count("gone.txt"), "could not find this conversation" in gaps) == (2, True)

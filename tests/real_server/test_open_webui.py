@@ -14,6 +14,8 @@ import pytest
 
 from every_site.engine import Tab, in_turns, said
 from every_site.options_page import add_server
+from everyday.doing import carry_on_from, open_export, press, screen, unzip_over, words
+from everyday.test_export import links
 from page.steps import UNTOUCHED, body, copied, copy, front_matter, refusal, titles, transcript
 from standins.chats import filler, new_id
 from standins.chrome import Options, launch
@@ -206,3 +208,40 @@ def test_archived_chats_are_listed(real):
 def test_a_share_is_read(real):
     share = real.call(f"/api/v1/chats/{real.add_chat('Shared', filler(4))}/share", method="POST")["share_id"]
     assert said(Tab(real).read(f"{real.origin}/s/{share}")) == in_turns(filler(4))
+
+
+def test_an_export_has_every_chat_and_a_second_tops_it_up(owner, real, tmp_path):
+    def export():
+        press(owner, "#start")
+        screen(owner, "done", 200)
+        return unzip_over(owner, downloads, notes)
+
+    def files():
+        texts = {path.name: path.read_text(encoding="utf-8") for path in notes.glob("*.md") if path.name != "index.md"}
+        assert sorted(links((notes / "index.md").read_bytes())) == sorted(texts)
+        return {front_matter(text)["url"].split("/")[-1]: (name, text) for name, text in texts.items()}
+
+    downloads, notes = tmp_path / "downloads", tmp_path / "notes"
+    downloads.mkdir()
+    owner.cdp("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
+    twins = [real.add_chat("Café — 计划", ["Which?", f"Twin {number}"]) for number in range(64)]
+    real.call(f"/api/v1/chats/{twins[0]}/archive", method="POST")
+    real.call(f"/api/v1/chats/{twins[1]}/pin", method="POST")
+    everything = {chat["id"] for path in ("all", "all/archived") for chat in real.call(f"/api/v1/chats/{path}")}
+    open_export(owner, real)
+    export()
+    first = files()
+    assert set(first) == everything
+    assert all(f"Twin {number}\n" in first[chat][1] for number, chat in enumerate(twins))
+
+    edited = real.call(f"/api/v1/chats/{twins[2]}")["chat"] | {"title": "Renamed"}
+    real.call(f"/api/v1/chats/{twins[2]}", {"chat": edited})
+    real.call(f"/api/v1/chats/{twins[3]}", method="DELETE")
+    new = real.add_chat("New")
+    open_export(owner, real)
+    carry_on_from(owner, notes)
+    assert words(owner, "#fresh-count") == "2 conversations"
+    assert len(export()) == 3
+    second = files()
+    assert {chat for chat in second if second[chat] != first.get(chat)} == {twins[2], new}
+    assert (second[twins[2]][0], len(second)) == (first[twins[2]][0], len(first) + 1)

@@ -151,6 +151,8 @@ class Element(Parent, Protocol):
     open: bool
     max: float
     elements: Mapping[str, "Element"]
+    inert: bool
+    files: object
 
     @property
     def value(self) -> str: ...

@@ -29,6 +29,11 @@ class Sink(Protocol):
         """Comes after the chat's files. Gives a failure if it is this chat alone that cannot be kept."""
 
 
+def unlisted(chat_id: str, url: str, title: str) -> Summary:
+    """A chat that was chosen from somewhere else than the site's list."""
+    return {"id": chat_id, "url": url, "title": title, "updated": "", "snippet": ""}
+
+
 class Fetch:
     def __init__(
         self,
@@ -77,8 +82,10 @@ class Fetch:
                     queue.append(chat)
                 await self._note(outcome)
                 in_a_row += 1
-                if in_a_row >= _MOST_IN_A_ROW and queue:
+                if in_a_row >= _MOST_IN_A_ROW and self._tries_twice:
                     raise as_error(failure)
+                if in_a_row % _MOST_IN_A_ROW == 0 and queue:  # with no second try, a pause could block the rest
+                    await self._check_site(failure, job)
 
     def _is_put_off(self, chat: Summary) -> bool:
         return chat["id"] in self.outcomes and self.outcomes[chat["id"]]["state"] == "put_off"
@@ -130,6 +137,9 @@ class Fetch:
         if worse:
             outcome["failure"] = as_failure(CtxPortError(worse, site))
             return
+        conversation["id"] = chat["id"]  # a site may know a chat by two
+        if "project" in chat and not ("project" in conversation and conversation["project"]["name"]):
+            conversation["project"] = chat["project"]  # a site may name it in its list only
         files = [part for message in conversation["messages"] for part in message["parts"] if "file" in part]
         lost = await self._fetch_files(conversation, files, job) if self._with_files else []
         refusal = await self._sink.keep(conversation, lost)

@@ -1,39 +1,65 @@
-"""What each account has exported: conversation ids and their update times, and nothing else."""
+"""What an account's folder holds, as far as the browser knows: each chat's file name, title and times."""
 
 from typing_extensions import TypedDict
 
-from ctxport.browser.window import chrome
-from ctxport.core.model import Summary
-
-_VERSION = 1
+from ctxport.browser.api.database import Database, Table
+from ctxport.bundle.folder.contents import Folder
+from ctxport.bundle.folder.entries import Entry
+from ctxport.core.identity import account_key
+from ctxport.core.model import Account
+from ctxport.history.compare import Held
 
 
 class Ledger(TypedDict):
     version: int
-    chats: dict[str, str]
-    without_files: dict[str, str]
-    """Exports that left files out, which do not count towards one that takes them."""
+    held: dict[str, Held]
+    entries: list[Entry]
+    """The folder's chats, those of other sites too."""
+    picked: list[Entry]
+    """Exported by themselves. They keep their names, but the folder may not have them."""
+    others: list[str]
+    """The folder's other names."""
+    index_name: str
+    index: str
+    lacks_names: bool
+    """It goes back to version 1, which kept none."""
 
 
-def _key(site_id: str, account: str) -> str:
-    return f"ledger:{site_id}:{account}"
+# Not `chrome.storage`, which the sites' tabs can read, and which tells each of them of every change.
+_ledgers: Table[Ledger] = Table(Database("ledgers", ["accounts"]), "accounts")
 
 
-async def read_ledger(site_id: str, account: str) -> Ledger:
-    """An account starts from what was exported before the site's accounts could be told apart."""
-    own, shared = _key(site_id, account), _key(site_id, "")
-    stored = await chrome.storage.local.get([own, shared])
-    ledger: Ledger = stored.get(own, stored.get(shared, {"version": _VERSION, "chats": {}, "without_files": {}}))
-    return ledger
+def empty_ledger() -> Ledger:
+    return {
+        "version": 2,
+        "held": {},
+        "entries": [],
+        "picked": [],
+        "others": [],
+        "index_name": "",
+        "index": "",
+        "lacks_names": False,
+    }
 
 
-async def add_to_ledger(site_id: str, account: str, times: dict[str, str], with_files: bool) -> None:
-    ledger = await read_ledger(site_id, account)
-    (ledger["chats"] if with_files else ledger["without_files"]).update(times)
-    await chrome.storage.local.set({_key(site_id, account): ledger})
+async def load_ledger(account: Account) -> Ledger | None:
+    return await _ledgers.load(account_key(account))
 
 
-def is_new_or_changed(chat: Summary, ledger: Ledger, with_files: bool) -> bool:
-    """A chat with no time cannot be shown to be unchanged."""
-    last = max(ledger["chats"].get(chat["id"], ""), "" if with_files else ledger["without_files"].get(chat["id"], ""))
-    return chat["updated"] == "" or chat["updated"] > last
+async def save_ledger(account: Account, ledger: Ledger) -> None:
+    await _ledgers.save(account_key(account), ledger)
+
+
+def has_folder(ledger: Ledger) -> bool:
+    return bool(ledger["held"] or ledger["entries"])
+
+
+def folder_of(ledger: Ledger, further: list[Entry]) -> Folder:
+    folder = Folder()
+    for name in ledger["others"]:
+        folder.read(name, "")
+    if ledger["index_name"]:
+        folder.read(ledger["index_name"], ledger["index"])
+    for entry in ledger["entries"] + further:
+        folder.add(entry)
+    return folder

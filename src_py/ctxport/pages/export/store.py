@@ -1,96 +1,91 @@
-"""An unfinished export, kept so that it can be resumed: one IndexedDB database per site, deleted when it ends."""
+"""Unfinished exports, kept so that they can be resumed: a database for each account, deleted when its export ends."""
 
-from typing import Any, NotRequired
+from typing import cast
 
 from typing_extensions import TypedDict
 
-from ctxport.browser.window import deferred, win
-from ctxport.bundle.options import Options
-from ctxport.core.errors import Failure
-from ctxport.core.model import Conversation, Summary
-from ctxport.pages.export.zip_file import Packed
+from ctxport.browser.api.database import Database, Table, database_names
+from ctxport.browser.api.runtime import runtime
+from ctxport.browser.catalog import built_in_sites
+from ctxport.browser.window import new, win
+from ctxport.core.identity import account_key
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.model import Account
+from ctxport.core.runtime.boundary import encode_component
+from ctxport.pages.export.plan import Plan, Progress
+from ctxport.pages.export.released import ReleasedPlan, ReleasedProgress, upgraded_plan, upgraded_progress
 
 _PREFIX = "export:"
-_VERSION = 1
-
-
-class Plan(TypedDict):
-    account: str
-    chats: list[Summary]
-    options: Options
-    pattern: str
-    with_files: bool
-    list_failure: Failure | None
-    """Why the site's list was not read to its end."""
-
-
-class Progress(TypedDict):
-    """One chat's."""
-
-    id: str
-    state: str
-    """`fetched` while its files are being saved, then `saved`, `empty` or `failed`."""
-    name: str
-    updated: str
-    packed: list[Packed]
-    links: dict[str, str]
-    """By `file_key`: where the file is, or `""` if it could not be saved."""
-    lost_files: list[tuple[str, Failure]]
-    conversation: NotRequired[Conversation]
-    failure: NotRequired[Failure]
-
-
-def _done(request: Any) -> Any:
-    """The result of a request, or the end of a transaction."""
-    outcome = deferred()
-    for kind in ("success", "complete"):
-        request.addEventListener(kind, lambda: outcome.resolve(request.result))
-    for kind in ("error", "abort"):
-        request.addEventListener(kind, lambda: outcome.reject(request.error))
-    return outcome.promise
-
-
-async def unfinished_exports() -> list[str]:
-    """The sites that have one."""
-    databases = await win.indexedDB.databases()
-    return [database.name.removeprefix(_PREFIX) for database in databases if database.name.startswith(_PREFIX)]
 
 
 class Store:
-    def __init__(self, site_id: str) -> None:
-        self._site_id = site_id
-        self._database: Any = None
+    def __init__(self, site: AdapterManifest, key: str) -> None:
+        """`key` is from `store_key`. In version 1 it was the site's id."""
+        self.key = key
+        self._site = site
+        self._database = Database(_PREFIX + key, ["plan", "chats"])
+        self._plan: Table[Plan | ReleasedPlan] = Table(self._database, "plan")
+        self._chats: Table[Progress | ReleasedProgress] = Table(self._database, "chats")
 
     async def plan(self) -> Plan | None:
-        if self._site_id not in await unfinished_exports():
-            return None
-        plan: Plan | None = await _done((await self._table("plan", "readonly")).get(0))
-        return plan
+        stored = await self._plan.load(0) if await self._database.exists() else None
+        if stored is None or "version" in stored:
+            return cast(Plan | None, stored)
+        return upgraded_plan(self._site, stored)
 
-    async def progress(self) -> list[Progress]:
-        everything: list[Progress] = await _done((await self._table("chats", "readonly")).getAll())
-        return everything
+    async def progress(self, plan: Plan) -> list[Progress]:
+        chats = {chat["id"]: chat for chat in plan["chats"]}
+        everything = await self._chats.load_all()
+        return [
+            upgraded_progress(plan, chats[stored["id"]], cast(ReleasedProgress, stored))
+            if "state" in stored
+            else stored
+            for stored in everything
+        ]
 
-    async def begin(self, plan: Plan) -> None:
-        await self._put("plan", 0, plan)
+    async def keep_plan(self, plan: Plan) -> None:
+        await self._plan.save(0, plan)
 
     async def keep(self, progress: Progress) -> None:
-        await self._put("chats", progress["id"], progress)
+        await self._chats.save(progress["id"], progress)
 
     async def discard(self) -> None:
-        if self._database:
-            self._database.close()
-            self._database = None
-        await _done(win.indexedDB.deleteDatabase(_PREFIX + self._site_id))
+        await self._database.drop()
 
-    async def _put(self, name: str, key: Any, value: Any) -> None:
-        table = await self._table(name, "readwrite")
-        table.put(value, key)
-        await _done(table.transaction)
 
-    async def _table(self, name: str, mode: str) -> Any:
-        if self._database is None:
-            opening = win.indexedDB.open(_PREFIX + self._site_id, _VERSION)
-            opening.onupgradeneeded = lambda: [opening.result.createObjectStore(table) for table in ("plan", "chats")]
-            self._database = await _done(opening)
-        return self._database.transaction(name, mode).objectStore(name)
+def store_key(site: AdapterManifest, account: Account) -> str:
+    return f"{site['id']} {account_key(account)}"
+
+
+class UnderWay(TypedDict):
+    key: str
+    site: str
+    label: str
+    """The site's name, with the server where it has one."""
+    url: str
+    """Of the page that resumes it."""
+    tab_id: int | None
+    """The tab that has it open, running or paused."""
+
+
+async def exports_under_way() -> list[UnderWay]:
+    names = await database_names()
+    keys = [name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX)]
+    pages = await runtime.getContexts({"contextTypes": ["TAB"]})
+    tab_ids = {new(win.URL, page.documentUrl).searchParams.get("export", ""): page.tabId for page in pages}
+    found: list[UnderWay] = []
+    for site in await built_in_sites():
+        for key in [key for key in keys if key.split(" ")[0] == site["id"]]:
+            plan = await Store(site, key).plan()
+            if plan:
+                server = plan["account"]["origin"].split("//")[-1]
+                found.append(
+                    {
+                        "key": key,
+                        "site": site["id"],
+                        "label": f"{site['name']} ({server})" if server else site["name"],
+                        "url": f"export.html?site={site['id']}&export={encode_component(key)}",
+                        "tab_id": tab_ids.get(key),
+                    }
+                )
+    return found

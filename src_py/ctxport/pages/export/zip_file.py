@@ -1,6 +1,6 @@
 """Write a ZIP from Blobs, which the browser keeps on disk, so that its size is not limited by memory."""
 
-from typing import Any
+from typing import NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
@@ -13,17 +13,30 @@ _MOST_32 = 0xFFFFFFFF
 _ZIP64_VERSION = 45
 _UTF8_NAMES = 0x800
 _DEFLATE = 8
+# Debian's unzip takes the names of an entry that was made on DOS for a code page, whatever its flag says.
+_MADE_ON_UNIX = 3 * 256
+_FILE_MODE = 0o100644
+_FIRST_YEAR = 1980
+
+
+class Blob(Protocol):
+    size: int
+
+
+class _Bytes(Protocol):
+    def __len__(self) -> int: ...
 
 
 class Packed(TypedDict):
     path: str
     size: int
     crc: int
-    deflated: Any
+    deflated: Blob
+    time: NotRequired[str]
 
 
-async def pack(path: str, content: Any) -> Packed:
-    """`content` is text or a Blob. A gzip stream is a deflate stream with its CRC after it: all that a ZIP needs."""
+async def pack(path: str, content: str | Blob, time: str) -> Packed:
+    """A gzip stream is a deflate stream with its CRC after it: all that a ZIP needs."""
     blob = new(win.Blob, [content])
     gzip = await new(win.Response, blob.stream().pipeThrough(new(win.CompressionStream, "gzip"))).blob()
     tail = new(win.DataView, await gzip.slice(-_GZIP_TAIL).arrayBuffer())
@@ -32,47 +45,54 @@ async def pack(path: str, content: Any) -> Packed:
         "size": blob.size,
         "crc": tail.getUint32(0, True),
         "deflated": gzip.slice(_GZIP_HEAD, -_GZIP_TAIL),
+        "time": time,
     }
 
 
-def _record(*fields: tuple[int, int]) -> Any:
+def _record(*fields: tuple[int, int]) -> _Bytes:
     """Little-endian numbers, each given with its width in bytes."""
     values = []
     for width, number in fields:
         for _ in range(width):
             values.append(number % 256)
             number //= 256
-    return new(win.Uint8Array, values)
+    record: _Bytes = new(win.Uint8Array, values)
+    return record
 
 
-def _dos_stamp(moment: Any) -> int:
-    date = (moment.getFullYear() - 1980) * 512 + (moment.getMonth() + 1) * 32 + moment.getDate()
+def _dos_stamp(time: str) -> int:
+    moment = new(win.Date, time)
+    if not _FIRST_YEAR <= moment.getFullYear() < _FIRST_YEAR + 128:
+        moment = new(win.Date)
+    date = (moment.getFullYear() - _FIRST_YEAR) * 512 + (moment.getMonth() + 1) * 32 + moment.getDate()
     stamp: int = date * 65536 + moment.getHours() * 2048 + moment.getMinutes() * 32 + moment.getSeconds() // 2
     return stamp
 
 
-def zip_blob(entries: list[Packed]) -> Any:
-    stamp = _dos_stamp(new(win.Date))
+def zip_blob(entries: list[Packed]) -> Blob:
     encoder = new(win.TextEncoder)
-    pieces: list[Any] = []
-    directory: list[Any] = []
+    pieces: list[_Bytes | Blob] = []
+    directory: list[_Bytes] = []
     offset = 0
     for entry in entries:
         name = encoder.encode(entry["path"])
         far = _record((2, 1), (2, 8), (8, offset)) if offset >= _MOST_32 else _record()
         version = _ZIP64_VERSION if len(far) else 20
+        stamp = _dos_stamp(entry.get("time", ""))
         sizes = _record((4, stamp), (4, entry["crc"]), (4, entry["deflated"].size), (4, entry["size"]), (2, len(name)))
         shared = [_record((2, version), (2, _UTF8_NAMES), (2, _DEFLATE)), sizes]
-        local = [_record((4, 0x04034B50))] + shared + [_record((2, 0)), name, entry["deflated"]]
-        place = _record((2, len(far)), (2, 0), (2, 0), (2, 0), (4, 0), (4, min(offset, _MOST_32)))
-        directory += [_record((4, 0x02014B50), (2, version))] + shared + [place, name, far]
-        pieces += local
-        offset += sum(len(piece) for piece in local)
+        local = [_record((4, 0x04034B50))] + shared + [_record((2, 0)), name]
+        place = _record((2, len(far)), (2, 0), (2, 0), (2, 0), (4, _FILE_MODE * 65536), (4, min(offset, _MOST_32)))
+        directory += [_record((4, 0x02014B50), (2, _MADE_ON_UNIX + version))] + shared + [place, name, far]
+        pieces.extend(local)
+        pieces.append(entry["deflated"])
+        offset += sum(len(piece) for piece in local) + entry["deflated"].size
     size = sum(len(piece) for piece in directory)
-    return new(win.Blob, pieces + directory + _ending(len(entries), offset, size), {"type": "application/zip"})
+    whole: Blob = new(win.Blob, pieces + directory + _ending(len(entries), offset, size), {"type": "application/zip"})
+    return whole
 
 
-def _ending(count: int, start: int, size: int) -> list[Any]:
+def _ending(count: int, start: int, size: int) -> list[_Bytes]:
     few = min(count, _MOST_16)
     end = _record((4, 0x06054B50), (4, 0), (2, few), (2, few), (4, size), (4, min(start, _MOST_32)), (2, 0))
     if count < _MOST_16 and start < _MOST_32:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from ctxport.browser.api.runtime import runtime
-from ctxport.browser.api.tabs import Tab, tabs
+from ctxport.browser.api.tabs import Tab, find_tab, show_tab, tabs
 from ctxport.browser.catalog import site_at
 from ctxport.browser.elements import button, by_id
 from ctxport.browser.i18n import t, translate_page
@@ -12,9 +12,9 @@ from ctxport.browser.settings import load_settings, save_settings
 from ctxport.browser.window import deferred, detach, listen, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
-from ctxport.pages.export.store import unfinished_exports
+from ctxport.pages.export.store import UnderWay, exports_under_way
 from ctxport.pages.popup.active_tab import active_tab
-from ctxport.pages.widgets import show_shortcuts, show_site_links, sites_by_name
+from ctxport.pages.widgets import show_shortcuts, show_site_links
 from ctxport.protocol.method import Call
 from ctxport.protocol.tab import COPY_OPEN_CHAT, STATUS, TOGGLE_BATCH
 
@@ -48,21 +48,26 @@ def _offer(name: str, label: str, action: Callable[[], Awaitable[object]], prima
 async def _show(tab: Tab) -> None:
     by_id("actions").replaceChildren()
     site = await site_at(tab.url)
-    unfinished = await unfinished_exports()
+    exports = await exports_under_way()
     if site is None:
         _say("other", t("status_other"), t("status_other_detail"))
     else:
-        await _show_site(tab, site, site["id"] in unfinished)
-    for stopped in await sites_by_name():
-        if stopped["id"] in unfinished:
-            _offer_export(f"resume-{stopped['id']}", t("resume_export_of", stopped["name"]), f"site={stopped['id']}")
+        await _show_site(tab, site)
+    for under_way in exports:
+        _lead_to(under_way)
 
 
-def _offer_export(name: str, label: str, query: str) -> None:
-    _offer(name, label, lambda: tabs.create({"url": f"export.html?{query}"}))
+def _lead_to(under_way: UnderWay) -> None:
+    async def go() -> None:
+        tab = None if under_way["tab_id"] is None else await find_tab(under_way["tab_id"])
+        await (show_tab(tab) if tab else tabs.create({"url": under_way["url"]}))
+        win.close()
+
+    label = t("resume_export_of" if under_way["tab_id"] is None else "show_export_of", under_way["label"])
+    by_id("actions").append(button({"class": "export", "data-site": under_way["site"]}, lambda _: detach(go()), label))
 
 
-async def _show_site(tab: Tab, site: AdapterManifest, exporting: bool) -> None:
+async def _show_site(tab: Tab, site: AdapterManifest) -> None:
     disabled = (await load_settings())["disabled_sites"]
 
     async def turn_on() -> None:
@@ -96,5 +101,5 @@ async def _show_site(tab: Tab, site: AdapterManifest, exporting: bool) -> None:
         _offer("copy", t("copy_this"), lambda: act(COPY_OPEN_CHAT.of(None)), True)
     if "list_item" in site["injection"]:
         _offer("select", t("menu_select"), lambda: act(TOGGLE_BATCH.of(None)))
-    if "lists" in site and not exporting:
-        _offer_export("export", t("menu_export"), f"site={site['id']}&tab={tab.id}")
+    if "lists" in site:  # even while an export is under way, which may be another account's
+        _offer("export", t("menu_export"), lambda: tabs.create({"url": f"export.html?site={site['id']}&tab={tab.id}"}))

@@ -1,0 +1,52 @@
+"""A ledger from a folder that the user has chosen, whoever wrote it. Only the start of each chat's file is read."""
+
+from collections.abc import Awaitable, Iterable
+from typing import Protocol
+
+from ctxport.bundle.folder.contents import Folder
+from ctxport.bundle.folder.entries import HEAD_BYTES, Entry, entry_in
+from ctxport.bundle.folder.index import notes_in
+from ctxport.core.model import Summary
+from ctxport.core.text.links import link_target
+from ctxport.history.compare import Held
+from ctxport.pages.export.ledger import Ledger, empty_ledger
+
+
+class File(Protocol):
+    webkitRelativePath: str
+    """It starts with the folder's own name."""
+
+    def slice(self, start: int, end: int, /) -> "File": ...
+    def text(self) -> Awaitable[str]: ...
+
+
+async def ledger_from(files: Iterable[File], source: str, server: str, chats: list[Summary], old: Ledger) -> Ledger:
+    ledger = empty_ledger()
+    folder = Folder()
+    at_top = {file.webkitRelativePath.split("/")[1]: file for file in files}
+    for name, file in at_top.items():
+        is_markdown = name.lower().endswith(".md") and file.webkitRelativePath.count("/") == 1
+        head = await file.slice(0, HEAD_BYTES).text() if is_markdown else ""
+        folder.read(name, head)
+        entry = entry_in(name, head)
+        if entry:
+            ledger["entries"].append(entry)
+        else:
+            ledger["others"].append(name)
+    if folder.index_name() in at_top:
+        ledger["index_name"] = folder.index_name()
+        ledger["index"] = await at_top[folder.index_name()].text()
+    missing = "\n".join(notes_in(ledger["index"], [])["missing"])
+    for chat in chats:
+        found = folder.find(source, chat["id"], server)
+        if found:
+            lacks_files = f"({link_target(chat['url'])})" in missing
+            ledger["held"][chat["id"]] = _held(found, lacks_files, old["held"].get(chat["id"]))
+    return ledger
+
+
+def _held(entry: Entry, lacks_files: bool, known: Held | None) -> Held:
+    """The ledger knows more of a copy that was written from here."""
+    if known and known["updated"] and [known["updated"], known["partial"]] == [entry["updated"], entry["partial"]]:
+        return known
+    return {"updated": entry["updated"], "listed": "", "partial": entry["partial"], "lacks_files": lacks_files}
