@@ -127,22 +127,20 @@ class CopyRun:
             raise CtxPortError("cancelled")
 
     async def _fetch_all(self) -> None:
-        fatal = None
-        for chat in self.choice["chats"]:
-            if chat["id"] in self.fetched or self._job.cancelled:
-                continue
-            if fatal:
-                self._failures[chat["id"]] = fatal
-                continue
-            self._show_progress(0)
-            try:
-                from ctxport.content.reading import read_chat
+        chats = [chat for chat in self.choice["chats"] if chat["id"] not in self.fetched]
+        self._show_progress(0)
+        if self.choice["batch"]:
+            from ctxport.content.batch.fetching import fetch_batch
 
-                self.fetched[chat["id"]] = await read_chat(self._site, chat, self._job)
-            except Exception as error:
-                failure = failure_of(error)
-                self._failures[chat["id"]] = failure
-                fatal = failure if stops_the_rest(failure["kind"]) else None
+            self._failures = await fetch_batch(self._site, chats, self._job, self._keep)
+        elif chats:
+            from ctxport.content.reading import read_chat
+
+            self.fetched[chats[0]["id"]] = await read_chat(self._site, chats[0], self._job)
+
+    def _keep(self, conversation: Conversation) -> None:
+        self.fetched[conversation["id"]] = conversation
+        self._show_progress(0)
 
     def _conversations(self) -> list[Conversation]:
         return [self.fetched[chat["id"]] for chat in self.choice["chats"] if chat["id"] in self.fetched]
