@@ -3,6 +3,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from selenium.common import WebDriverException
 
 from ctxport.core.errors import CtxPortError
 from tools.lab import named
@@ -115,6 +116,18 @@ def test_a_closed_tab_ends_its_call(lab):
             pending = pool.submit(lab.failure, SHOP, "never", tab_id=lab.active_tab())
             lab.user.wait(lambda: in_page(lab, "waiting"))
         assert pending.result()[0] == "tab_closed"
+
+
+def test_a_crash_ends_its_call(lab):
+    lab.user.open("https://other.test/")
+    with ThreadPoolExecutor() as pool, lab.user.another_tab():
+        lab.user.open("https://cart.shop.test/")
+        pending = pool.submit(lab.failure, SHOP, "never", tab_id=lab.active_tab())
+        lab.user.wait(lambda: in_page(lab, "waiting"))
+        with pytest.raises(WebDriverException, match="crashed"):
+            lab.user.cdp("Page.crash")
+        code, message = pending.result()
+    assert (code, "crashed" in message) == ("page_lost", True)
 
 
 def test_a_flow_crosses_subdomains_in_one_background_tab(lab):
