@@ -2,7 +2,7 @@
 
 import pytest
 
-from everyday.doing import open_export, press, screen, words
+from everyday.doing import open_export, press, screen, unzipped, words
 from page.steps import open_chats
 from standins import faults
 
@@ -35,3 +35,21 @@ def test_an_exception_is_explained_and_not_quoted(user, claude, downloads, broke
         press(user, "#discard")
         press(user, "#discard-yes")
         screen(user, "discarded")
+
+
+def test_a_disk_that_fills_pauses_and_loses_nothing(user, claude, downloads):
+    """With the error that Chromium gave on a disk that really was full."""
+    open_chats(user, claude, 2)
+    open_export(user, claude)
+    user.run("""window.put = IDBObjectStore.prototype.put;
+      IDBObjectStore.prototype.put = function (value, key) {
+        if (value.text) throw new DOMException("Failed to write blobs (IOError)", "DataError");
+        return put.call(this, value, key);
+      }""")
+    press(user, "#start")
+    screen(user, "paused")
+    assert ("The disk is full" in words(user, "#detail"), words(user, "#count")) == (True, "0 of 2")
+    user.run("IDBObjectStore.prototype.put = put")
+    press(user, "#resume")
+    screen(user, "done")
+    assert len(unzipped(user, downloads)) == 3

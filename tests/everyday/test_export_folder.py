@@ -1,6 +1,7 @@
 """One export unpacked over another, as someone who keeps a folder of notes does it."""
 
 import json
+import shutil
 
 import pytest
 
@@ -148,7 +149,12 @@ def test_a_folder_that_convert_seeded_is_topped_up(user, chatgpt, notes, top_up,
     (tmp_path / "wrong" / "a.md").write_text("# Mine", encoding="utf-8")
     assert "has no conversations" in carry_on_from(user, tmp_path / "wrong")
     assert find(user, "#scope-fresh").get_property("disabled")
-    assert carry_on_from(user, notes) == "“notes” has 4 of this account's 5 conversations."
+    double = shutil.copy(next(notes.glob("*Chat 0*")), notes / "Copy.md")
+    assert carry_on_from(user, notes) == (
+        "“notes” has 4 of this account's 5 conversations. "
+        "These are second files of a conversation, and will not be updated: Copy.md"
+    )
+    double.unlink()
     top_up(reopen=False)
     assert reads(chatgpt) == {chats[3]: 1, new: 1}
     files = by_chat(notes)

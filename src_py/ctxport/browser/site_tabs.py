@@ -12,7 +12,8 @@ from ctxport.browser.catalog import site_by_id
 from ctxport.browser.javascript import Deferred
 from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.regions import user_regions
-from ctxport.browser.window import deferred, delay, detach, win
+from ctxport.browser.waiting import answer_of_tab, within
+from ctxport.browser.window import deferred, detach, win
 from ctxport.core.errors import CtxPortError, Subject
 from ctxport.core.host import Job, Reply
 from ctxport.core.http.listing import ListPage
@@ -181,15 +182,7 @@ async def close_abandoned_tabs() -> None:
 
 async def _answers(tab_id: int, patience_ms: int) -> bool:
     """A page that is stuck in a script or shows a dialog never does."""
-
-    async def asked() -> bool:
-        try:
-            await ask_tab(tab_id, STATUS.of(None))
-        except CtxPortError:
-            return False
-        return True
-
-    return bool(await win.Promise.race([asked(), delay(patience_ms)]))
+    return bool(await within(patience_ms, answer_of_tab(tab_id, STATUS.of(None))))
 
 
 async def _ask_for_job(finding: Awaitable[int], call: Call[Result], job: Job) -> Result:
@@ -206,7 +199,7 @@ async def _ask_for_job(finding: Awaitable[int], call: Call[Result], job: Job) ->
     def interrupt() -> None:
         stopped.reject(CtxPortError("cancelled"))
         if tab_id is not None:
-            detach(ask_tab(tab_id, CANCEL_JOB.of(ticket["id"])))
+            detach(answer_of_tab(tab_id, CANCEL_JOB.of(ticket["id"])))
 
     answer(JOB_WAITS, _pass_on_wait)
     _jobs[ticket["id"]] = job

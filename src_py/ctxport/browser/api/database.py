@@ -29,8 +29,8 @@ async def database_names() -> list[str]:
 
 
 def is_disk_full(error: Exception) -> bool:
-    """Whether that is why a write failed."""
-    return "QuotaExceededError" in str(error) or "FILE_ERROR_NO_SPACE" in str(error)
+    """Whether that is why a write failed. Of a Blob that did not fit, Chrome says only that it was an IOError."""
+    return any(sign in str(error) for sign in ("QuotaExceededError", "FILE_ERROR_NO_SPACE", "write blobs (IOError)"))
 
 
 class Database:

@@ -13,9 +13,11 @@ from ctxport.core.model import Account, Summary
 from ctxport.history.compare import wanted
 from ctxport.pages.export.chosen_folder import File, ledger_from
 from ctxport.pages.export.estimate import duration, offer_official_export
-from ctxport.pages.export.ledger import Ledger, has_folder, save_ledger
+from ctxport.pages.export.ledger import Ledger, folder_of, has_folder, save_ledger
 from ctxport.pages.export.plan import Scope
 from ctxport.pages.export.view import guard, why
+
+_MOST_NAMED = 10
 
 
 class Chooser:
@@ -85,7 +87,10 @@ class Chooser:
             by_id("choose-folder").focus()
         self.ledger = ledger
         self._form["scope"].value = "fresh"
-        _say_of_folder(t("folder_read", name, len(ledger["held"]), len(self._chats)), "good")
+        found = t("folder_read", name, len(ledger["held"]), len(self._chats))
+        doubles = [extra["name"] for extra, _ in folder_of(ledger, []).doubles()]
+        named = ", ".join(doubles[:_MOST_NAMED]) + ("…" if len(doubles) > _MOST_NAMED else "")
+        _say_of_folder(f"{found} {t('folder_doubles', named)}" if doubles else found, "warn" if doubles else "good")
         self._update()
 
     def _changed(self, event: Event) -> None:

@@ -24,7 +24,7 @@ from ctxport.pages.export.ledger import Ledger, empty_ledger, load_ledger, save_
 from ctxport.pages.export.plan import VERSION, Plan
 from ctxport.pages.export.released import released_ledger
 from ctxport.pages.export.running import RunningExport, list_account, new_job
-from ctxport.pages.export.store import Store, exports_under_way, store_key
+from ctxport.pages.export.store import Store, export_pages, exports_under_way, store_key
 from ctxport.pages.export.view import guard, on_click, show
 from ctxport.protocol.tab import IDENTIFY, RELEASED_ACCOUNT
 from ctxport.protocol.worker import Chat
@@ -41,6 +41,8 @@ async def install() -> None:
         return
     _show_heading(site["name"])
     await keep_this_tab_loaded()
+    if len(await export_pages()) == 1:
+        await close_abandoned_tabs()
     guard(_Start(site).run)
 
 
@@ -110,7 +112,6 @@ class _Start:
             _show_heading(f"{self._site['name']} ({account['origin'].split('//')[-1]})")
         plan = await store.plan()
         if plan:
-            await close_abandoned_tabs()
             detail = t("export_unfinished_first" if _query.has("picked") else "export_unfinished_detail")
             await RunningExport(self._tab, store, plan).show_paused(t("export_unfinished"), detail)
         else:

@@ -5,7 +5,7 @@ from typing import cast
 from typing_extensions import TypedDict
 
 from ctxport.browser.api.database import Database, Table, database_names
-from ctxport.browser.api.runtime import runtime
+from ctxport.browser.api.runtime import Context, runtime
 from ctxport.browser.catalog import built_in_sites
 from ctxport.browser.window import new, win
 from ctxport.core.identity import account_key
@@ -68,10 +68,15 @@ class UnderWay(TypedDict):
     """The tab that has it open, running or paused."""
 
 
+async def export_pages() -> list[Context]:
+    pages = await runtime.getContexts({"contextTypes": ["TAB"]})
+    return [page for page in pages if page.documentUrl.startswith(runtime.getURL("export.html"))]
+
+
 async def exports_under_way() -> list[UnderWay]:
     names = await database_names()
     keys = [name.removeprefix(_PREFIX) for name in names if name.startswith(_PREFIX)]
-    pages = await runtime.getContexts({"contextTypes": ["TAB"]})
+    pages = await export_pages()
     tab_ids = {new(win.URL, page.documentUrl).searchParams.get("export", ""): page.tabId for page in pages}
     found: list[UnderWay] = []
     for site in await built_in_sites():
