@@ -61,7 +61,10 @@ async def ask(call: Call[Result]) -> Result:
     for pause in _PAUSES_MS:
         check_extension()
         try:
-            return _open(await chrome.runtime.sendMessage({"kind": call.name, "payload": call.params}), call)
+            envelope = await chrome.runtime.sendMessage({"kind": call.name, "payload": call.params})
+            if envelope is not None:  # it is None when the extension is turned off meanwhile
+                return _open(envelope, call)
+            lost = CtxPortError("interrupted", "", "", f"nothing answers {call.name}")
         except CtxPortError:
             raise
         except Exception as error:
