@@ -76,6 +76,11 @@ def untyped_exports_of_chrome(tree):
                 yield from (alias.asname for alias in names if alias.name == "chrome" and alias.asname)
 
 
+def test_only_browser_uses_chrome():
+    others = modules("content", "worker", "pages", "core", "bundle", "history", "protocol", "sites")
+    assert [f"{name}:{line}" for name, tree in others.items() for line in uses_of_chrome(tree)] == []
+
+
 def test_browser_passes_nothing_of_chrome_on_untyped():
     found = [(name, export) for name, tree in modules("browser").items() for export in untyped_exports_of_chrome(tree)]
     assert [pair for pair in found if not pair[1].startswith("_")] == [("browser/window.py", "chrome")]
@@ -85,6 +90,13 @@ def test_no_protocol_over_chrome_has_a_dict_s_method():
     classes = [node for tree in modules("browser/api").values() for node in tree.body if isinstance(node, ast.ClassDef)]
     methods = {(node.name, getattr(member, "name", "")) for node in classes for member in node.body}
     assert {pair for pair in methods if pair[1] in DICT_METHODS} == {("_ObjectStore", "get")}  # IndexedDB's is no dict
+
+
+def test_indexed_db_has_one_wrapper():
+    def opens_it(tree):
+        return any(isinstance(node, ast.Attribute) and node.attr == "indexedDB" for node in ast.walk(tree))
+
+    assert [name for name, tree in modules(*BROWSER_SIDE).items() if opens_it(tree)] == ["browser/api/database.py"]
 
 
 def test_any_is_in_under_15_percent_of_the_browser_side_signatures():
