@@ -5,8 +5,9 @@ import pytest
 from selenium.webdriver import Keys
 
 from ctxport.locations import PACKAGE, TEMPLATES
-from everyday.doing import find, open_popup, press, words
+from everyday.doing import find, go_to_tab, open_export, open_popup, press, screen, words
 from page.steps import copied, copy, front_matter, open_chats, refusal, visit
+from standins import faults
 
 
 def stored_settings(user):
@@ -33,6 +34,38 @@ def test_the_popup_says_when_there_is_no_conversation_and_turns_a_site_on(user, 
     find(user, "#select")
     assert "Open a conversation" in words(user, "#status-detail")
     assert user.run("return document.querySelector('#copy')") is None
+
+
+def test_the_popup_leads_to_an_export_that_runs_is_paused_or_was_closed(user, claude, downloads):
+    def follow(label):
+        user.driver.switch_to.new_window("tab")
+        user.open_extension_page("popup.html")  # it speaks of no site
+        assert find(user, "#actions .under-way").text == label
+        popup = user.driver.current_window_handle
+        user.run("window.close = () => {}")  # the driver cannot finish a click in a tab that closes
+        press(user, "#actions .under-way")
+        user.wait(lambda: user.run("return chrome.tabs.getCurrent().then((tab) => !tab.active)"), "another tab")
+        front = user.run("return chrome.tabs.query({active: true}).then(([tab]) => tab.pendingUrl ?? tab.url)")
+        user.driver.switch_to.window(user.tab)
+        user.cdp("Target.closeTarget", targetId=popup)
+        return front
+
+    chats = [claude.add_chat(f"Chat {number}") for number in range(3)]
+    gate = faults.Gate()
+    claude.inject(chats[1], gate)
+    open_export(user, claude)
+    press(user, "#start")
+    assert gate.reached.wait(30)
+    page = user.driver.current_url
+    assert follow("Go to the Claude export") == page
+    press(user, "#pause")
+    screen(user, "paused")
+    assert follow("Go to the Claude export") == page
+    assert page not in user.other_tabs().values()
+    user.open("about:blank")
+    go_to_tab(user, follow("Resume the Claude export").partition("&")[0])
+    screen(user, "paused")
+    assert words(user, "#count") == "1 of 3"
 
 
 def test_options_apply_to_an_open_tab_at_once(user, claude):

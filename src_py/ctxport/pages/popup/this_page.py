@@ -64,7 +64,9 @@ def _lead_to(under_way: UnderWay) -> None:
         win.close()
 
     label = t("resume_export_of" if under_way["tab_id"] is None else "show_export_of", under_way["label"])
-    by_id("actions").append(button({"class": "export", "data-site": under_way["site"]}, lambda _: detach(go()), label))
+    by_id("actions").append(
+        button({"class": "under-way", "data-site": under_way["site"]}, lambda _: detach(go()), label)
+    )
 
 
 async def _show_site(tab: Tab, site: AdapterManifest) -> None:
