@@ -223,7 +223,7 @@ def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, 
     with new_user(**options) as user:
         user.open(claude.origin + "/new")
         open_popup(user, claude)
-        assert find(user, "#actions .export[data-site=claude]").text == "Resume the Claude export"
+        assert find(user, "#actions [data-site=claude]").text == "Resume the Claude export"
         open_export(user, claude, "paused")
         assert words(user, "#count") == f"{count // 2:,} of {count:,}"
         press(user, "#resume")

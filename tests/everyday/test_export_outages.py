@@ -136,7 +136,7 @@ def test_each_server_has_its_own_export_and_ledger_and_removing_one_stops_it(new
         open_from_its_tab(second, "choose")
         gate = held_at(user, second, list(second.chats)[1])
         user.open_extension_page("popup.html")
-        assert second.origin.removeprefix("http://") in find(user, "#actions .export").text
+        assert second.origin.removeprefix("http://") in find(user, "#actions [data-site]").text
         gate.release()
         asked_first = len(first.log)
         open_export(user, second, "paused")

@@ -14,7 +14,7 @@ import pytest
 
 from every_site.engine import Tab, in_turns, said
 from every_site.options_page import add_server
-from everyday.doing import carry_on_from, open_export, press, screen, unzip_over, words
+from everyday.doing import carry_on_from, open_export, press, unzip_over, words
 from everyday.test_export import links
 from page.steps import UNTOUCHED, body, copied, copy, front_matter, refusal, titles, transcript
 from standins.chats import filler, new_id
@@ -213,7 +213,7 @@ def test_a_share_is_read(real):
 def test_an_export_has_every_chat_and_a_second_tops_it_up(owner, real, tmp_path):
     def export():
         press(owner, "#start")
-        screen(owner, "done", 200)
+        owner.wait(lambda: "Saved" in words(owner, "#detail"), "the ZIP", 100)
         return unzip_over(owner, downloads, notes)
 
     def files():
@@ -224,15 +224,32 @@ def test_an_export_has_every_chat_and_a_second_tops_it_up(owner, real, tmp_path)
     downloads, notes = tmp_path / "downloads", tmp_path / "notes"
     downloads.mkdir()
     owner.cdp("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
+    real.add_chat("Its upload is gone", rich=True)
     twins = [real.add_chat("Café — 计划", ["Which?", f"Twin {number}"]) for number in range(64)]
     real.call(f"/api/v1/chats/{twins[0]}/archive", method="POST")
     real.call(f"/api/v1/chats/{twins[1]}/pin", method="POST")
-    everything = {chat["id"] for path in ("all", "all/archived") for chat in real.call(f"/api/v1/chats/{path}")}
+    bearer = {"Authorization": f"Bearer {real.token}"}
+    form = b'--x\r\nContent-Disposition: form-data; name="file"; filename="tides.txt"\r\n\r\nHigh at six\r\n--x--\r\n'
+    headers = bearer | {"Content-Type": "multipart/form-data; boundary=x"}
+    upload = real.fetch("/api/v1/files/?process=false", "POST", headers, form).json()["id"]
+    attached = real.call(f"/api/v1/chats/{twins[4]}")["chat"]
+    for message in attached["history"]["messages"].values():
+        if message["role"] == "user":
+            message["files"] = [{"type": "file", "id": upload, "url": upload, "name": "tides.txt"}]
+    real.call(f"/api/v1/chats/{twins[4]}", {"chat": attached})
+    everything = {
+        json.loads(line)["id"] for line in real.fetch("/api/v1/chats/all", "GET", bearer, None).text.splitlines()
+    }
     open_export(owner, real)
     export()
+    gaps = words(owner, "#gaps").splitlines()
+    assert gaps
+    assert all(gap.endswith("tide-chart.png”: Open WebUI no longer has this file.") for gap in gaps), gaps
     first = files()
     assert set(first) == everything
     assert all(f"Twin {number}\n" in first[chat][1] for number, chat in enumerate(twins))
+
+    assert [(notes / path).read_bytes() for path in links(first[twins[4]][1].encode())] == [b"High at six"]
 
     edited = real.call(f"/api/v1/chats/{twins[2]}")["chat"] | {"title": "Renamed"}
     real.call(f"/api/v1/chats/{twins[2]}", {"chat": edited})
