@@ -3,7 +3,7 @@
 from ctxport.bundle.containment import contained
 from ctxport.bundle.front_matter import heading_blocks, quoted, word
 from ctxport.bundle.options import Bundle, Options, format_of
-from ctxport.bundle.parts import render_part
+from ctxport.bundle.part_markdown import render_part
 from ctxport.bundle.references import keep_references_apart
 from ctxport.bundle.selection import Selection, Turn, bundled
 from ctxport.core.model import Conversation

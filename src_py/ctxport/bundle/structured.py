@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.bundle.options import Bundle, Options, format_of
-from ctxport.bundle.parts import saved_path
+from ctxport.bundle.part_markdown import saved_path
 from ctxport.bundle.selection import Selection, Turn, bundled
 from ctxport.core.model import Conversation, Part
 from ctxport.core.runtime.boundary import field, to_json

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ctxport.bundle.folder.entries import Entry, body_of, entry_from, fields_in, is_partial
-from ctxport.bundle.parts import render_part
+from ctxport.bundle.part_markdown import render_part
 from ctxport.core.identity import key_of
 from ctxport.core.manifest.paths import list_at, text_at
 from ctxport.core.model import Conversation, Part

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ctxport.core.hook_tools import Content, HookContext, Regex, field, parse_json, text_at, text_part, unknown_block
-from ctxport.sites.chatgpt.parts import read_parts
+from ctxport.sites.chatgpt.message_body import read_parts
 from ctxport.sites.chatgpt.tools import body_text
 
 _RESEARCH = Regex("deep.research", "i")

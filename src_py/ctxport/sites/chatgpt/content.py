@@ -6,7 +6,7 @@ from ctxport.core.hook_tools import Content, HookContext, Message, Part, as_text
 from ctxport.sites.chatgpt.apps import read_app
 from ctxport.sites.chatgpt.canvas import canvas_call, canvas_state, own_documents, replay_canvas
 from ctxport.sites.chatgpt.files import uploads
-from ctxport.sites.chatgpt.parts import read_parts
+from ctxport.sites.chatgpt.message_body import read_parts
 from ctxport.sites.chatgpt.tools import body_text, image_call, read_call, read_result, read_thinking, review_tools
 
 _MEMORY = ["user_editable_context", "model_editable_context"]
