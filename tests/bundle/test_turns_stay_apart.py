@@ -131,6 +131,30 @@ def test_references_and_footnotes_stay_apart_across_merged_chats(both):
     assert "So[^a-turn4] [1][1-turn4].\n\n[1-turn4]: https://b.example\n\n[^a-turn4]: Note b" in text
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "[Ann]: How are you today?\n[Bob]: Fine.",
+        "[ERROR]: cannot open /etc/hosts\n\nSo [ERROR] means little.",
+        "As shown [1].\n\n[1]: Lund, J. (2020). Tides. https://a.example",
+        "- [10:02]: Started (at last)",
+    ],
+)
+def test_lines_that_only_look_like_definitions_keep_their_words(body, lines):
+    assert body(chat(lines, lines)) == f"## User\n\n{lines}\n\n## Assistant\n\n{lines}\n"
+
+
+@pytest.mark.parametrize("target", ['/a "Its title"', "<a b>", "#top", "notes.md (Notes)", "\n  https://a.example"])
+def test_any_form_of_address_stays_in_its_turn(body, target):
+    turns = links_by_turn(body(chat("What is [1]?", f"See [1].\n\n[1]: {target}")))
+    assert [len(links) for links in turns] == [0, 1]
+
+
+def test_an_index_in_a_formula_is_no_reference(body):
+    text = body(chat("And [1]?", "By [1], $a[1] = 0$ and $$b[1]$$.\n\n[1]: https://a.example"))
+    assert "By [1][1-turn2], $a[1] = 0$ and $$b[1]$$." in text
+
+
 def test_a_label_that_one_turn_has_to_itself_is_unchanged(body):
     reply = "See [1] and [2](https://b.example).\n\n[1]: https://a.example"
     assert reply in body(chat("Is `x[1]` [1](https://c.example)?", reply))

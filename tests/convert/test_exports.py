@@ -106,6 +106,19 @@ def test_claudes_manifest_is_explained_and_keeps_its_links_secret(site):
     assert "No chats were read from conversations-001.zip." in result.stderr
 
 
+def test_a_zip_and_its_unpacked_copy_do_not_pass_for_two_parts_of_the_manifest():
+    first = {"conversations.json": [claude_chat(1)]}
+    save("in/m.json", manifest("conversations-000.zip", "conversations-001.zip"))
+    save("in/conversations-000.zip", zipped(first))
+    save("in/conversations.json", first["conversations.json"])
+    result = convert("in", "-o", "out")
+    assert result.exit_code == 1
+    assert "No chats were read from conversations-001.zip." in result.stderr
+
+    save("in/the rest.zip", zipped({"conversations.json": [claude_chat(2)]}))
+    assert convert("in", "-o", "out").exit_code == 0
+
+
 def test_another_sites_export_is_named_once():
     nodes = {key: {"id": key, "message": {"fragments": []}} for key in "12"}
     result = convert(save("in/conversations.json", [{"id": "a", "title": "T", "mapping": nodes}] * 300)[:2])

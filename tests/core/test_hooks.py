@@ -125,6 +125,7 @@ WHOLE_READ = ["extract_conversation_id", "extract_auth", "build_request_url", "t
         ("transform_response", lambda raw, _: raw, "wrong type"),
         ("transform_response", lambda raw, _: {"data": raw, "title": ["a"]}, "wrong type"),
         ("after_parse", lambda messages, _: [message | {"parts": ["a"]} for message in messages], "wrong type"),
+        ("after_parse", lambda messages, _: [message | {"author": ["a"]} for message in messages], "wrong type"),
     ],
 )
 def test_a_hook_that_fails_is_named_and_its_cause_is_kept_apart(name, hook, cause):

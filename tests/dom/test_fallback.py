@@ -84,6 +84,13 @@ def test_a_temporary_chat_in_a_list_that_reuses_its_rows(user, chatgpt, options)
     assert chatgpt.requests(READ) == []
 
 
+def test_a_list_that_skips_gives_a_copy_that_is_marked_partial(user, chatgpt):
+    open_virtual_list(user, chatgpt, "count=24&ids&skips")
+    head = front_matter(copy_with_warning(user))
+    assert "The page skipped" in head["warnings"][1]
+    assert head["partial"] is True
+
+
 def test_wide_spacing_and_a_layout_that_shifts_lose_and_repeat_nothing(user, chatgpt):
     texts = [f"Answer {number}" if number % 2 else "Go on" for number in range(24)]
     rows = "".join(
@@ -158,3 +165,4 @@ def test_a_site_that_gives_only_the_newest_messages(user, sites):
     bundle = copy_with_warning(user)
     assert re.findall(r"^Message \d+$", bundle, re.MULTILINE) == texts
     assert front_matter(bundle)["title"] == "Long"
+    assert "partial" not in front_matter(bundle)

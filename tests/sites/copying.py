@@ -17,8 +17,23 @@ from ctxport.sites.claude import HOOKS as CLAUDE_HOOKS
 from ctxport.sites.claude import MANIFEST as CLAUDE
 from ctxport.sites.grok import HOOKS as GROK_HOOKS
 from ctxport.sites.grok import MANIFEST as GROK
+from ctxport.sites.kimi import HOOKS as KIMI_HOOKS
+from ctxport.sites.kimi import MANIFEST as KIMI
+from ctxport.sites.mistral import HOOKS as MISTRAL_HOOKS
+from ctxport.sites.mistral import MANIFEST as MISTRAL
+from ctxport.sites.perplexity import HOOKS as PERPLEXITY_HOOKS
+from ctxport.sites.perplexity import MANIFEST as PERPLEXITY
+from ctxport.sites.qwen import MANIFEST as QWEN
 
-SITES = {"chatgpt": (CHATGPT, CHATGPT_HOOKS), "claude": (CLAUDE, CLAUDE_HOOKS), "grok": (GROK, GROK_HOOKS)}
+SITES = {
+    "chatgpt": (CHATGPT, CHATGPT_HOOKS),
+    "claude": (CLAUDE, CLAUDE_HOOKS),
+    "grok": (GROK, GROK_HOOKS),
+    "kimi": (KIMI, KIMI_HOOKS),
+    "mistral": (MISTRAL, MISTRAL_HOOKS),
+    "perplexity": (PERPLEXITY, PERPLEXITY_HOOKS),
+    "qwen": (QWEN, None),
+}
 NOW = "2026-02-03T04:05:06.000Z"
 
 

@@ -202,6 +202,12 @@ def test_what_is_unknown_and_may_be_the_answer_keeps_its_text(answer, blocks):
         assert ("a b" in copied.reply, len(copied.warnings)) == (False, 1)
 
 
+@pytest.mark.parametrize("name", ["get_tide_card", "search_results_widget", "TaskPlanCard"])
+def test_a_card_is_not_taken_for_plumbing_by_the_rest_of_its_name(answer, name):
+    assert "The tide comes in." in answer(use(name, body="The tide comes in."), "Enjoy.").reply
+    assert answer(use("Board:" + name, body="The tide comes in."), "Enjoy.").warnings == []
+
+
 def test_an_unknown_tool_without_words_keeps_its_input_unless_one_line_says_it_all(answer):
     copied = answer(use("dice", rolls=[3]) | {"message": "Rolling the dice now"}, result("ok"))
     assert (json.loads(copied.code[0][1]), len(copied.warnings)) == ({"rolls": [3]}, 1)

@@ -2,11 +2,15 @@
 
 from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.fences import fenced, outside_code, without_blocks, without_code
+from ctxport.core.text.maths import IN_DOLLARS
 
 _LABEL = r"\[((?:[^\[\]\\]|\\.){0,300})\]"
 _LEAD = r"(?:^|[\r\n])[ \t>*+\-\d.)]{0,80}"
-_DEFINITION = Regex(f"{_LEAD}{_LABEL}:")
-_USE = Regex(rf"\\.|{_LABEL}(?:(?!\[\^){_LABEL})?")
+_TITLE = r"""(?:"[^\r\n]*"|'[^\r\n]*'|\([^\r\n]*\))"""
+_TARGET = rf"[ \t]*(?:(?:\r\n?|\n)[ \t>]*)?(<[^<>\r\n]*>|[^\s>]\S*)(?:[ \t]+{_TITLE})?[ \t]*(?![^\r\n])"
+_DEFINITION = Regex(f"{_LEAD}{_LABEL}:(?={_TARGET}|)")
+_ADDRESS = Regex(r"^[<#]|/|\w[.:][a-zA-Z]")
+_USE = Regex(rf"\\.|{IN_DOLLARS}|{_LABEL}(?:(?!\[\^){_LABEL})?")
 _LINE_START = Regex(rf"{_LEAD}$")
 _OUR_HEADING = Regex(r"^## (?:User|Assistant)(?: \(.*\))?$")
 _SPACES = Regex(r"\s+")
@@ -39,8 +43,10 @@ def _key(label: str) -> str:
 
 
 def _defined(text: str) -> set[str]:
-    prose = without_blocks(text) if "]:" in text else ""
-    return {_key(found.groups[1]) for found in _DEFINITION.find_all(prose) if found.groups[1].strip()}
+    """Only footnotes and addresses count: in a transcript or a log, `[Ann]: Hello` is the author's own words."""
+    lines = _DEFINITION.find_all(without_blocks(text) if "]:" in text else "")
+    labels = [line.groups[1] for line in lines if line.groups[1].startswith("^") or _ADDRESS.test(line.groups[2])]
+    return {_key(label) for label in labels if label.strip()}
 
 
 def _used(text: str) -> set[str]:

@@ -76,9 +76,8 @@ async def read_url(adapter: ManifestAdapter, url: str, job: Job) -> Conversation
 async def _completed(adapter: ManifestAdapter, url: str, conversation: Conversation, job: Job) -> Conversation:
     shown = await _from_page(adapter, url, "partial", job) if conversation.get("partial") else None
     if shown and len(shown["messages"]) > len(conversation["messages"]):
-        whole = conversation | shown | {"title": conversation["title"] or shown["title"]}
-        del whole["partial"]
-        return whole
+        del conversation["partial"]  # unless the page too gave only a part
+        return conversation | shown | {"title": conversation["title"] or shown["title"]}
     return conversation
 
 

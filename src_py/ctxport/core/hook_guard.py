@@ -38,7 +38,9 @@ def _is_content(content: Any) -> bool:
 
 
 def _is_message(message: Any) -> bool:
-    return field(message, "role") in ("user", "assistant") and _is_content(message) and "sources" in message
+    if field(message, "role") not in ("user", "assistant") or not _is_content(message) or "sources" not in message:
+        return False
+    return all(_is_text(field(message, key) or "") for key in ("author", "time", "model"))
 
 
 def _are_variables(found: Any) -> bool:

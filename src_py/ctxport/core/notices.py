@@ -85,6 +85,9 @@ OF_MISSING_MESSAGES = [
     "issue_cut_short_by",
     "comments_missing",
     "gap_not_fetched",
+    "gap_not_loaded",
+    "scroll_stopped",
+    "scroll_skipped",
 ]
 """Each makes its conversation `partial`, which is read again next time and never replaces a whole copy."""
 

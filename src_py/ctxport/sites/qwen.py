@@ -7,7 +7,7 @@ from ctxport.core.themes import theme_of
 _CHATS = "https://chat.qwen.ai/api/v2/chats/"
 _PAGE = r"^https://chat\.qwen\.ai"
 _UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"  # `/c/guest` is the signed-out page
-_KEYED_URL = r"https://[\w.-]*qwen(?:lm)?\.ai/[^\s()?:]*\?key=[^\s()]*"
+_KEYED_URL = r"https://[\w.-]*qwen(?:lm)?\.ai/[^\s()?:]*\?(?:[^\s()?:&]*&){0,9}key=[^\s()]*"
 
 # A tool has one phase for its call and one for its result. An image's address carries an access key.
 _IMAGES: list[PartRule] = [

@@ -4,6 +4,7 @@ from typing import Any
 
 from ctxport.browser.dom import Document, Element
 from ctxport.browser.window import new, win
+from ctxport.content.departures import message_selector
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.nodes import address, find_all, parse_html, words_of
 from ctxport.core.adapter import ManifestAdapter
@@ -13,7 +14,7 @@ from ctxport.core.host import Job
 from ctxport.core.http.client import Client
 from ctxport.core.manifest import Endpoint
 from ctxport.core.manifest.conditions import matches_any
-from ctxport.core.manifest.dom import DomGap
+from ctxport.core.manifest.dom import DomGap, DomSource
 from ctxport.core.notices import Notice, in_english
 from ctxport.core.runtime.boundary import Regex, parse_json
 
@@ -30,7 +31,7 @@ async def read_fetched(
     hooks = adapter.guarded_hooks
     document = parse_html(await client.fetch(endpoint, ctx.template_vars, job, hooks["build_request_url"](ctx)))
     extras = _Extras(client, ctx, job)
-    await _fill_gaps(document, dom.get("gaps", []), endpoint, extras)
+    await _fill_gaps(document, dom, endpoint, extras)
     warnings: dict[str, Notice] = {}  # the hooks may take the messages from the embedded data instead
     reader = MessageReader(dom, document, lambda what: warnings.update({in_english(what): what}))
     messages = [reader.read(element) for element in reader.elements()]
@@ -81,19 +82,19 @@ class _Extras:
             return None
 
 
-async def _fill_gaps(document: Document, gaps: list[DomGap], endpoint: Endpoint, extras: _Extras) -> None:
+async def _fill_gaps(document: Document, dom: DomSource, endpoint: Endpoint, extras: _Extras) -> None:
     """A piece can hold further gaps. One that cannot be filled stays, and is reported."""
     piece: Endpoint = endpoint | {"headers": endpoint.get("headers", {}) | {"X-Requested-With": "XMLHttpRequest"}}
     tried = {""}
     count = 0
     while count != len(tried):
         count = len(tried)
-        for gap in [gap for gap in gaps if "url_attribute" in gap]:
+        for gap in [gap for gap in dom.get("gaps", []) if "url_attribute" in gap]:
             for node in find_all(document, gap["selector"]):
                 url = _url_of(node, gap["url_attribute"])
                 if url not in tried and extras.has_room():
                     tried.add(url)
-                    _put(await extras.fetch(piece, url), node, gap)
+                    _put(await extras.fetch(piece, url), node, gap, message_selector(dom))
 
 
 def _url_of(node: Element, attribute: str) -> str:
@@ -102,11 +103,15 @@ def _url_of(node: Element, attribute: str) -> str:
     return url + ("&" if "?" in url else "?") + fields if url and fields else url
 
 
-def _put(html: str | None, node: Element, gap: DomGap) -> None:
-    """JSON, or a whole page such as one to sign in, is not the piece that was asked for."""
+def _put(html: str | None, node: Element, gap: DomGap, messages: str) -> None:
+    """JSON, a whole page such as one to sign in, or messages that we have, are not the piece that was asked for."""
     if not html or not html.lstrip().startswith("<") or _WHOLE_PAGE.test(html):
         return
-    nodes = list(parse_html(html).body.childNodes)
+    piece = parse_html(html).body
+    ids = [message.id for message in find_all(piece, messages) if message.id]
+    if ids and all(node.ownerDocument.getElementById(key) for key in ids):
+        return
+    nodes = list(piece.childNodes)
     if gap.get("wraps"):
         node.append(*nodes)
     else:

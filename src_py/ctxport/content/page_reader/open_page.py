@@ -68,6 +68,8 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
             "adapter_id": manifest["id"],
             "adapter_version": manifest["version"],
         }
+        if ctx.partial:
+            conversation["partial"] = True
         return adapter.placed(conversation)
     return None
 

@@ -6,6 +6,7 @@ from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.citations import citation
 from ctxport.core.text.fences import fenced_blocks, outside_code
 from ctxport.core.text.links import literal
+from ctxport.core.text.maths import IN_DOLLARS
 
 _KEY = Regex(r"[\w-]+")
 _TICKS = Regex("`+")
@@ -13,8 +14,8 @@ _BLANK_LINES = Regex(r"^\s*\n")
 _CLOSING_TICK = Regex(r"^[^\n`]*`")
 _ESCAPE = Regex("&(?:amp|lt|gt|quot|#x27|#39);")
 _ESCAPED = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'", "&#39;": "'"}
-# `a[1]` in a formula is an index. Inline dollars are told from prices as Pandoc tells them.
-_MATHS = r"\\\((?:[^\\]|\\[^()])*\\\)|\\\[(?:[^\\]|\\[^\[\]])*\\\]|\$\$[^$]+\$\$|\$(?![\s\d])[^$\n]*[^\s$]\$(?!\d)"
+# `a[1]` in a formula is an index.
+_MATHS = r"\\\((?:[^\\]|\\[^()])*\\\)|\\\[(?:[^\\]|\\[^\[\]])*\\\]|" + IN_DOLLARS
 
 
 def unescaped(text: str) -> str:

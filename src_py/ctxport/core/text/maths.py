@@ -3,6 +3,9 @@
 from ctxport.core.runtime.boundary import Match, Regex
 from ctxport.core.text.fences import outside_code
 
+IN_DOLLARS = r"\$\$[^$]+\$\$|\$(?![\s\d])[^$\n]*[^\s$]\$(?!\d)"
+"""A formula. Inline dollars are told from prices as Pandoc tells them."""
+
 # A formula holds no second opener, so no stretch of text is searched twice.
 _FORMULA = Regex(r"\\\\|\\\(([^\\]*(?:\\[^()][^\\]*)*)\\\)|\\\[([^\\]*(?:\\[^\[\]][^\\]*)*)\\\](\(?)")
 _BLANK_LINE = Regex(r"\n[ \t\r]*\n")

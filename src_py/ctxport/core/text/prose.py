@@ -47,6 +47,19 @@ def _gather(data: Any, key: str, depth: int, found: list[str]) -> None:
             found.append(data.strip("\r\n"))
 
 
+def tool_parts(name: str, given: str, result: str, asides: Regex) -> list[Part]:
+    """A call and its result. Any tool that `asides` does not name may have made the answer, so its words show."""
+    call: Part = {"type": "tool_call", "text": given}
+    output: Part = {"type": "tool_result", "text": result}
+    if name:
+        call["name"] = name
+    if not asides.test(name):
+        call["text"] = prose_in(given) or given
+        call["shown"] = True
+        output["shown"] = True
+    return [call, output] if result else [call]
+
+
 def unknown_block(what: str, data: Any) -> Part:
     """A placeholder that keeps the words of what it stands for. The engine adds the warning."""
     part = unknown_part(what)

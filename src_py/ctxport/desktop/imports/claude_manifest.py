@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ctxport.core.manifest.paths import list_at, text_at
+from ctxport.core.model import Conversation
 from ctxport.desktop.imports.problems import Problem
 
 _HOW = (
@@ -17,7 +18,8 @@ class Manifests:
 
     def __init__(self) -> None:
         self._listed: dict[str, list[str]] = {}
-        self._files_read: set[str] = set()
+        self._files_read: dict[str, str] = {}
+        """Each file's first chat, by which a zip and its unpacked copy count as one."""
 
     def take(self, item: Any, where: str) -> bool:
         files = [file for file in list_at(item, "data_files") if text_at(file, "export_url|category")]
@@ -26,16 +28,16 @@ class Manifests:
             self._listed[where] = [text_at(file, "filename") or "the conversations zip" for file in chats]
         return bool(files)
 
-    def note_chat(self, site: str, file: str) -> None:
-        if site == "claude":
-            self._files_read.add(file.lower())
+    def note_chat(self, conversation: Conversation, file: str) -> None:
+        if conversation["source"] == "claude":
+            self._files_read.setdefault(file.lower(), conversation["id"] or file)
 
     def problems(self) -> Iterator[Problem]:
         about = "is the manifest of a Claude export. It holds no chats, only links to zips"
         for where, names in self._listed.items():
             if not names:
                 yield Problem(where, f"{about}, and none of them is of conversations.", False)
-            elif len(self._files_read) >= len(names):  # by count, since a zip may have been renamed or unpacked
+            elif len(set(self._files_read.values())) >= len(names):  # by count, since a zip may have been renamed
                 yield Problem(where, f"{about}.", False)
             else:
                 missing = [name for name in names if not self._was_read(name)] or names

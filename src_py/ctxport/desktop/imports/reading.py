@@ -90,7 +90,7 @@ class Reader:
             return Problem(
                 where, f"cannot be read as a {error.site} conversation: {reason}.", True, _chat_in(item, entry)
             )
-        self.manifests.note_chat(conversation["source"], source.name)
+        self.manifests.note_chat(conversation, source.name)
         return Found(where, conversation)
 
     def _site_of(self, item: Any, source: Input) -> str:

@@ -8,6 +8,7 @@ _RUNNERS = {"bash_tool": "bash", "Bash": "bash", "repl": "javascript"}
 CARD = Regex(r"_display_v\d+$|^(?:message_compose|ask_user_input)_v\d+$|^show_recommendation_cards$|^AskUserQuestion$")
 CARD_FROM_RESULT = Regex(r"^(?:weather_fetch|fetch_sports_data)$")
 PUBLISHER = Regex(r"^Artifact$|publish_files$|Claude_Docs__(?:batch|update|create)$")
+DRAWS = Regex(r"_(?:cards?|widget)(?:_v\d+)?$|(?:Cards?|Widget)$")
 CONNECTOR = Regex(r":|^mcp__")
 # Tools that look something up for the model, or keep its own notes. The page folds them into one line.
 PLUMBING = Regex(

@@ -24,6 +24,7 @@ from ctxport.sites.claude.names import (
     CARD,
     CARD_FROM_RESULT,
     CONNECTOR,
+    DRAWS,
     PLUMBING,
     PUBLISHER,
     language_run_by,
@@ -140,6 +141,7 @@ def _unknown(name: str, subject: str, block: Any, result: Any) -> list[Part]:
     is_own = server in _OWN_INTEGRATIONS or field(block, "tool_origin") == "first_party"
     is_connector = CONNECTOR.test(name) or field(block, "type") == "mcp_tool_use" or not is_own
     draws = field(block, "is_mcp_app") or server == "Dynamic Widget" or "__widgets__" in text_at(block, "name")
+    draws = draws or (not is_connector and DRAWS.test(name))
     if name in ("places_search", "image_search") or (not draws and (is_connector or PLUMBING.test(name))):
         return []
     given = field(block, "input")

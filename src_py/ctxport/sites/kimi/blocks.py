@@ -22,11 +22,12 @@ from ctxport.core.hook_tools import (
     unknown_block,
     unknown_part,
 )
+from ctxport.core.text.prose import tool_parts
 from ctxport.sites.kimi.marks import with_marks_linked
 
 _KINDS = ["text", "think", "tool", "search", "file", "artifact", "exception", "stage", "multiStage"]
 _UNFINISHED = Regex("^MESSAGE_STATUS_(?!COMPLETED|UNSPECIFIED)")
-_READS_THE_WEB = Regex("search|fetch|open_url|browser")
+_READS_THE_WEB = Regex("(?<!re)search|fetch|open_url|browser")
 _MEMORY = Regex("memory")
 
 
@@ -114,18 +115,12 @@ def _named(part: Part, name: str) -> Part:
 
 
 def _tool_parts(tool: Any) -> list[Part]:
-    """Searching is an aside, and memory is private. Any other tool may have made the answer, so its words show."""
+    """Memory is private."""
     name = text_at(tool, "name")
     if _MEMORY.test(name):
         return []
     contents = list_at(tool, "contents")
-    is_aside = _READS_THE_WEB.test(name)
-    call = _named({"type": "tool_call", "text": text_at(tool, "args")}, name)
     links = link_list(_sources(list_at(contents, "*.searchResult")))
     words = prose_in([content for content in contents if field(content, "searchResult") is None])
-    result: Part = {"type": "tool_result", "text": "\n\n".join([text for text in (links, words) if text])}
-    if not is_aside:
-        call["text"] = prose_in(call["text"]) or call["text"]
-        call["shown"] = True
-        result["shown"] = True
-    return [call, result] if result["text"] else [call]
+    result = "\n\n".join([text for text in (links, words) if text])
+    return tool_parts(name, text_at(tool, "args"), result, _READS_THE_WEB)

@@ -7,6 +7,7 @@ from ctxport.core.hook_tools import (
     Content,
     HookContext,
     Part,
+    Regex,
     Source,
     dollar_maths,
     get_by_path,
@@ -14,14 +15,19 @@ from ctxport.core.hook_tools import (
     list_at,
     literal,
     parse_json,
+    prose_in,
     text_at,
     text_part,
     to_json,
     unknown_block,
     unknown_part,
 )
+from ctxport.core.text.prose import tool_parts
+from ctxport.sites.mistral.versions import version_of
 
 _ASIDES = ("thinking", "tool_call", "tool_result")
+# These look something up, keep private notes, or make what a chunk of its own then shows.
+_NOT_AN_ANSWER = Regex("(?<!re)search|fetch|open_url|memor|canva|image")
 
 
 def read_message(message: Any, ctx: HookContext) -> Content:
@@ -29,7 +35,7 @@ def read_message(message: Any, ctx: HookContext) -> Content:
     chunks = list_at(message, "contentChunks")
     sources = _pages(list_at(message, "references") + [page for chunk in chunks for page in _results(chunk)])
     parts += _read_chunks(chunks, ctx)
-    if not any(part["type"] == "text" and part["text"].strip() for part in parts):
+    if not any(text_at(chunk, "text").strip() for chunk in chunks if _is_answer(chunk)):
         parts.append(text_part(text_at(message, "content")))
     if text_at(message, "role") == "user":
         return {"parts": parts if _shows_something(parts) else [unknown_part(NO_TEXT)]}
@@ -45,7 +51,12 @@ def read_message(message: Any, ctx: HookContext) -> Content:
 
 
 def _shows_something(parts: list[Part]) -> bool:
-    return any(part["type"] not in _ASIDES and (part["type"] != "text" or part["text"].strip()) for part in parts)
+    shown = [part for part in parts if part["type"] not in _ASIDES or part.get("shown")]
+    return any(part["type"] != "text" or part["text"].strip() for part in shown)
+
+
+def _is_answer(chunk: Any) -> bool:
+    return text_at(chunk, "type") == "text" and text_at(chunk, "_context.type") != "reasoning"
 
 
 def _read_chunks(chunks: list[Any], ctx: HookContext) -> list[Part]:
@@ -63,12 +74,9 @@ def _read_chunks(chunks: list[Any], ctx: HookContext) -> list[Part]:
 def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
     kind = text_at(chunk, "type")
     if kind == "text" and isinstance(get_by_path(chunk, "text"), str):
-        is_thought = text_at(chunk, "_context.type") == "reasoning"
-        return [{"type": "thinking" if is_thought else "text", "text": chunk["text"]}]
+        return [{"type": "text" if _is_answer(chunk) else "thinking", "text": chunk["text"]}]
     if kind == "tool_call":
-        call: Part = {"type": "tool_call", "name": text_at(chunk, "name"), "text": _written(chunk, "publicArguments")}
-        result: Part = {"type": "tool_result", "text": _written(chunk, "publicResult")}
-        return [call, result] if result["text"] else [call]
+        return _tool(chunk)
     if kind == "canva":
         return [_canvas(chunk, ctx)]
     if kind == "image_url":  # its address is signed
@@ -83,6 +91,14 @@ def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
     return [unknown_block(text_at(chunk, "element.type|type") or "a part of no known kind", chunk)]
 
 
+def _tool(chunk: Any) -> list[Part]:
+    name = text_at(chunk, "name")
+    parts = tool_parts(name, _written(chunk, "publicArguments"), _written(chunk, "publicResult"), _NOT_AN_ANSWER)
+    if len(parts) > 1 and parts[1].get("shown") and "://" in parts[1]["text"]:  # the address may be signed
+        parts[1]["text"] = prose_in(parts[1]["text"])
+    return parts
+
+
 def _canvas(chunk: Any, ctx: HookContext) -> Part:
     """It stands once, in full, where it last changed."""
     key = text_at(chunk, "id")
@@ -95,6 +111,10 @@ def _canvas(chunk: Any, ctx: HookContext) -> Part:
             "text": "",
             "shown": True,
         }
+    if versions and not found:
+        newest = max(versions, key=version_of)
+        other = f"the version of the canvas {text_at(newest, 'title')} that this reply wrote (its newest follows)"
+        return unknown_part(other) | {"text": text_at(newest, "content")}
     if not found or not isinstance(get_by_path(found[0], "content"), str):
         return unknown_part("canvas")
     name = text_at(found[0], "title")

@@ -55,7 +55,7 @@ def _is_replaced(message: Any) -> bool:
     return text_at(message, "status") == "inactive" or get_by_path(message, "nextVersion") is not None
 
 
-def _version(message: Any) -> float:
+def version_of(message: Any) -> float:
     version = get_by_path(message, "version")
     return float(version) if is_number(version) else 0
 
@@ -64,8 +64,8 @@ def _latest(rivals: list[Any], ctx: HookContext) -> Any:
     """Two sources each saw another mark on a replaced message, so either counts. With neither, the version decides."""
     active = [message for message in rivals if text_at(message, "status") == "active"]
     kept = active or [message for message in rivals if not _is_replaced(message)] or rivals
-    highest = max([_version(message) for message in kept])
-    newest = [message for message in kept if _version(message) == highest]
+    highest = max([version_of(message) for message in kept])
+    newest = [message for message in kept if version_of(message) == highest]
     if len(newest) > 1:
         ctx.warn(notice("version_unknown"))
     return max(newest, key=lambda message: time_at(message, "createdAt"))

@@ -50,7 +50,7 @@ def _question(entry: Any) -> Content:
 def _answer(entry: Any) -> Content:
     blocks = list_at(entry, "blocks")
     items = list_at(blocks, "*.workflow_block.steps.*.items.*")
-    text = _from_blocks(blocks) or "\n\n".join(_texts(items, ["answer"]) or _texts(items, ["text_final"]))
+    text = _from_blocks(blocks) or _from_workflow(items)
     # The steps repeat the blocks at great length, so they are parsed only for what the blocks lack.
     final = None if text else _final_step(entry)
     text = text or text_at(final, "answer")
@@ -87,6 +87,13 @@ def _from_blocks(blocks: list[Any]) -> str:
         if any(texts):
             return "\n\n".join(texts)
     return ""
+
+
+def _from_workflow(items: list[Any]) -> str:
+    """A final text may repeat the answer, or go on from it."""
+    answer = "\n\n".join(_texts(items, ["answer"]))
+    final = "\n\n".join(_texts(items, ["text_final"]))
+    return answer if final in answer else final if answer in final else answer + "\n\n" + final
 
 
 def _texts(items: list[Any], variants: list[str]) -> list[str]:
