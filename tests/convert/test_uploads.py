@@ -129,6 +129,17 @@ def test_saved_files_stay_linked_and_are_never_overwritten():
     assert (paper.read_bytes(), linked()) == (b"Mine", {"image.png": PNG, "Q1 (draft) 2 (2).pdf": b"%PDF"})
 
 
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_an_absent_image_does_not_take_the_link_of_one_that_is_labelled_alike(flags):
+    reply = chat()
+    absent = {"content_type": "image_asset_pointer", "asset_pointer": f"sediment://{DRAWN}"}
+    reply["mapping"]["n1"]["message"]["content"]["parts"].insert(0, absent)
+    convert(export(BOTH, reply), "-o", "out", *flags)
+    before = state()
+    convert("in.zip", "-o", "out", *flags)
+    assert state() == before
+
+
 def test_a_deleted_file_comes_back():
     convert(export(BOTH), "-o", "out")
     next(Path("out/files").glob("*/*.png")).unlink()

@@ -47,6 +47,9 @@ class World:
     def wants_file(self, conversation, part):
         return True
 
+    def has_earlier_file(self, conversation, part):
+        return conversation["id"] == "f"
+
     async def keep_file(self, conversation, part, reply):
         pass
 
@@ -116,6 +119,7 @@ def test_a_lost_file_never_pauses_and_is_wanted_again_unless_it_is_gone(kind, ag
     outcome = world.noted["a"]
     assert ([file["name"] for file in outcome["lost_files"]], is_missing(outcome)) == (["pic"], True)
     assert [is_wanted(row("a"), outcome["held"], with_files) for with_files in (True, False)] == [again, False]
+    assert is_missing(world.noted["f"]) == again  # the sink has that chat's from before
 
 
 def test_a_partial_chat_is_kept_named_and_wanted_again():

@@ -23,6 +23,9 @@ class Sink(Protocol):
     def wants_file(self, conversation: Conversation, part: Part) -> bool:
         """Not if it has the file already. Asked only of a part that has a `file`."""
 
+    def has_earlier_file(self, conversation: Conversation, part: Part) -> bool:
+        """If so, a file that the site can no longer give is not lost."""
+
     def keep_file(self, conversation: Conversation, part: Part, reply: Reply) -> Awaitable[None]: ...
 
     def keep(self, conversation: Conversation, lost_files: list[LostFile]) -> Awaitable[Failure | None]:
@@ -171,7 +174,8 @@ class Fetch:
                 failure = as_failure(error)
                 if failure["kind"] in _STOPS_AT_A_FILE:
                     raise
-                lost.append({"name": part.get("name") or part["type"], "failure": failure})
+                if not (failure["kind"] in _FINAL and self._sink.has_earlier_file(conversation, part)):
+                    lost.append({"name": part.get("name") or part["type"], "failure": failure})
                 continue
             await self._sink.keep_file(conversation, part, reply)
         return lost

@@ -47,6 +47,9 @@ class _Batch:
     def wants_file(self, conversation: Conversation, part: object) -> bool:
         return False
 
+    def has_earlier_file(self, conversation: Conversation, part: object) -> bool:
+        return False
+
     async def keep_file(self, conversation: Conversation, part: object, reply: object) -> None:
         """None is wanted."""
 

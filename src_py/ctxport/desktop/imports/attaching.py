@@ -2,17 +2,16 @@
 
 import base64
 import shutil
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from ctxport.bundle.folder.files import FILES, ChatFiles
+from ctxport.bundle.folder.links import Link, earlier_paths
 from ctxport.bundle.options import Options, file_key
 from ctxport.bundle.selection import Selection
 from ctxport.core.model import Conversation, Part
-from ctxport.desktop.imports.copies import label_of
 from ctxport.desktop.imports.inputs import Input
 from ctxport.desktop.imports.problems import FAILS_FOR_ALL, READ_ERRORS, InputError, unreadable
 from ctxport.desktop.imports.uploads import Uploads, stored_id
@@ -46,18 +45,17 @@ class Attachments:
         """The names of the files that the chat should have had, each with the reason."""
         self.faults: list[tuple[Input, str]] = []
 
-    def plan(self, conversation: Conversation, options: Options, earlier: list[tuple[str, str]]) -> None:
-        """`earlier` are the labels and paths that the chat's present file links."""
+    def plan(self, conversation: Conversation, options: Options, earlier: list[Link]) -> None:
+        """`earlier` are those of the chat's present file."""
         if not any("file" in part for message in conversation["messages"] for part in message["parts"]):
             return
         turns = Selection(conversation["messages"], options).turns
         parts = [part for turn in turns for part in turn["parts"] if "file" in part]
-        saved = self._saved(earlier, Counter(label_of(part) for part in parts))
+        saved = {key: path for key, path in earlier_paths(conversation, options, earlier).items() if self._has(path)}
         for part in parts:
-            paths, key = saved[label_of(part)], file_key(part["file"])
-            path = paths.pop(0) if paths else ""
+            key = file_key(part["file"])
             if key not in self.links:
-                self.links[key] = self._link(part, stored_id(conversation["source"], part), path)
+                self.links[key] = self._link(part, stored_id(conversation["source"], part), saved.get(key, ""))
 
     def copy(self, only: list[str] | None = None) -> None:
         for key, (name, file) in self._wanted.items():
@@ -71,15 +69,11 @@ class Attachments:
                 self.links[key] = path
                 self.copied.append(target)
 
-    def _saved(self, earlier: list[tuple[str, str]], labels: Counter[str]) -> dict[str, list[str]]:
-        saved: dict[str, list[str]] = defaultdict(list)
-        for label, path in earlier:
-            steps = PureWindowsPath(path).parts
-            with suppress(OSError):
-                is_there = steps[0] == FILES and ".." not in steps and (self._folder / path).is_file()
-                saved[label].append(path if is_there else "")
-        # With fewer of one label than before, nothing tells which are left.
-        return defaultdict(list, {label: paths for label, paths in saved.items() if len(paths) <= labels[label]})
+    def _has(self, path: str) -> bool:
+        steps = PureWindowsPath(path).parts
+        with suppress(OSError):
+            return steps[0] == FILES and ".." not in steps and (self._folder / path).is_file()
+        return False
 
     def _link(self, part: Part, file_id: str, saved: str) -> str:
         name = part.get("name") or file_id

@@ -5,19 +5,19 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, get_args
 
 from ctxport.bundle.folder.entries import Entry, body_of, entry_from, fields_in, is_partial
-from ctxport.bundle.part_markdown import render_part
+from ctxport.bundle.folder.links import Link, label_of, links_in
 from ctxport.core.identity import key_of
 from ctxport.core.manifest.paths import list_at, text_at
-from ctxport.core.model import Conversation, Part
+from ctxport.core.model import Conversation, PartType
 from ctxport.core.runtime.boundary import parse_json
 
 Rank = tuple[bool, str, str, int, str]
 
 _FILE_LINK = re.compile(r"^!?(\[.*\])\((files/[^\s()]+)\)$", re.MULTILINE)
+_LABELLED = set(get_args(PartType)) - {"text"}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -53,12 +53,16 @@ def json_entry(name: str, text: str) -> Entry | None:
     return entry_from(name, fields | more | {"chat_id": text_at(document, "id")})
 
 
-def label_of(part: Any) -> str:
-    """How a part that has a file is called in the Markdown."""
-    bare: Part = {"type": "attachment", "text": "", "name": text_at(part, "name")}
-    if text_at(part, "type") == "image":
-        bare |= {"type": "image", "text": text_at(part, "text")}
-    return render_part(bare, {})
+def _json_links(messages: list[Any]) -> list[Link]:
+    return [
+        {
+            "label": label_of({"type": part["type"], "text": text_at(part, "text"), "name": text_at(part, "name")}),
+            "path": text_at(part, "path"),
+        }
+        for message in messages
+        for part in list_at(message, "parts")
+        if text_at(part, "type") in _LABELLED
+    ]
 
 
 class Text:
@@ -69,12 +73,12 @@ class Text:
         self._body = body_of(text)
         if self._document:
             messages = list_at(self._document, "messages")
-            parts = [part for message in messages for part in list_at(message, "parts") if text_at(part, "path")]
             self._fields = {"format": text_at(self._document, "format"), "nodes": str(len(messages))}
-            self.links = [(label_of(part), text_at(part, "path")) for part in parts]
+            self.links = _json_links(messages)
         else:
             self._fields = fields_in(text)
-            self.links = [(label, unquote(target)) for label, target in _FILE_LINK.findall(self._body)]
+            self.links = links_in(text)
+        self.paths = [link["path"] for link in self.links if link["path"]]
 
     def adds_to(self, held: "Text", with_other_options: Iterable[str]) -> bool:
         """For two copies of one time. The held one may be the browser's, or have the user's notes and formatting."""
@@ -82,13 +86,13 @@ class Text:
             return True
         if self._body != held._body and any(body_of(text) == held._body for text in with_other_options):
             return True
-        if self._turns() < held._turns() or len(self.links) < len(held.links):
+        if self._turns() < held._turns() or len(self.paths) < len(held.paths):
             return False
         if self._document:
             return bool(self._document != held._document)
         is_retitled = self._fields.get("title") != held._fields.get("title")
         gains_project = "project" in self._fields and "project" not in held._fields
-        if is_retitled or gains_project or len(self.links) > len(held.links):
+        if is_retitled or gains_project or len(self.paths) > len(held.paths):
             return True
         return self._body != held._body and bool(self._words() - held._words())
 

@@ -151,7 +151,7 @@ class Output:
         if held and not (is_same or is_forced) and entry["updated"] <= held["updated"]:
             others = (render(changes) for changes in _OTHER_OPTIONS)
             is_same = entry["partial"] >= held["partial"] and not Text(text).adds_to(Text(before), others)
-        files.copy([path for _, path in earlier] if is_same else None)
+        files.copy([link["path"] for link in earlier] if is_same else None)
         kept = files if files.links else None
         if is_same or (files.faults and render({}) == before):
             return Saved("written" if is_forced else "unchanged", entry, files=kept)

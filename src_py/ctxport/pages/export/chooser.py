@@ -75,7 +75,8 @@ class Chooser:
         by_id("choose").inert = True
         try:
             ledger = await ledger_from(files, self._account["site"], server, self._chats, self.ledger)
-            if not ledger["entries"]:
+            # With no chats it is likely the wrong one, and must not cost the ledger of the right one.
+            if not ledger["entries"] and has_folder(self.ledger):
                 _say_of_folder(t("folder_without_chats", name), "warn")
                 return
             await save_ledger(self._account, ledger)
@@ -86,6 +87,9 @@ class Chooser:
             by_id("choose").inert = False
             by_id("choose-folder").focus()
         self.ledger = ledger
+        if not ledger["entries"]:
+            _say_of_folder(t("folder_new", name), "muted")
+            return
         self._form["scope"].value = "fresh"
         found = t("folder_read", name, len(ledger["held"]), len(self._chats))
         doubles = [extra["name"] for extra, _ in folder_of(ledger, []).doubles()]

@@ -1,12 +1,14 @@
-"""A ledger from a folder that the user has chosen, whoever wrote it. Only the start of each chat's file is read."""
+"""A ledger from a folder that the user has chosen, whoever wrote it."""
 
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable
 from typing import Protocol
 
 from ctxport.bundle.folder.contents import Folder
 from ctxport.bundle.folder.entries import HEAD_BYTES, Entry, entry_in
 from ctxport.bundle.folder.index import notes_in
+from ctxport.bundle.folder.links import Link, lacks_a_file, links_in, worth_keeping
 from ctxport.core.model import Summary
+from ctxport.core.runtime.boundary import composed
 from ctxport.core.text.links import link_target
 from ctxport.history.compare import Held
 from ctxport.pages.export.ledger import Ledger, empty_ledger
@@ -20,7 +22,7 @@ class File(Protocol):
     def text(self) -> Awaitable[str]: ...
 
 
-async def ledger_from(files: Iterable[File], source: str, server: str, chats: list[Summary], old: Ledger) -> Ledger:
+async def ledger_from(files: list[File], source: str, server: str, chats: list[Summary], old: Ledger) -> Ledger:
     ledger = empty_ledger()
     folder = Folder()
     at_top = {file.webkitRelativePath.split("/")[1]: file for file in files}
@@ -37,11 +39,17 @@ async def ledger_from(files: Iterable[File], source: str, server: str, chats: li
         ledger["index_name"] = folder.index_name()
         ledger["index"] = await at_top[folder.index_name()].text()
     missing = "\n".join(notes_in(ledger["index"], [])["missing"])
+    paths = {composed("/".join(file.webkitRelativePath.split("/")[1:])) for file in files}
     for chat in chats:
         found = folder.find(source, chat["id"], server)
         if found:
-            lacks_files = f"({link_target(chat['url'])})" in missing
-            ledger["held"][chat["id"]] = _held(found, lacks_files, old["held"].get(chat["id"]))
+            links = links_in(await at_top[found["name"]].text())
+            lacks_files = lacks_a_file(links) or f"({link_target(chat['url'])})" in missing
+            held = _held(found, lacks_files, old["held"].get(chat["id"]))
+            alive: list[Link] = [link if composed(link["path"]) in paths else link | {"path": ""} for link in links]
+            ledger["held"][chat["id"]] = held if alive == links else held | {"lacks_files": True}
+            if worth_keeping(alive):
+                ledger["links"][chat["id"]] = worth_keeping(alive)
     return ledger
 
 

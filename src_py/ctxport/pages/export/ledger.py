@@ -1,10 +1,11 @@
-"""What an account's folder holds, as far as the browser knows: each chat's file name, title and times."""
+"""What an account's folder holds, as far as the browser knows: each chat's file name, title, times and files."""
 
 from typing_extensions import TypedDict
 
 from ctxport.browser.api.database import Database, Table
 from ctxport.bundle.folder.contents import Folder
 from ctxport.bundle.folder.entries import Entry
+from ctxport.bundle.folder.links import Link
 from ctxport.core.identity import account_key
 from ctxport.core.model import Account
 from ctxport.history.compare import Held
@@ -15,6 +16,8 @@ class Ledger(TypedDict):
     held: dict[str, Held]
     entries: list[Entry]
     """The folder's chats, those of other sites too."""
+    links: dict[str, list[Link]]
+    """By chat, for those that have files in the folder."""
     picked: list[Entry]
     """Exported by themselves. They keep their names, but the folder may not have them."""
     others: list[str]
@@ -34,6 +37,7 @@ def empty_ledger() -> Ledger:
         "version": 2,
         "held": {},
         "entries": [],
+        "links": {},
         "picked": [],
         "others": [],
         "index_name": "",

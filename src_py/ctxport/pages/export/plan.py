@@ -5,6 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from ctxport.bundle.folder.entries import Entry
+from ctxport.bundle.folder.links import Link
 from ctxport.bundle.options import Options
 from ctxport.core.errors import Failure
 from ctxport.core.model import Account, Summary
@@ -42,4 +43,6 @@ class Progress(TypedDict):
     files: list[Packed]
     links: dict[str, str]
     """Where the files are, by `file_key`."""
+    linked: NotRequired[list[Link]]
+    """What its text links, files that only the folder has included."""
     outcome: Outcome | None

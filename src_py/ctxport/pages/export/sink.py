@@ -6,6 +6,7 @@ from ctxport.browser.messaging import failure_of
 from ctxport.browser.window import now, win
 from ctxport.bundle.folder.entries import Entry
 from ctxport.bundle.folder.files import ChatFiles
+from ctxport.bundle.folder.links import earlier_paths, links_in, worth_keeping
 from ctxport.bundle.options import Options, file_key
 from ctxport.bundle.renderers import MARKDOWN
 from ctxport.core.errors import Failure
@@ -28,16 +29,24 @@ class ExportSink:
         self._plan = plan
         self._store = store
         self._on_note = on_note
+        self._links = ledger["links"]
         self._folder = folder_of(ledger, ledger["picked"] + [each["entry"] for each in earlier if each["entry"]])
 
     def wants_file(self, conversation: Conversation, part: Part) -> bool:
         return file_key(part["file"]) not in self._progress_of(conversation["id"])["links"]
 
+    def has_earlier_file(self, conversation: Conversation, part: Part) -> bool:
+        """What is picked may never reach the folder."""
+        return self._plan["scope"] != "picked" and file_key(part["file"]) in self._earlier_paths(conversation)
+
     async def keep_file(self, conversation: Conversation, part: Part, reply: Reply) -> None:
         progress = self._progress_of(conversation["id"])
         entry = await self._entry_for(conversation)
-        paths = ChatFiles(entry["name"], list(progress["links"].values()))
-        path = paths.place(part, reply["base64"], reply["headers"].get("content-type", ""))
+        placed = list(progress["links"].values())
+        path = self._earlier_paths(conversation).get(file_key(part["file"]))
+        if not path or path in placed:
+            paths = ChatFiles(entry["name"], placed + [link["path"] for link in self._links.get(conversation["id"], [])])
+            path = paths.place(part, reply["base64"], reply["headers"].get("content-type", ""))
         content = await (await win.fetch("data:;base64," + reply["base64"])).blob()
         progress["files"].append(await pack(path, content, entry["date"]))
         progress["links"][file_key(part["file"])] = path
@@ -48,13 +57,15 @@ class ExportSink:
         entry = await self._entry_for(conversation)
         for lost in lost_files:
             conversation["warnings"].append(in_english(notice("file_lost", lost["name"], lost["failure"]["message"])))
+        links = self._earlier_paths(conversation) | progress["links"]
         # Without front matter, nobody could tell later which chat a file holds.
-        options: Options = self._plan["options"] | {"front_matter": True, "file_links": progress["links"]}
+        options: Options = self._plan["options"] | {"front_matter": True, "file_links": links}
         try:
             text = MARKDOWN["render"](conversation, options, entry["date"])["text"]
         except Exception as error:
             return failure_of(error)
         progress["text"] = await pack(entry["name"], text, entry["date"])
+        progress["linked"] = worth_keeping(links_in(text)) if links else []
         return None
 
     async def note(self, outcome: Outcome) -> None:
@@ -62,6 +73,9 @@ class ExportSink:
         await self._store.keep(progress)
         self.progress[outcome["id"]] = progress
         self._on_note()
+
+    def _earlier_paths(self, conversation: Conversation) -> dict[str, str]:
+        return earlier_paths(conversation, self._plan["options"], self._links.get(conversation["id"], []))
 
     def _progress_of(self, chat_id: str) -> Progress:
         begun: Progress = {"id": chat_id, "entry": None, "text": None, "files": [], "links": {}, "outcome": None}

@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 from ctxport.bundle.folder.contents import INDEX
 from ctxport.bundle.folder.entries import Entry
 from ctxport.bundle.folder.index import Notes, index_text, note, notes_in
+from ctxport.bundle.folder.links import Link
 from ctxport.core.errors import Failure
 from ctxport.core.model import Summary
 from ctxport.history.checkpoint import Outcome, is_missing
@@ -36,6 +37,7 @@ class Tally:
         self._plan = plan
         self._ledger = ledger
         self._held: dict[str, Held] = {}
+        self._links: dict[str, list[Link]] = {}
         for chat in plan["chats"]:
             self._count(chat, progress.get(chat["id"]))
         self.is_partial = bool(self.gaps or plan["list_failure"])
@@ -51,6 +53,8 @@ class Tally:
             if progress["entry"] and progress["text"]:
                 self.saved.append(progress["entry"])
                 self.packed += progress["files"] + [progress["text"]]
+                if progress.get("linked"):
+                    self._links[chat["id"]] = progress["linked"]
             else:
                 self.empty.append(chat)
 
@@ -74,6 +78,7 @@ class Tally:
         ledger: Ledger = old | {
             "held": self._held if old["lacks_names"] and not lacks_names else old["held"] | self._held,
             "entries": [entry for entry in old["entries"] if entry["name"] not in names] + self.saved,
+            "links": old["links"] | self._links,
             "picked": picked,
             "index_name": "" if lacks_names else folder.index_name(),
             "index": text,
