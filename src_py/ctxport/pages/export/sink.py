@@ -45,7 +45,8 @@ class ExportSink:
         placed = list(progress["links"].values())
         path = self._earlier_paths(conversation).get(file_key(part["file"]))
         if not path or path in placed:
-            paths = ChatFiles(entry["name"], placed + [link["path"] for link in self._links.get(conversation["id"], [])])
+            earlier = [link["path"] for link in self._links.get(conversation["id"], [])]
+            paths = ChatFiles(entry["name"], placed + earlier)
             path = paths.place(part, reply["base64"], reply["headers"].get("content-type", ""))
         content = await (await win.fetch("data:;base64," + reply["base64"])).blob()
         progress["files"].append(await pack(path, content, entry["date"]))
