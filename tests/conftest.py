@@ -27,6 +27,8 @@ from standins.chrome import Options, launch
 from standins.server import Server
 from standins.user import User
 
+pytest.register_assert_rewrite("manifests.examples")
+
 FAST_PACING = {"interval_ms": 1, "burst": 1000}
 
 

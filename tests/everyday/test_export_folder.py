@@ -116,7 +116,7 @@ def test_a_partial_or_older_copy_is_named_and_offered_again_and_replaces_nothing
     chatgpt.inject(cut, faults.edited(without_start))
     chatgpt.inject(stale, faults.edited(lambda raw: raw | {"update_time": raw["update_time"] - 60}))
     assert top_up(ending="partial") == ["index.md"]
-    assert "“Stale”: ChatGPT gave an older copy" in words(user, "#gaps")
+    assert "“Stale”: ChatGPT gave an older version" in words(user, "#gaps")
 
 
 def test_a_file_that_failed_is_tried_next_time_and_one_that_is_gone_is_not(user, chatgpt, notes, top_up):

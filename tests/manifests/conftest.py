@@ -8,8 +8,6 @@ from ctxport.toolchain.transpiler.linker import module_key
 from manifests.replay import replay
 from parity import InChromium
 
-pytest.register_assert_rewrite("manifests.examples")
-
 
 @pytest.fixture(scope="session")
 def on_cpython():

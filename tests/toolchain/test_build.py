@@ -79,11 +79,14 @@ def origins(mappings):
 def test_a_debug_build_maps_back_to_python_lines(project, tmp_path):
     copy = shutil.copytree(project, tmp_path / "debug")
     assert build(copy, "--debug").returncode == 0
-    script = (copy / "dist/chrome/engine.js").read_text(encoding="utf-8").split("\n")
-    source_map = json.loads((copy / "dist/chrome/engine.js.map").read_text(encoding="utf-8"))
-    assert script[-2] == "//# sourceMappingURL=engine.js.map"
-    mapped = dict(zip(script, origins(source_map["mappings"]), strict=False))
-    for text, path in [("execCommand", "browser/api/clipboard.py"), ("E-PARSE-001", "core/errors.py")]:
+    for file, text, path in [
+        ("on_demand/content.copying.js", "execCommand", "browser/api/clipboard.py"),
+        ("engine.js", "E-PARSE-001", "core/errors.py"),
+    ]:
+        script = (copy / "dist/chrome" / file).read_text(encoding="utf-8").split("\n")
+        source_map = json.loads((copy / f"dist/chrome/{file}.map").read_text(encoding="utf-8"))
+        assert script[-2] == f"//# sourceMappingURL={file.rpartition('/')[2]}.map"
+        mapped = dict(zip(script, origins(source_map["mappings"]), strict=False))
         ((source, line),) = [origin for code, origin in mapped.items() if text in code]
         assert source_map["sources"][source] == path
         assert text in source_map["sourcesContent"][source].split("\n")[line]

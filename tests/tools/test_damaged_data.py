@@ -6,11 +6,11 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
+from ctxport.desktop import extension
 from ctxport.desktop.cli import make_app
 from ctxport.desktop.link.endpoints import published_endpoints
 from ctxport.desktop.mcp.adapter_tools import AdapterTools
 from ctxport.desktop.mcp.fixed_tools import LIST_CONVERSATIONS
-from ctxport.toolchain import extension
 
 FILES = ["adapters/adapter-mail.163.com.json", "tools/adapter-mail.google.com.json", "hub.json", "run/a.json"]
 FILES += ["host/folders.json", "../chrome/sites.json", "../chrome/manifest.json"]

@@ -18,7 +18,7 @@ Values = dict[str, str]
 
 _AS_IF_ANOTHERS = ("not_found", "forbidden", "signed_out", "changed")
 # An id is stored, and sent to other programs. An e-mail address or a token must not be, even if a field has moved.
-_PRIVATE = Regex(r"@|eyJ[\w-]*\.|[^/]{64}")
+_PRIVATE = Regex(r"@|eyJ[\w-]{0,60}\.|[^/]{64}")
 
 
 class Accounts:
