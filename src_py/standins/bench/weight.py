@@ -58,8 +58,7 @@ def time_to_button(rig: Rig) -> Iterator[Result]:
     rig.extended.cdp("Page.removeScriptToEvaluateOnNewDocument", **watcher)
     hydration = load_sites()[rig.site.id]["manifest"]["injection"].get("settle_ms", 0)
     target = min(100 + hydration, 500)
-    waited = f" ({hydration} ms of it for hydration)" if hydration else ""
-    yield Result("page ready to button", f"{took:.0f} ms{waited}", f"{target} ms", took <= target)
+    yield Result("page ready to button", f"{took:.0f} ms", f"{target} ms", took <= target)
 
 
 def _browse(rig: Rig, user: User, chats: list[str]) -> None:
