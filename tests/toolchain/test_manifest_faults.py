@@ -48,6 +48,7 @@ def test_a_manifest_with_the_base_fields_alone_is_valid(load):
         ({"variables": {"a": [{"cookie": "a", "where_all": [{"field": ""}]}]}}, "variables.a.0.where_all.0", "no test"),
         ({"account": {"id_templates": ["{user}"]}}, "account.id_templates", "nothing fills {user}"),
         ({"variables": {"user": [{"claims": True}]}}, "variables.user.0.claims", "bearer-from-storage"),
+        ({"errors": [{"when": {"field": "code", "equals": 1}, "kind": "busy"}]}, "errors.0.kind", "signed_out"),
         ({"theme": {}}, "theme.light", "add it"),
     ],
 )

@@ -15,7 +15,7 @@ LinkKind = Literal[
     "not_installed", "user_scripts_off", "unknown_tool", "invalid_arguments", "tool_failed",
     "no_tab", "tab_closed", "page_changed", "page_lost", "capture_failed",
 ]  # fmt: skip
-Kind = Literal[
+SiteKind = Literal[
     "not_a_conversation",
     "no_id_yet",
     "previous_chat",
@@ -44,8 +44,8 @@ Kind = Literal[
     "disk_full",
     "invalid_manifest",
     "internal",
-    LinkKind,
 ]
+Kind = Literal[SiteKind, LinkKind]
 
 # These are also shown for an export, a search or a saved file, so none says what the user was doing.
 MESSAGES: dict[Kind, str] = {

@@ -4,7 +4,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from ctxport.core.errors import Kind
+from ctxport.core.errors import SiteKind
 from ctxport.core.manifest.dom import HtmlReply
 from ctxport.core.manifest.field_types import CapturePattern, HttpsUrl, PageUrl, Pattern, Positive
 from ctxport.core.manifest.rules import Condition
@@ -197,7 +197,7 @@ class ErrorRule(TypedDict):
     when: NotRequired[Condition]
     status: NotRequired[Positive]
     """Fits only a JSON reply with this HTTP status."""
-    kind: Kind
+    kind: SiteKind
     """One of the errors that the user can be shown."""
     detail: NotRequired[str]
     """The cause, for a message that gives one."""
