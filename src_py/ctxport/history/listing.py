@@ -19,7 +19,7 @@ from ctxport.history.chats import Chats
 from ctxport.history.pages import (
     MOST_RESTARTS,
     Bookmark,
-    Page,
+    BookmarkedPage,
     bookmark_after,
     bookmark_at,
     may_skip,
@@ -59,7 +59,7 @@ class _Lister:
         self._site = chats.manifest
         self._job = job
         self._on_count = on_count
-        self._long: tuple[Bookmark, Page] | None = None
+        self._long: tuple[Bookmark, BookmarkedPage] | None = None
         """Where the long list starts, and its first page."""
 
     async def read_all(self) -> None:
@@ -98,7 +98,7 @@ class _Lister:
             raise error
         self.error = self.error or error
 
-    async def _read_list(self, start: Bookmark, first: Page) -> Bookmark | None:
+    async def _read_list(self, start: Bookmark, first: BookmarkedPage) -> Bookmark | None:
         """Gives the start of the next list."""
         if first["ends_list"]:
             return first["next"]
@@ -113,7 +113,7 @@ class _Lister:
             rows = again
         raise restless(self._site)
 
-    async def _read_on(self, page: Page, known: set[str] | None) -> tuple[list[Summary], Bookmark | None]:
+    async def _read_on(self, page: BookmarkedPage, known: set[str] | None) -> tuple[list[Summary], Bookmark | None]:
         """To the list's end, or to a page whose rows are all `known`."""
         rows = list(page["rows"])
         while not page["ends_list"]:
@@ -123,7 +123,7 @@ class _Lister:
             rows.extend(page["rows"])
         return rows, page["next"]
 
-    async def _page(self, bookmark: Bookmark | None) -> Page:
+    async def _page(self, bookmark: Bookmark | None) -> BookmarkedPage:
         page = await next_page(self._chats, bookmark, self._job)
         for row in page["rows"]:
             if row["id"] not in self.found or row["updated"] >= self.found[row["id"]]["updated"]:

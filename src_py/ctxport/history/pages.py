@@ -29,7 +29,7 @@ class Bookmark(TypedDict):
     restarts: int
 
 
-class Page(TypedDict):
+class BookmarkedPage(TypedDict):
     rows: list[Summary]
     """A row comes again if its list had to be begun again, or has grown and is paged by number."""
     next: Bookmark | None
@@ -60,7 +60,7 @@ def restless(site: AdapterManifest) -> CtxPortError:
     return CtxPortError("server_error", site["name"], "its list keeps changing", "", "list")
 
 
-async def next_page(chats: Chats, bookmark: Bookmark | None, job: Job) -> Page:
+async def next_page(chats: Chats, bookmark: Bookmark | None, job: Job) -> BookmarkedPage:
     """One request's worth of the site's lists, which follow each other. Begin with None."""
     mark = bookmark or bookmark_at(list_start(0))
     place = mark["place"]
@@ -96,7 +96,7 @@ def bookmark_after(site: AdapterManifest, place: ListPlace) -> Bookmark | None:
     return bookmark_at(following) if following["list"] < len(site["lists"]) else None
 
 
-def _begin_again(site: AdapterManifest, mark: Bookmark) -> Page:
+def _begin_again(site: AdapterManifest, mark: Bookmark) -> BookmarkedPage:
     if mark["restarts"] >= MOST_RESTARTS:
         raise restless(site)
     top = bookmark_at(list_start(mark["place"]["list"], mark["place"]["parents"]))
