@@ -23,6 +23,7 @@ import pytest
 from selenium.common.exceptions import WebDriverException
 
 from everyday.doing import forget_exports
+from standins.budget import ReadBudget
 from standins.chrome import Options, launch
 from standins.server import Server
 from standins.user import User
@@ -73,6 +74,19 @@ def extension(built_extension, tmp_path_factory):
     listing = folder / "sites.json"
     manifests = json.loads(listing.read_text(encoding="utf-8"))
     listing.write_text(json.dumps([manifest | {"pacing": FAST_PACING} for manifest in manifests]), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture
+def six_reads(built_extension, chatgpt, tmp_path):
+    """A build in which ChatGPT allows six reads and then one an hour, as its stand-in now does."""
+    chatgpt.budget = ReadBudget(6, 3600)
+    folder = shutil.copytree(built_extension, tmp_path / "chrome")
+    manifests = json.loads((folder / "sites.json").read_text(encoding="utf-8"))
+    [pacing] = [manifest["pacing"] for manifest in manifests if manifest["id"] == "chatgpt"]
+    pacing["interval_ms"] = 1
+    pacing["budget"] |= {"reads": 6, "refill_ms": 3_600_000}
+    (folder / "sites.json").write_text(json.dumps(manifests), encoding="utf-8")
     return folder
 
 

@@ -1,9 +1,7 @@
 """An export whose site, account or server goes away."""
 
 import contextlib
-import json
 import re
-import shutil
 import threading
 from http.server import ThreadingHTTPServer
 
@@ -12,11 +10,8 @@ from everyday.doing import find, open_export, press, screen, unzipped, words
 from everyday.test_export import exported_titles, reads
 from page.steps import open_chats, visit
 from standins import faults
-from standins.budget import ReadBudget
 from standins.server import Connection
 from standins.sites.open_webui import OpenWebUI
-
-HOUR = 3600
 
 
 def held_at(user, site, pattern, after=0):
@@ -158,17 +153,11 @@ def test_each_server_has_its_own_export_and_ledger_and_removing_one_stops_it(new
         assert ("was removed" in words(user, "#detail"), first.requests(list(first.chats)[2])) == (True, [])
 
 
-def test_the_budget_is_in_the_estimate_and_its_wait_outlasts_the_browser(new_user, built_extension, chatgpt, tmp_path):
-    chatgpt.budget = ReadBudget(6, HOUR)
-    folder = shutil.copytree(built_extension, tmp_path / "chrome")
-    manifests = json.loads((folder / "sites.json").read_text(encoding="utf-8"))
-    [pacing] = [manifest["pacing"] for manifest in manifests if manifest["id"] == "chatgpt"]
-    pacing |= {"interval_ms": 1, "budget": pacing["budget"] | {"reads": 6, "refill_ms": HOUR * 1000}}
-    (folder / "sites.json").write_text(json.dumps(manifests), encoding="utf-8")
+def test_the_budget_is_in_the_estimate_and_its_wait_outlasts_the_browser(new_user, six_reads, chatgpt, tmp_path):
     for number in range(6):
         chatgpt.add_chat(f"Chat {number}")
     for expected, button in [("choose", "#start"), ("paused", "#resume")]:
-        with new_user(extension=folder, profile=tmp_path / "profile") as user:
+        with new_user(extension=six_reads, profile=tmp_path / "profile") as user:
             open_export(user, chatgpt, expected)
             assert "about 3 hours" in words(user, "main")
             assert find(user, "#official-link").get_property("href").startswith("https://chatgpt.com/")

@@ -1,26 +1,6 @@
 """A site's budget of reads, in the browser. `tests/core/test_pace.py` has the arithmetic."""
 
-import json
-import shutil
-
-import pytest
-
 from page.steps import copy, copy_all, open_chats, refusal, titles, visit
-from standins.budget import ReadBudget
-
-HOUR = 3600
-
-
-@pytest.fixture
-def six_reads(built_extension, chatgpt, tmp_path):
-    chatgpt.budget = ReadBudget(6, HOUR)
-    folder = shutil.copytree(built_extension, tmp_path / "chrome")
-    manifests = json.loads((folder / "sites.json").read_text(encoding="utf-8"))
-    [pacing] = [manifest["pacing"] for manifest in manifests if manifest["id"] == "chatgpt"]
-    pacing["interval_ms"] = 1
-    pacing["budget"] |= {"reads": 6, "refill_ms": HOUR * 1000}
-    (folder / "sites.json").write_text(json.dumps(manifests), encoding="utf-8")
-    return folder
 
 
 def reads(chatgpt):

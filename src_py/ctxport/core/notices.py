@@ -105,4 +105,8 @@ def notice(code: str, *args: object) -> Notice:
 
 
 def in_english(what: Notice) -> str:
-    return _ARGUMENT.sub(TEXTS[what["code"]], lambda found: what["args"][int(found.groups[1]) - 1])
+    return with_arguments(TEXTS[what["code"]], what["args"])
+
+
+def with_arguments(text: str, args: list[str]) -> str:
+    return _ARGUMENT.sub(text, lambda found: args[int(found.groups[1]) - 1])

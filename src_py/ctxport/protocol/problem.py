@@ -1,9 +1,7 @@
 """A way to fail that only the link, its clients and tool adapters meet. Sites' pages never load these texts."""
 
 from ctxport.core.errors import CtxPortError, Kind, Phrase
-from ctxport.core.runtime.boundary import Regex
-
-_PLACE = Regex(r"\$(\d)")
+from ctxport.core.notices import with_arguments
 
 
 class Problem:
@@ -16,8 +14,7 @@ class Problem:
 
     def error(self, *arguments: object) -> CtxPortError:
         texts = [str(argument) for argument in arguments]
-        english = _PLACE.sub(self.english, lambda place: texts[int(place.groups[1]) - 1])
-        phrase: Phrase = {"code": self.key, "args": texts, "english": english}
+        phrase: Phrase = {"code": self.key, "args": texts, "english": with_arguments(self.english, texts)}
         return CtxPortError(self.kind, phrases=[phrase])
 
 

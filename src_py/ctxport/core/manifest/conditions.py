@@ -101,8 +101,12 @@ def _on_path(url: str, permission: str) -> bool:
     path = target.partition("?")[0]
     if _STEP_UP.test(_BLANK.sub(path, "")):
         return False
-    glob = _SPECIAL.sub(allowed, lambda found: "\\" + found.groups[0]).replace("*", ".*")
-    return allowed == path + "/*" or pattern(f"^{glob}$").test(target or "/")
+    return allowed == path + "/*" or pattern(f"^{glob_source(allowed)}$").test(target or "/")
+
+
+def glob_source(glob: str) -> str:
+    """As a regex, in which only `*` keeps a meaning."""
+    return _SPECIAL.sub(glob, lambda found: "\\" + found.groups[0]).replace("*", ".*")
 
 
 def whole_hosts(permissions: list[str]) -> list[str]:

@@ -1,9 +1,7 @@
 """What a manifest may leave out, because the rest of it tells."""
 
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.runtime.boundary import Regex
-
-_SPECIAL = Regex(r"[.+?^$(){}|[\]\\]")
+from ctxport.core.manifest.conditions import glob_source
 
 
 def completed(manifest: AdapterManifest) -> AdapterManifest:
@@ -20,6 +18,6 @@ def completed(manifest: AdapterManifest) -> AdapterManifest:
 
 def _as_regex(permission: str) -> str:
     """As Chrome reads it, but `/chat/*` covers `/chat` too."""
-    stem = _SPECIAL.sub(permission.removesuffix("/*"), lambda found: "\\" + found.groups[0])
+    stem = glob_source(permission.removesuffix("/*"))
     end = "(?:[/?#]|$)" if permission.endswith("/*") else "(?:#|$)"
-    return "^" + stem.replace("*", ".*").replace(r"https://.*\.", r"https://(?:[\w-]+\.)*") + end
+    return "^" + stem.replace(r"https://.*\.", r"https://(?:[\w-]+\.)*") + end

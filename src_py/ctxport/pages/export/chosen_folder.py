@@ -48,8 +48,9 @@ async def ledger_from(files: list[File], source: str, server: str, chats: list[S
             held = _held(found, lacks_files, old["held"].get(chat["id"]))
             alive: list[Link] = [link if composed(link["path"]) in paths else link | {"path": ""} for link in links]
             ledger["held"][chat["id"]] = held if alive == links else held | {"lacks_files": True}
-            if worth_keeping(alive):
-                ledger["links"][chat["id"]] = worth_keeping(alive)
+            kept = worth_keeping(alive)
+            if kept:
+                ledger["links"][chat["id"]] = kept
     return ledger
 
 

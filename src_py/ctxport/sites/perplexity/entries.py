@@ -93,7 +93,9 @@ def _from_workflow(items: list[Any]) -> str:
     """A final text may repeat the answer, or go on from it."""
     answer = "\n\n".join(_texts(items, ["answer"]))
     final = "\n\n".join(_texts(items, ["text_final"]))
-    return answer if final in answer else final if answer in final else answer + "\n\n" + final
+    if final in answer:
+        return answer
+    return final if answer in final else answer + "\n\n" + final
 
 
 def _texts(items: list[Any], variants: list[str]) -> list[str]:
