@@ -18,6 +18,11 @@ def data_folder() -> Path:
     return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("ctxport", appauthor=False)
 
 
+def own_sites() -> Path:
+    """The modules of sites that the user has written, which the build includes."""
+    return data_folder() / "sites"
+
+
 def extension_folder() -> Path:
     """The unpacked extension that the user loads."""
     if chosen := os.environ.get("CTXPORT_EXTENSION"):

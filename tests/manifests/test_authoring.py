@@ -77,9 +77,9 @@ def test_nothing_is_overwritten(checkout, path):
     assert [file.read_text(encoding="utf-8") for file in checkout.rglob("*.py")] == ["mine"]
 
 
-def test_an_installed_package_has_nowhere_to_put_a_site(monkeypatch):
+def test_an_installed_package_has_no_docs_to_write(monkeypatch):
     monkeypatch.setattr(locations, "CHECKOUT", None)
-    assert "checkout" in ctxport("new", "a").stderr
+    assert "checkout" in ctxport("docs").stderr
 
 
 def test_the_generated_docs_are_current():

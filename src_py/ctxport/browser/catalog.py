@@ -1,19 +1,55 @@
-"""The sites' manifests. This is their only copy at run time: a content script asks the worker for its own."""
+"""The sites' manifests, with the packs. This is their only copy at run time: a content script asks the worker."""
 
+from typing import Any
+
+from ctxport.browser.api.permissions import Access, permissions
 from ctxport.browser.api.runtime import runtime
-from ctxport.browser.servers import Server, allowed_servers
+from ctxport.browser.packs.store import all_changes
+from ctxport.browser.servers import Server, access_for, allowed_servers
 from ctxport.browser.window import win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
+from ctxport.core.packs import Change, Schema, Standing, judge_all, with_packs
 
-_sites: list[AdapterManifest] = []
+_built: dict[str, Any] = {}
+_judged: list[tuple[list[Change], list[Standing]]] = []
+
+
+async def _built_file(path: str) -> Any:
+    if path not in _built:
+        reply = await win.fetch(runtime.getURL(path))
+        _built[path] = await reply.json()
+    return _built[path]
 
 
 async def built_in_sites() -> list[AdapterManifest]:
-    if not _sites:
-        reply = await win.fetch(runtime.getURL("sites.json"))
-        _sites[:] = await reply.json()
-    return _sites
+    sites: list[AdapterManifest] = await _built_file("sites.json")
+    return sites
+
+
+async def pack_schema() -> Schema:
+    schema: Schema = await _built_file("pack_schema.json")
+    return schema
+
+
+async def pack_standings() -> list[Standing]:
+    """The stores are read each time, since the command line changes one unannounced."""
+    changes = await all_changes()
+    if not changes:
+        return []
+    if not _judged or _judged[0][0] != changes:
+        _judged[:] = [(changes, judge_all(changes, await built_in_sites(), await pack_schema()))]
+    return _judged[0][1]
+
+
+def access_of(site: AdapterManifest) -> Access:
+    return access_for(site["urls"]["host_permissions"] + site.get("file_hosts", []))
+
+
+async def needs_access(standing: Standing) -> bool:
+    """Whether it adds a site whose hosts the user has yet to grant."""
+    site = standing["manifest"]
+    return site is not None and not standing["built_in"] and not await permissions.contains(access_of(site))
 
 
 def _at_servers(site: AdapterManifest, servers: list[Server]) -> AdapterManifest:
@@ -26,7 +62,11 @@ def _at_servers(site: AdapterManifest, servers: list[Server]) -> AdapterManifest
 async def all_sites() -> list[AdapterManifest]:
     """A self-hosted site's `host_permissions` are the servers that the user has added, and may be empty."""
     servers = await allowed_servers()
-    sites = await built_in_sites()
+    granted = []
+    for standing in await pack_standings():
+        if not await needs_access(standing):
+            granted.append(standing)
+    sites = with_packs(await built_in_sites(), granted)
     return [_at_servers(site, servers) if site["urls"].get("self_hosted") else site for site in sites]
 
 

@@ -23,6 +23,9 @@ async def send(request: Request, cancelled: AbortSignal | None = None) -> Reply:
     }
     if request["referrer"]:
         options["referrer"] = request["referrer"]
+    if request.get("confined"):  # a script cannot see where a redirect leads, so another origin's is never followed
+        is_own = request["url"].startswith(win.location.origin + "/")
+        options |= {"mode": "same-origin"} if is_own else {"redirect": "error"}
     try:
         return await _read(await win.fetch(request["url"], options), request["binary"])
     except CtxPortError:

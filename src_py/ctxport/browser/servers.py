@@ -8,8 +8,11 @@ from typing_extensions import TypedDict
 from ctxport.browser.api.permissions import Access, permissions
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.window import new, win
+from ctxport.core.manifest.conditions import whole_hosts
+from ctxport.core.runtime.boundary import Regex
 
 _VERSION = 1
+_PORT = Regex(r":\d+$")
 _servers: Stored[object] = Stored("local", "servers")
 
 
@@ -23,14 +26,20 @@ class _Servers(TypedDict):
     list: list[Server]
 
 
-def match_pattern(origin: str) -> str:
-    """With the port spelled out: Chrome takes a pattern without one for every port of the host."""
-    url = new(win.URL, origin)
-    return f"{url.protocol}//{url.hostname}:{url.port or ('443' if url.protocol == 'https:' else '80')}/*"
+def with_port(pattern: str) -> str:
+    """Chrome takes a match pattern without a port for every port of the host."""
+    pieces = pattern.split("/")
+    if not _PORT.test(pieces[2]):
+        pieces[2] += ":443" if pieces[0] == "https:" else ":80"
+    return "/".join(pieces)
+
+
+def access_for(patterns: list[str]) -> Access:
+    return {"origins": [with_port(host) for host in whole_hosts(patterns)]}
 
 
 def access_to(origin: str) -> Access:
-    return {"origins": [match_pattern(origin)]}
+    return access_for([new(win.URL, origin).origin + "/*"])
 
 
 def _is_server(entry: object) -> bool:

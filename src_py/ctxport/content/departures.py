@@ -52,7 +52,7 @@ class Departure:
 
 class Departures:
     def __init__(self, site: AdapterManifest) -> None:
-        self._site = site
+        self.site = site
         self._last: Departure | None = None
         self._before_click: Departure | None = None
         self.moved_at: float = 0
@@ -66,16 +66,16 @@ class Departures:
             return False
         # Between two addresses without an id, the app may only have noted a setting.
         only_query = last.url.partition("?")[0] == win.location.href.partition("?")[0]
-        has_id = id_in(self._site, last.url) or id_in(self._site, win.location.href)
+        has_id = id_in(self.site, last.url) or id_in(self.site, win.location.href)
         return (bool(has_id) or not only_query or now() < self.moved_at + SETTLING_MS) and last.lingers()
 
     def _chat_at(self, url: str) -> str:
-        return id_in(self._site, url) or url.partition("#")[0]
+        return id_in(self.site, url) or url.partition("#")[0]
 
     def _clicked(self, event: Event) -> None:
         """Some routers draw first, and by the time that the address changes the new chat is on the screen."""
         if event.target.closest("a[href]"):
-            self._before_click = Departure(self._site, win.location.href)
+            self._before_click = Departure(self.site, win.location.href)
 
     def _moved(self, event: NavigationEvent) -> None:
         url = event["from"].url
@@ -87,14 +87,14 @@ class Departures:
             return  # the chat at the address that is being left was never drawn
         is_traversal = event.navigationType == "traverse"
         by_click = clicked and not is_traversal and clicked.url == url and now() < clicked.time + SETTLING_MS
-        self._last = clicked if by_click else Departure(self._site, url)
+        self._last = clicked if by_click else Departure(self.site, url)
         if self._last and self._was_given_an_id(self._last, event.navigationType, bool(by_click)):
             self._last = None
 
     def _was_given_an_id(self, left: Departure, kind: str, by_click: bool) -> bool:
         """A new chat gets its address after the first prompt, and keeps its messages."""
-        chat_id = id_in(self._site, win.location.href)
-        if not chat_id or id_in(self._site, left.url) or kind == "traverse" or left.prompts > 1:
+        chat_id = id_in(self.site, win.location.href)
+        if not chat_id or id_in(self.site, left.url) or kind == "traverse" or left.prompts > 1:
             return False
         if kind == "replace" and not by_click:  # going to another chat would add to the history
             return True
@@ -109,4 +109,5 @@ def departures_of(site: AdapterManifest) -> Departures:
     """The first call starts to watch."""
     if site["id"] not in _watched:
         _watched[site["id"]] = Departures(site)
+    _watched[site["id"]].site = site  # a pack may have changed it
     return _watched[site["id"]]

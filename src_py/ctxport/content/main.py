@@ -62,10 +62,11 @@ class _Presence:
         site = await self._site
         if win.document.contentType == "text/html":
             await settled(site["injection"].get("settle_ms", 0))
-            on_settings(lambda settings: self._apply(site, settings))
-            self._apply(site, await load_settings())
+            on_settings(lambda settings: detach(self._apply(settings)))
+            await self._apply(await load_settings())
 
-    def _apply(self, site: AdapterManifest, settings: Settings) -> None:
+    async def _apply(self, settings: Settings) -> None:
+        site = await self._site
         if not self._allowed or site["id"] in settings["disabled_sites"]:
             self._leave()
         elif self._page:
@@ -80,8 +81,13 @@ class _Presence:
     async def _allow(self, allowed: bool, sender: Sender) -> None:
         self._allowed = allowed
         await self._ready
+        fresh = spawn(_site_here()) if allowed else self._site
+        if await fresh != await self._site:  # a pack has come or gone
+            self._leave()
+            self._site = fresh
+            answer_jobs(fresh)
         if win.document.contentType == "text/html":
-            self._apply(await self._site, await load_settings())
+            await self._apply(await load_settings())
 
     def _leave(self) -> None:
         if self._page:

@@ -18,9 +18,14 @@ _adapters: dict[str, ManifestAdapter] = {}
 
 
 async def adapter_of(site: AdapterManifest) -> ManifestAdapter:
-    """The tab's own, which keeps its tokens."""
-    if site["id"] not in _adapters:
-        _adapters.setdefault(site["id"], await new_adapter(site, PageHost(site)))
+    """The tab's own, which keeps its tokens until a pack brings another manifest."""
+
+    def is_lacking() -> bool:
+        return site["id"] not in _adapters or _adapters[site["id"]].manifest is not site
+
+    made = await new_adapter(site, PageHost(site)) if is_lacking() else None
+    if made and is_lacking():
+        _adapters[site["id"]] = made
     return _adapters[site["id"]]
 
 
@@ -65,7 +70,7 @@ async def read_url(adapter: ManifestAdapter, url: str, job: Job) -> Conversation
         unlisted = (
             error.kind == "not_found" and "dom" in adapter.manifest and adapter.manifest["dom"].get("when_not_found")
         )
-        readable = unlisted or error.kind in ("changed", "no_id_yet")
+        readable = unlisted or error.kind in ("changed", "no_id_yet", "page_only")
         shown = await _from_page(adapter, url, error.kind, job) if readable else None
         if shown is None:
             raise

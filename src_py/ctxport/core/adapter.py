@@ -86,7 +86,7 @@ class ManifestAdapter:
         url = page["url"]
         ctx = self._context(url, self.conversation_id(url) or self._unsaved_id(url), page.get("document"))
         ctx.link = url
-        return await self._fetch(self._route(url) or self.manifest["endpoint"], ctx, job or Job(), "extension-current")
+        return await self._fetch(self._route(url) or self._endpoint(), ctx, job or Job(), "extension-current")
 
     async def fetch_by_id(self, conversation_id: str, job: Job | None = None, url: str = "") -> Conversation:
         """A conversation that need not be open. `url` is its link, which may name a route or an account."""
@@ -97,12 +97,12 @@ class ManifestAdapter:
         own_url = link if route else page_url(self.manifest, self._client().host.origin(), conversation_id)
         ctx = self._context(own_url or url, conversation_id)
         ctx.link = link
-        return await self._fetch(route or self.manifest["endpoint"], ctx, job or Job(), "extension-list")
+        return await self._fetch(route or self._endpoint(), ctx, job or Job(), "extension-list")
 
     async def read_reply(self, reply: Any, url: str = "") -> Conversation:
         """A conversation from a reply that was saved."""
         ctx = self._context(url, "")
-        paging = self.manifest["endpoint"].get("paging")
+        paging = self._endpoint().get("paging")
         if paging and "cursor_path" in paging and next_cursor(paging, reply, None, 0) is not None:
             ctx.warn(notice("one_page_only"))
         conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, "file")
@@ -158,6 +158,11 @@ class ManifestAdapter:
             self._context("", conversation_id), file["variables"], job, download, lane="file"
         )
         return reply
+
+    def _endpoint(self) -> Endpoint:
+        if "endpoint" not in self.manifest:
+            raise CtxPortError("page_only", self.name)
+        return self.manifest["endpoint"]
 
     def _route(self, url: str) -> Endpoint | None:
         routes = [route for route in self.manifest.get("routes", []) if matches_any([route["url_pattern"]], url)]

@@ -21,6 +21,8 @@ class Request(TypedDict):
     referrer: str | None
     timeout_ms: int
     binary: bool
+    confined: NotRequired[bool]
+    """It fails rather than follow a redirect to another origin."""
 
 
 class Reply(TypedDict):

@@ -41,7 +41,7 @@ class SiteCheck(TypedDict):
 
 STATUS: Method[None, Status] = Method("site.status")
 ALLOW: Method[bool, None] = Method("site.allow")
-"""The user has removed this server of a self-hosted site, or added it again."""
+"""The user has removed this server or site, or added it again. True also makes the tab ask for its manifest anew."""
 TOKEN_STATE: Method[None, TokenState] = Method("site.token")
 COPY_OPEN_CHAT: Method[None, None] = Method("site.copy")
 TOGGLE_BATCH: Method[None, None] = Method("site.toggle_batch")

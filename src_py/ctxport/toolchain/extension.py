@@ -9,11 +9,11 @@ from pathlib import Path
 import jinja2
 
 from ctxport.extension_id import PUBLIC_KEY
-from ctxport.locations import TEMPLATES
+from ctxport.locations import TEMPLATES, own_sites
 from ctxport.toolchain.locales import read_locales
 from ctxport.toolchain.problems import BuildError
 from ctxport.toolchain.scripts import page_names, plan_scripts, render_scripts
-from ctxport.toolchain.sites import load_site_modules
+from ctxport.toolchain.sites import load_site_modules, pack_schema
 
 
 def templates() -> jinja2.Environment:
@@ -28,7 +28,7 @@ def templates() -> jinja2.Environment:
 
 def _render(debug: bool) -> dict[str, str | bytes]:
     """Every file of the extension, by its path."""
-    sites = load_site_modules()
+    sites = load_site_modules(own=own_sites())
     manifests = [entry["manifest"] for entry in sites.values()]
     hosts = [host for site in manifests for host in site["urls"]["host_permissions"] + site.get("file_hosts", [])]
     sheets = sorted((TEMPLATES / "styles").glob("*.css"), key=lambda path: (path.stem != "base", path.name))
@@ -38,6 +38,8 @@ def _render(debug: bool) -> dict[str, str | bytes]:
             sites=manifests, hosts=sorted(set(hosts)), key=PUBLIC_KEY, version=version("ctxport")
         ),
         "sites.json": json.dumps(manifests, ensure_ascii=False),
+        "pack_schema.json": json.dumps(pack_schema(sites)),
+        "packs.json": "[]",
     }
     files |= render_scripts(list(plan_scripts(sites)), jinja.get_template("script.js.j2"), debug)
     for page in page_names():

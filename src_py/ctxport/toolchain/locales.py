@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ctxport.core.errors import MESSAGES, PHRASES
 from ctxport.core.notices import TEXTS
+from ctxport.core.validation.faults import TEXTS as FAULTS
 from ctxport.protocol import argument_faults, link, tool_problems
 from ctxport.protocol.problem import Problem
 from ctxport.toolchain.problems import BuildError, place
@@ -25,7 +26,8 @@ def _english_from_source() -> dict[str, str]:
         f"error_{key}": text.format(site="$1", detail="$2") for key, text in [*MESSAGES.items(), *PHRASES.items()]
     }
     problems = {f"problem_{problem.key}": problem.english for problem in _shown_in_pages()}
-    return errors | problems | {f"notice_{code}": text for code, text in TEXTS.items()}
+    faults = {f"fault_{code}": text for code, text in FAULTS.items()}
+    return errors | problems | faults | {f"notice_{code}": text for code, text in TEXTS.items()}
 
 
 def read_locales(folder: Path) -> dict[str, dict[str, dict[str, str]]]:

@@ -9,12 +9,26 @@ from types import ModuleType
 from ctxport import sites
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.defaults import completed
-from ctxport.core.manifest.validation import find_faults
+from ctxport.core.manifest.validation import classes, find_faults
+from ctxport.core.packs import Schema
 from ctxport.toolchain.problems import BuildError, place
 
 
-def load_site_modules(package: ModuleType = sites) -> dict[str, ManifestEntry]:
-    """Each site's entry, by the name of its module."""
+def load_site_modules(package: ModuleType = sites, own: Path | None = None) -> dict[str, ManifestEntry]:
+    """Each site's entry, by the name of its module. The modules in the folder `own` count as the package's."""
+    shipped = list(package.__path__)
+    added = [str(own)] if own else []
+    taken = {found.name for found in pkgutil.iter_modules(shipped)}
+    if twice := [found.name for found in pkgutil.iter_modules(added) if found.name in taken]:
+        raise BuildError(*(f"{own}: {name} is the name of a built-in site's module; rename yours" for name in twice))
+    package.__path__ = shipped + added
+    try:
+        return _load(package)
+    finally:
+        package.__path__ = shipped
+
+
+def _load(package: ModuleType) -> dict[str, ManifestEntry]:
     entries: dict[str, ManifestEntry] = {}
     owners: dict[tuple[str, str], str] = {}
     problems = []
@@ -48,6 +62,11 @@ def _import_failure(module: str, error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if frame.name == "<module>"] or frames
     return f"{place(Path(own[-1].filename))}:{own[-1].lineno}: {module} cannot be imported ({error!r})"
+
+
+def pack_schema(modules: dict[str, ManifestEntry]) -> Schema:
+    hooks = {entry["manifest"]["id"]: list(entry["hooks"]) for entry in modules.values()}
+    return {"classes": classes(), "hooks": hooks}
 
 
 def load_sites() -> dict[str, ManifestEntry]:

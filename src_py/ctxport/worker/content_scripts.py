@@ -3,7 +3,7 @@
 from ctxport.browser.api.scripting import Target, scripting
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import tabs
-from ctxport.browser.catalog import all_sites, built_in_sites, site_at
+from ctxport.browser.catalog import built_in_sites, site_at
 from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.window import detach
 from ctxport.core.manifest import AdapterManifest
@@ -11,13 +11,20 @@ from ctxport.protocol.worker import LOAD_SCRIPT, SITE_HERE
 
 
 async def _site_here(_: None, sender: Sender) -> AdapterManifest | None:
-    """As it was built: a page is not told of the user's other servers."""
     site = await site_at(sender.url)
-    built = await built_in_sites()
-    return site and [one for one in built if one["id"] == site["id"]][0]
+    if site and site["urls"].get("self_hosted"):  # a page is not told of the user's other servers
+        site = site.copy()
+        site["urls"] = site["urls"] | {"host_permissions": []}
+    return site
+
+
+def _has_site(sites: list[AdapterManifest], site_id: str) -> bool:
+    return any(site["id"] == site_id for site in sites)
 
 
 async def _load_script(key: str, sender: Sender) -> None:
+    if key.startswith("hooks.") and not _has_site(await built_in_sites(), key.removeprefix("hooks.")):
+        return  # a site that a pack adds has none
     target: Target = {"tabId": sender.tab.id, "documentIds": [sender.documentId]}
     await scripting.executeScript({"target": target, "files": [f"on_demand/{key}.js"], "injectImmediately": True})
 
@@ -28,9 +35,9 @@ async def _enter_open_tabs() -> None:
     if await entered.load():
         return
     await entered.save(True)
-    for site in await all_sites():
+    for site in await built_in_sites():
         if site["urls"].get("self_hosted"):
-            continue  # see own_servers.py
+            continue  # see added_hosts.py
         for tab in await tabs.query({"url": site["urls"]["host_permissions"], "discarded": False}):
             detach(scripting.executeScript({"target": {"tabId": tab.id}, "files": ["engine.js"]}))
 

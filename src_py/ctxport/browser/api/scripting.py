@@ -25,6 +25,7 @@ class ContentScript(TypedDict):
     matches: list[str]
     js: list[str]
     runAt: str
+    world: NotRequired[str]
 
 
 class ScriptFilter(TypedDict):

@@ -35,7 +35,8 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
     departures = departures_of(adapter.manifest)
     for _ in range(_MOST_PASSES):
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
-        ctx.warn(notice(f"from_page_{reason}", adapter.name))
+        if "endpoint" in manifest:
+            ctx.warn(notice(f"from_page_{reason}", adapter.name))
         reader = MessageReader(manifest["dom"], win.document, ctx.warn)
         await _until_drawn(adapter, reader, url, job)
         if departures.shows_previous_chat() and reason != "partial":  # there, the API's part is still right

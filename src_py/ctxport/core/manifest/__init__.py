@@ -196,23 +196,24 @@ class Meta(TypedDict):
 
 
 class AdapterManifest(TypedDict):
-    """A site. Its module names it `MANIFEST`, and its hooks, if any, `HOOKS`."""
+    """A site. Its module names it `MANIFEST`, and its hooks, if any, `HOOKS`. It needs `auth`, `endpoint`, `parsing`,
+    `injection` and `theme`, unless it has only a `dom`: then the open page is read, and no request is sent."""
 
     id: Slug
     """Names the site's script and its settings."""
     version: str
-    """Of the adapter."""
+    """Such as `1.2.0`. Raise it with each change: a pack with a lower one gives way."""
     name: str
     """The site's name, as messages to the user give it."""
     provider: NotRequired[Slug]
     """The `source` of its bundles. By default, the `id`."""
     urls: Urls
-    auth: Auth
-    endpoint: Endpoint
+    auth: NotRequired[Auth]
+    endpoint: NotRequired[Endpoint]
     """Reads one conversation."""
-    parsing: Parsing
-    injection: Injection
-    theme: Theme
+    parsing: NotRequired[Parsing]
+    injection: NotRequired[Injection]
+    theme: NotRequired[Theme]
     conversation_url_template: NotRequired[str]
     """A conversation's page, from `{conversation_id}` and `{origin}`."""
     data_export_url: NotRequired[PageUrl]
@@ -241,6 +242,8 @@ class AdapterManifest(TypedDict):
     """The routes that parts name in `file`."""
     file_hosts: NotRequired[list[HostPermission]]
     """Other hosts that serve the site's files. They get no token."""
+    confined: NotRequired[Literal["all", "all_but_files"]]
+    """The requests that fail rather than follow a redirect to another origin. CtxPort sets it for every pack."""
 
 
 class ManifestEntry(TypedDict):

@@ -2,18 +2,22 @@
 
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import glob_source
+from ctxport.core.themes import theme_of
 
 
 def completed(manifest: AdapterManifest) -> AdapterManifest:
-    """With `provider` and `urls.host_patterns`, which whoever has a loaded manifest can rely on."""
+    """With `provider`, `urls.host_patterns`, `auth`, `injection` and `theme`, which a loaded manifest always has."""
     urls = manifest["urls"]
-    if "provider" in manifest and "host_patterns" in urls:
+    if "host_patterns" in urls and all(key in manifest for key in ["provider", "auth", "injection", "theme"]):
         return manifest
     pages = [r"^https?://[^/?#]+/"] if urls.get("self_hosted") else [_as_regex(one) for one in urls["host_permissions"]]
-    return manifest | {
-        "provider": manifest.get("provider", manifest["id"]),
-        "urls": urls | {"host_patterns": urls.get("host_patterns", pages)},
-    }
+    whole = manifest.copy()
+    whole["urls"] = urls | {"host_patterns": urls.get("host_patterns", pages)}
+    whole.setdefault("provider", manifest["id"])
+    whole.setdefault("auth", {"method": "none"})
+    whole.setdefault("injection", {"copy_button": {"selectors": []}})
+    whole.setdefault("theme", theme_of("#171717", "#ececec"))
+    return whole
 
 
 def _as_regex(permission: str) -> str:

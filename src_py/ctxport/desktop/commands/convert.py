@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ctxport.bundle.options import FORMATS, Options
+from ctxport.desktop.terminal import warn
 
 
 def convert(
@@ -33,11 +34,15 @@ def convert(
     # Imported here, so that the other commands start without the sites.
     from ctxport.bundle.renderers import JSON_FILE, MARKDOWN
     from ctxport.desktop.imports.run import Conversion
-    from ctxport.toolchain.sites import load_sites
+    from ctxport.desktop.packs.catalog import Catalog, why_unused
 
     if chosen not in FORMATS:
         raise typer.BadParameter(f"{chosen!r} is not one of {', '.join(FORMATS)}.", param_hint="--format")
-    sites = load_sites()
+    catalog = Catalog(warn)
+    for standing in catalog.standings:
+        if standing["state"] != "in_use":
+            warn(why_unused(standing))
+    sites = catalog.readers()
     if site is not None and site not in sites:
         raise typer.BadParameter(f"{site!r} is not one of {', '.join(sorted(sites))}.", param_hint="--site")
     options: Options = {"format": chosen, "thinking": thinking, "tools": tools, "timestamps": timestamps}

@@ -3,15 +3,19 @@
 It relays for every client meanwhile, so slow work belongs in a thread. Heavy modules are imported when first needed.
 """
 
+import asyncio
 import sys
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any
 
 from ctxport import locations
+from ctxport.core.packs import Change
+from ctxport.desktop.packs.store import keep
 from ctxport.desktop.tool_adapters.checking import Checker
 from ctxport.protocol.link import ABOUT_DESKTOP, UNKNOWN_TO_DESKTOP, Desktop
 from ctxport.protocol.method import Method, Params, Result
+from ctxport.protocol.packs import KEEP_PACKS
 from ctxport.protocol.tools import CHECK_ARGUMENTS, TOOLS_SEEN, SeenTools
 
 _handlers: dict[str, Callable[[Any], Awaitable[object]]] = {}
@@ -46,6 +50,11 @@ async def _remember_tools(seen: SeenTools) -> None:
         print(f"Could not remember the tools of {seen['adapter']}: {error}", file=sys.stderr)
 
 
+async def _keep_packs(changes: list[Change]) -> None:
+    await asyncio.to_thread(keep, changes)
+
+
 provide(ABOUT_DESKTOP, _about)
 provide(CHECK_ARGUMENTS, Checker().check)
 provide(TOOLS_SEEN, _remember_tools)
+provide(KEEP_PACKS, _keep_packs)

@@ -1,10 +1,11 @@
-"""A hub is `registry.json` plus `adapters/<id>/{index.js, meta.json}`, in a folder or behind a URL."""
+"""A hub is `registry.json`, `adapters/<id>/{index.js, meta.json}` and `packs/<id>.json`, in a folder or at a URL."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from ctxport import locations
+from ctxport.desktop.packs.listing import list_packs
 from ctxport.desktop.tool_adapters import store
 from ctxport.desktop.tool_adapters.download import as_script, download, read_file
 from ctxport.desktop.tool_adapters.store import AdapterError, Listing, Meta, Registry, SavedRegistry, parse, script_hash
@@ -44,11 +45,11 @@ def current_hub() -> Hub:
 
 
 def generate_registry(hub_folder: Path) -> str:
-    """The text of `registry.json`. It depends on the adapters' files alone, so a stale one can be told."""
-    if not (hub_folder / "adapters").is_dir():
-        raise AdapterError(f"{hub_folder} is not a hub: it has no adapters folder.")
+    """The text of `registry.json`. It depends on the hub's files alone, so a stale one can be told."""
+    if not (hub_folder / "adapters").is_dir() and not (hub_folder / "packs").is_dir():
+        raise AdapterError(f"{hub_folder} is not a hub: it has no adapters folder, and no packs folder.")
     listings = []
-    for folder in sorted((hub_folder / "adapters").iterdir(), key=lambda path: path.name):
+    for folder in sorted((hub_folder / "adapters").glob("*"), key=lambda path: path.name):
         if not folder.is_dir():
             continue
         meta = parse(Meta, read_file(folder / "meta.json"), folder / "meta.json", strict_keys=True)
@@ -57,4 +58,5 @@ def generate_registry(hub_folder: Path) -> str:
         script = as_script(read_file(folder / "index.js"), folder / "index.js")
         listings.append(Listing(**dict(meta), sha256=script_hash(script)))
     newest = max((listing.version for listing in listings), default=None)
-    return Registry(version=1, updated_at=newest, adapters=listings).model_dump_json(indent=2) + "\n"
+    registry = Registry(version=1, updated_at=newest, adapters=listings, packs=list_packs(hub_folder))
+    return registry.model_dump_json(indent=2) + "\n"

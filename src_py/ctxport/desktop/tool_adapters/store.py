@@ -80,10 +80,18 @@ class Listing(Meta):
     sha256: Sha256 | None = None  # hubs in the original's format have none
 
 
+class PackListing(BaseModel):
+    id: AdapterId
+    name: str
+    version: str
+    sha256: Sha256
+
+
 class Registry(BaseModel):
     version: Literal[1]
     updated_at: AwareDatetime | None = None
     adapters: list[Listing]
+    packs: list[PackListing] = []
 
 
 class SavedRegistry(BaseModel):

@@ -5,6 +5,7 @@ from ctxport.browser.catalog import all_sites
 from ctxport.browser.dom import Element, Event
 from ctxport.browser.elements import button, by_id, element
 from ctxport.browser.i18n import t
+from ctxport.browser.packs.store import on_packs
 from ctxport.browser.servers import Server, access_to, allowed_servers, load_servers, on_servers, save_servers
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.manifest import AdapterManifest
@@ -136,18 +137,22 @@ class _Servers:
         return element("p", {"class": "row"}, link, None if allowed else allow, remove)
 
 
-async def _show() -> None:
+async def _show(shown: dict[str, _Servers]) -> None:
     sites = await all_sites()
     built_in = [site for site in sites if not site["urls"].get("self_hosted")]
     section = by_id("servers")
-    for site in sites:
-        if site["urls"].get("self_hosted"):
-            section.append(_Servers(site, built_in).node)
-            section.hidden = False
-    field = section.querySelector("input")
+    self_hosted = [site for site in sites if site["urls"].get("self_hosted")]
+    for site in self_hosted:
+        if site["id"] not in shown:
+            shown[site["id"]] = _Servers(site, built_in)
+    section.replaceChildren(*[shown[site["id"]].node for site in self_hosted])
+    section.hidden = not self_hosted
+
+
+async def install() -> None:
+    shown: dict[str, _Servers] = {}
+    on_packs(lambda: detach(_show(shown)))
+    await _show(shown)
+    field = by_id("servers").querySelector("input")
     if field and win.location.hash == "#servers":
         field.focus()
-
-
-def install() -> None:
-    detach(_show())

@@ -7,6 +7,8 @@ from ctxport.browser.api.tabs import tabs
 from ctxport.browser.dom import Element, NodeList
 from ctxport.browser.elements import by_id, element
 from ctxport.browser.i18n import t, translate_page
+from ctxport.browser.packs.store import on_packs
+from ctxport.browser.servers import on_servers
 from ctxport.browser.settings import Settings, load_settings, on_settings, save_settings
 from ctxport.browser.window import detach, listen, win
 from ctxport.bundle.file_names import DEFAULT_PATTERN, file_name
@@ -32,15 +34,23 @@ async def install() -> None:
         by_id("switches").append(
             _choice({"type": "checkbox", "name": key}, t(f"include_{key}"), t(f"include_{key}_hint"))
         )
-    for site in await sites_by_name():
-        by_id("sites").append(_choice({"type": "checkbox", "name": "site", "value": site["id"]}, site["name"], ""))
     by_id("file_name").placeholder = DEFAULT_PATTERN
-    _show(await load_settings())
+    await _list_sites()
+    on_packs(lambda: detach(_list_sites()))
+    on_servers(lambda: detach(_list_sites()))
     on_settings(_show)
     listen(by_id("preferences"), "input", lambda _: detach(_save()))
     listen(by_id("preferences"), "submit", lambda event: event.preventDefault())
     listen(by_id("edit-shortcuts"), "click", lambda _: tabs.create({"url": "chrome://extensions/shortcuts"}))
     await show_shortcuts()
+
+
+async def _list_sites() -> None:
+    sites = await sites_by_name()
+    settings = await load_settings()
+    boxes = [_choice({"type": "checkbox", "name": "site", "value": site["id"]}, site["name"], "") for site in sites]
+    by_id("sites").replaceChildren(*boxes)
+    _show(settings)
 
 
 def _site_boxes() -> NodeList:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ctxport.locations import own_sites
 from ctxport.toolchain.problems import BuildError, place
 from ctxport.toolchain.transpiler.erasure import erase_types
 from ctxport.toolchain.transpiler.keywords import Keywords, keywords_in, misplaced
@@ -12,6 +13,8 @@ from ctxport.toolchain.transpiler.lowering import lower
 from ctxport.toolchain.transpiler.on_demand import load_when_reached
 from ctxport.toolchain.transpiler.pruning import keep_only
 from ctxport.toolchain.transpiler.refusals import bound_names, find_refusals
+
+_SITES = "ctxport/sites/"
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,10 @@ class Staged:
 def find_module(name: str, roots: Sequence[Path]) -> Path | None:
     """The module's file. A `_browser` twin takes its place."""
     stem = name.replace(".", "/")
-    candidates = (root / f"{stem}{ending}" for root in roots for ending in ("_browser.py", ".py", "/__init__.py"))
+    stems = [root / stem for root in roots]
+    if stem.startswith(_SITES):
+        stems.append(own_sites() / stem.removeprefix(_SITES))
+    candidates = (Path(f"{one}{ending}") for one in stems for ending in ("_browser.py", ".py", "/__init__.py"))
     return next((path for path in candidates if path.is_file()), None)
 
 

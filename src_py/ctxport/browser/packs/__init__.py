@@ -1,0 +1,1 @@
+"""Site packs in the browser."""

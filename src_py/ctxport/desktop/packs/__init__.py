@@ -1,0 +1,1 @@
+"""Site packs on the desktop."""

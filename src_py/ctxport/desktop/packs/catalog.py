@@ -1,0 +1,49 @@
+"""The sites as this user has them: those of CtxPort, their own modules, and the packs."""
+
+from collections.abc import Callable
+
+from ctxport import locations
+from ctxport.core.manifest import ManifestEntry
+from ctxport.core.packs import Standing, judge, judge_all, with_packs
+from ctxport.core.validation.faults import in_english
+from ctxport.desktop.packs import store
+from ctxport.toolchain.problems import BuildError
+from ctxport.toolchain.sites import load_site_modules, pack_schema
+
+
+class Catalog:
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        shipped = load_site_modules()
+        try:
+            modules = load_site_modules(own=locations.own_sites())
+        except BuildError as error:
+            modules = shipped
+            warn(f"Your own sites are left out. {error}")
+        self._entries = {entry["manifest"]["id"]: entry for entry in modules.values()}
+        self._schema = pack_schema(modules)
+        self.built_in = [entry["manifest"] for entry in modules.values()]
+        self.own = [entry["manifest"]["id"] for name, entry in modules.items() if name not in shipped]
+        self.changes = store.changes()
+        self.standings = judge_all(self.changes, self.built_in, self._schema)
+
+    def judge(self, text: str) -> Standing:
+        return judge(text, self.built_in, self.standings, self._schema)
+
+    def readers(self) -> dict[str, ManifestEntry]:
+        """Each site that can read a saved reply, by provider."""
+        hooks = {site_id: entry["hooks"] for site_id, entry in self._entries.items()}
+        sites = [site for site in with_packs(self.built_in, self.standings) if "parsing" in site]
+        return {site["provider"]: {"manifest": site, "hooks": hooks.get(site["id"], {})} for site in sites}
+
+
+def faults_of(standing: Standing) -> list[str]:
+    return [in_english(found) if found["field"] else f"the pack {in_english(found)}" for found in standing["faults"]]
+
+
+def why_unused(standing: Standing) -> str:
+    site_id = standing["id"]
+    if standing["state"] == "outdated":
+        cause = f"the built-in version {standing['built_in']} is later than its {standing['version']}"
+    else:
+        cause = faults_of(standing)[0]
+    return f"The pack for {site_id} is not used: {cause}. To drop it, run `ctxport site remove {site_id}`."
