@@ -69,6 +69,7 @@ class Dataset(Protocol):
 class NodeList(Protocol):
     length: int
 
+    def item(self, index: int, /) -> "Element": ...
     def __iter__(self) -> Iterator["Element"]: ...
 
 

@@ -3,9 +3,9 @@
 from ctxport.browser.dom import Element, Event, NavigationEvent
 from ctxport.browser.javascript import WeakRef
 from ctxport.browser.window import listen, new, now, win
-from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.controls.header_slot import first_shown, is_shown
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import id_in
+from ctxport.core.manifest.conditions import id_in, shows_conversation
 from ctxport.core.manifest.dom import DomSource
 
 SETTLING_MS = 5000
@@ -100,6 +100,18 @@ class Departures:
             return True
         is_listed = any(chat_id in link.href for link in win.document.links)
         return not (left.is_answered and is_listed)
+
+
+def shows_chat(site: AdapterManifest) -> bool:
+    """By the address or, since a temporary chat may have none of its own, by a prompt in the page."""
+    if shows_conversation(site, win.location.href):
+        return True
+    has_prompt = may_draw_chat(site) and first_shown([site["dom"]["user"]["selector"]])
+    return bool(has_prompt) and not departures_of(site).shows_previous_chat()
+
+
+def may_draw_chat(site: AdapterManifest) -> bool:
+    return "dom" in site and "thread" not in site["dom"]
 
 
 _watched: dict[str, Departures] = {}

@@ -8,12 +8,11 @@ from ctxport.browser.window import detach, new, win
 from ctxport.content.controls.buttons import add_copy_button, add_copy_key, add_row_controls
 from ctxport.content.controls.hydration import settled
 from ctxport.content.copy_run import open_page
-from ctxport.content.departures import departures_of
+from ctxport.content.departures import departures_of, shows_chat
 from ctxport.content.page import Page
 from ctxport.content.remote import answer_jobs
 from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import shows_conversation
 from ctxport.core.runtime.boundary import spawn
 from ctxport.protocol.handover import CANCEL_FILLING, FILL_COMPOSER, Delivered, Handover
 from ctxport.protocol.method import Method, Params, Result
@@ -95,7 +94,7 @@ class _Presence:
             self._page = None
 
     async def _status(self, _: None, sender: Sender) -> Status:
-        return {"conversation": shows_conversation(await self._site, win.location.href)}
+        return {"conversation": shows_chat(await self._site)}
 
     def _obey(self, method: Method[Params, Result | None], work: Callable[[Page, Params], Awaitable[Result]]) -> None:
         """An order from the popup, a shortcut or another tab. If it fails, the page's toast says why."""

@@ -1,9 +1,12 @@
 """Read the site's conversations from this tab, the open one too. This loads at the first use, with the site's hooks."""
 
+from collections.abc import Awaitable, Callable
+
 from ctxport.browser.window import win
 from ctxport.content.loading import load_module
 from ctxport.content.page_host import PageHost
-from ctxport.core.adapter import ManifestAdapter
+from ctxport.content.screen.open_chat import Screen
+from ctxport.core.adapter import AdapterInput, ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext
 from ctxport.core.host import Host, Job
@@ -11,8 +14,25 @@ from ctxport.core.http.client import Client
 from ctxport.core.http.stored_token import StoredToken
 from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.model import Conversation
+from ctxport.core.screen.branches import Drawn
 from ctxport.protocol.tab import TokenState
 from ctxport.protocol.worker import Chat
+
+_REASONS = {
+    "changed": "changed",
+    "empty": "changed",
+    "not_found": "not_found",
+    "signed_out": "refused",
+    "forbidden": "refused",
+    "no_id_yet": "no_id_yet",
+    "not_a_conversation": "no_id_yet",
+    "page_only": "page_only",
+}
+"""The errors after which the page is read, each with its `from_page_` notice. The others pass if the user waits."""
+_WITHOUT_A_CHAT = ("empty", "not_a_conversation")
+"""These are believed unless the manifest's own selectors find turns."""
+_REFUSALS = ("not_found", "signed_out", "forbidden")
+"""These are believed if the app too has not got the chat, and still shows the one before."""
 
 _adapters: dict[str, ManifestAdapter] = {}
 
@@ -55,39 +75,49 @@ async def read_chat(site: AdapterManifest, chat: Chat, job: Job) -> Conversation
     adapter = await adapter_of(site)
     if not chat["id"]:
         return await read_url(adapter, chat["url"], job)
-    conversation = await adapter.fetch_by_id(chat["id"], job, chat["url"])
+
+    def ask(drawn: Drawn | None) -> Awaitable[Conversation]:
+        return adapter.fetch_by_id(chat["id"], job, chat["url"], drawn)
+
     url = win.location.href
-    is_open = adapter.conversation_id(url) == conversation["id"]
-    return await _completed(adapter, url, conversation, job) if is_open else conversation
+    return await (read_shown(adapter, url, job, ask) if adapter.conversation_id(url) == chat["id"] else ask(None))
 
 
 async def read_url(adapter: ManifestAdapter, url: str, job: Job) -> Conversation:
-    """From the site's API, or from the page where that has changed, needs an id or gives only a part."""
-    document = win.document if url == win.location.href else None
+    if url != win.location.href:
+        return await adapter.parse({"type": "ext", "url": url}, job)
+    page: AdapterInput = {"type": "ext", "url": url, "document": win.document}
+    return await read_shown(adapter, url, job, lambda drawn: adapter.parse(page, job, drawn))
+
+
+async def read_shown(
+    adapter: ManifestAdapter, url: str, job: Job, ask: Callable[[Drawn], Awaitable[Conversation]]
+) -> Conversation:
+    """The open chat: what `ask` gets from the site, checked against the screen, or else the page."""
+    screen = Screen(adapter.manifest, url)
     try:
-        conversation = await adapter.parse({"type": "ext", "url": url, "document": document}, job)
+        conversation = await ask(screen.turns)
     except CtxPortError as error:
-        unlisted = (
-            error.kind == "not_found" and "dom" in adapter.manifest and adapter.manifest["dom"].get("when_not_found")
-        )
-        readable = unlisted or error.kind in ("changed", "no_id_yet", "page_only")
-        shown = await _from_page(adapter, url, error.kind, job) if readable else None
+        is_shown = bool(await screen.turns())
+        is_believed = (error.kind in _WITHOUT_A_CHAT and not is_shown) or (error.kind in _REFUSALS and screen.is_stale())
+        shown = await _from_page(adapter, url, "" if is_believed else _REASONS.get(error.kind, ""), job)
         if shown is None:
             raise
         return shown
-    return await _completed(adapter, url, conversation, job)
-
-
-async def _completed(adapter: ManifestAdapter, url: str, conversation: Conversation, job: Job) -> Conversation:
-    shown = await _from_page(adapter, url, "partial", job) if conversation.get("partial") else None
-    if shown and len(shown["messages"]) > len(conversation["messages"]):
-        del conversation["partial"]  # unless the page too gave only a part
-        return conversation | shown | {"title": conversation["title"] or shown["title"]}
-    return conversation
+    conversation = await screen.checked(conversation)
+    is_short = conversation.get("partial") or screen.starts_earlier
+    shown = await _from_page(adapter, url, "differs" if screen.disagrees else "partial" if is_short else "", job)
+    if shown is None:
+        return conversation
+    has_both_roles = len({message["role"] for message in shown["messages"]}) > 1
+    if not (has_both_roles if screen.disagrees else len(shown["messages"]) > len(conversation["messages"])):
+        return conversation
+    conversation.pop("partial", None)  # unless the page too gave only a part
+    return conversation | shown | {"title": conversation["title"] or shown["title"]}
 
 
 async def _from_page(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
-    if "dom" not in adapter.manifest or url != win.location.href or win.document.hidden:
+    if not reason or url != win.location.href or win.document.hidden:
         return None
     from ctxport.content.page_reader.open_page import read_open
 

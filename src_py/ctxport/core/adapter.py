@@ -33,10 +33,11 @@ from ctxport.core.model import Account, Conversation, FileRef
 from ctxport.core.notices import notice
 from ctxport.core.reading.reply import read_reply
 from ctxport.core.runtime.boundary import is_pending
+from ctxport.core.screen.branches import Drawn, read_drawn_branch
 
 T = TypeVar("T")
 
-_WORTH_A_FALLBACK = ("not_found", "forbidden", "changed", "too_large", "server_error")
+_WORTH_A_FALLBACK = ("not_found", "signed_out", "forbidden", "changed", "too_large", "server_error")
 _ORIGIN = r"^(https?://[^/?#]+)"
 
 
@@ -79,16 +80,18 @@ class ManifestAdapter:
     def conversation_id(self, url: str) -> str | None:
         return self.guarded_hooks["extract_conversation_id"](url) or id_in(self.manifest, url)
 
-    async def parse(self, page: AdapterInput, job: Job | None = None) -> Conversation:
+    async def parse(self, page: AdapterInput, job: Job | None = None, drawn: Drawn | None = None) -> Conversation:
         """The conversation that a page shows."""
         if page["type"] != "ext":
             raise CtxPortError("not_a_conversation", self.name)
         url = page["url"]
         ctx = self._context(url, self.conversation_id(url) or self._unsaved_id(url), page.get("document"))
         ctx.link = url
-        return await self._fetch(self._route(url) or self._endpoint(), ctx, job or Job(), "extension-current")
+        return await self._fetch(self._route(url) or self._endpoint(), ctx, job or Job(), "extension-current", drawn)
 
-    async def fetch_by_id(self, conversation_id: str, job: Job | None = None, url: str = "") -> Conversation:
+    async def fetch_by_id(
+        self, conversation_id: str, job: Job | None = None, url: str = "", drawn: Drawn | None = None
+    ) -> Conversation:
         """A conversation that need not be open. `url` is its link, which may name a route or an account."""
         if conversation_id.strip(". ") == "":
             raise CtxPortError("not_a_conversation", self.name)
@@ -97,7 +100,7 @@ class ManifestAdapter:
         own_url = link if route else page_url(self.manifest, self._client().host.origin(), conversation_id)
         ctx = self._context(own_url or url, conversation_id)
         ctx.link = link
-        return await self._fetch(route or self._endpoint(), ctx, job or Job(), "extension-list")
+        return await self._fetch(route or self._endpoint(), ctx, job or Job(), "extension-list", drawn)
 
     async def read_reply(self, reply: Any, url: str = "") -> Conversation:
         """A conversation from a reply that was saved."""
@@ -219,7 +222,9 @@ class ManifestAdapter:
 
         return await self._attempt(self._context("", ""), given, job, read, lane="list")
 
-    async def _fetch(self, endpoint: Endpoint, page: HookContext, job: Job, source_type: str) -> Conversation:
+    async def _fetch(
+        self, endpoint: Endpoint, page: HookContext, job: Job, source_type: str, drawn: Drawn | None
+    ) -> Conversation:
         async def read(asked: Endpoint, variables: dict[str, str]) -> Conversation:
             ctx = self._context(page.url, page.conversation_id, page.document)  # a failed try leaves no warnings
             ctx.template_vars = variables
@@ -228,7 +233,9 @@ class ManifestAdapter:
                 ctx.url = page_url(self.manifest, variables["origin"], ctx.conversation_id) or ctx.url
             try:
                 reply = await self._ask(asked, ctx, job)
-                conversation = await read_reply(self.manifest, self.guarded_hooks, reply, ctx, source_type)
+                conversation, ctx = await read_drawn_branch(
+                    ctx, lambda own: read_reply(self.manifest, self.guarded_hooks, reply, own, source_type), drawn
+                )
                 await add_file_texts(self._client(), conversation, ctx, job)
                 account = self._accounts().at_hand(variables)
                 return conversation | {"account": account} if account["id"] else conversation
@@ -239,7 +246,7 @@ class ManifestAdapter:
             try:
                 return await read(asked["fallback"], variables)
             except CtxPortError as error:
-                raise (first if error.kind == "not_found" else error) from None
+                raise (first if error.kind == "not_found" or first.kind == "signed_out" else error) from None
 
         by_id = source_type == "extension-list"
         reading = self._attempt(page, {}, job, lambda found: read(endpoint, found), lane="read", headless=by_id)

@@ -32,11 +32,29 @@ class HookContext:
         """The whole reply, once it has arrived."""
         self.state: dict[str, Any] = {}
         """For hooks that carry something from one message to the next."""
+        self.drawn_node = ""
+        """Not for hooks, nor are the next two. The branch goes through this message, which the page shows."""
+        self.nodes: dict[str, Any] = {}
+        """The reply's tree, by id."""
+        self.branch: list[str] = []
+        """The ids of the nodes that were read."""
         self.warnings: list[str] = []
         self.notices: dict[str, Notice] = {}
         self.causes: list[str] = []
         self.partial = False
         """Set it when the site gave only some of the messages."""
+
+    def again(self) -> "HookContext":
+        """For another reading of the same reply. It has what the requests left here."""
+        other = HookContext(self._host, self.provider, self.url, self.conversation_id, self.document)
+        other.link = self.link
+        other.template_vars = self.template_vars
+        other.state = dict(self.state)
+        other.warnings = list(self.warnings)
+        other.notices = dict(self.notices)
+        other.causes = list(self.causes)
+        other.partial = self.partial
+        return other
 
     def location(self) -> str:
         """The address of the tab that asks. `url` is the conversation's, which need not be open."""
@@ -63,6 +81,13 @@ class HookContext:
             self.partial = self.partial or coded["code"] in OF_MISSING_MESSAGES
         if text not in self.warnings:
             self.warnings.append(text)
+
+    def withdraw(self, unfounded: Notice) -> None:
+        """Not for hooks. Takes back a warning that the page has answered."""
+        text = in_english(unfounded)
+        if text in self.warnings:
+            self.warnings.remove(text)
+            del self.notices[text]
 
 
 class Transformed(TypedDict):

@@ -55,6 +55,21 @@ TEXTS = {
         "Read from the page, because $1's API does not have this chat. The copy may be partial: it lacks what the "
         "page does not show."
     ),
+    "from_page_refused": (
+        "Read from the page, because $1 refused the request. The copy may be partial: it lacks what the page does "
+        "not show."
+    ),
+    "from_page_differs": (
+        "Read from the page, because $1's reply does not match it. The copy may be partial: it lacks what the page "
+        "does not show."
+    ),
+    "from_screen": (
+        "$1's reply lacked or contradicted text on the screen, so that text was read from the page (messages: $2). "
+        "Messages that are not on the screen may lack text too."
+    ),
+    "screen_differs": (
+        "The page shows other text than $1 gave for this chat. The copy has what $1 gave. Reload the page to compare."
+    ),
     "from_page_partial": (
         "Read from the page, because $1 gave only part of the conversation. The copy may be partial: it lacks what"
         " the page does not show."

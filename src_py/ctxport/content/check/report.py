@@ -37,6 +37,7 @@ async def check_site(page: Page) -> SiteCheck:
         f"# CtxPort site check: {manifest['name']}",
         "",
         f"- CtxPort {runtime.getManifest()['version']}, {manifest['id']} {manifest['version']}, Chrome {browser}",
+        f"- Site pack: {'in use' if 'confined' in manifest else 'none'}",
         f"- Date: {iso_time(now())[:10]}",
         f"- Page: `{shapes.of_url(url, secrets)}`",
         "",

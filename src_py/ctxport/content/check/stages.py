@@ -4,12 +4,14 @@ from ctxport.browser.window import win
 from ctxport.content.check.recorder import Exchange, Recorder
 from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.sidebar import Sidebar
-from ctxport.content.reading import new_adapter
+from ctxport.content.departures import shows_chat
+from ctxport.content.reading import new_adapter, read_shown
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import Failure, as_failure
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.model import Summary
+from ctxport.core.model import Conversation, Summary
+from ctxport.core.screen.branches import Drawn
 from ctxport.protocol.tab import Stage
 
 _COPYING = ["url", "auth", "request", "parse"]
@@ -17,25 +19,55 @@ _UNREADABLE = ("the reply is not JSON", "an error in the reply")
 
 
 async def copying_stages(adapter: ManifestAdapter, recorder: Recorder) -> list[Stage]:
+    """One copy, by every layer. The first stages tell of the site's API alone."""
     stages: list[Stage] = [{"name": name, "state": "ok", "note": ""} for name in _COPYING]
+    url = win.location.href
+    job = Job(False, 0)
+
+    async def ask(drawn: Drawn) -> Conversation:
+        try:
+            page = await adapter.parse({"type": "ext", "url": url, "document": win.document}, job, drawn)
+        except Exception as error:
+            _mark_broken(stages, as_failure(error), adapter.manifest, recorder.exchanges)
+            raise
+        warned = len(page["warnings"])
+        stages[-1]["state"] = "warning" if warned else "ok"
+        stages[-1]["note"] = "warnings" if warned else "messages"
+        stages[-1]["count"] = warned or len(page["messages"])
+        stages[-1]["causes"] = page.get("causes", [])
+        return page
+
     try:
-        page = await adapter.parse({"type": "ext", "url": win.location.href, "document": win.document}, Job(False, 0))
-    except Exception as error:
-        failure = as_failure(error)
-        broken = _COPYING.index(_stage_of(failure, adapter.manifest, recorder.exchanges))
+        layer = _layer_of(await read_shown(adapter, url, job, ask), adapter.manifest, job)
+    except Exception:  # an earlier stage has the cause
+        return stages + [{"name": "layer", "state": "skipped", "note": "by_nothing"}]
+    is_as_meant = layer == ("by_api" if "endpoint" in adapter.manifest else "by_page")
+    return stages + [{"name": "layer", "state": "ok" if is_as_meant else "warning", "note": layer}]
+
+
+def _layer_of(conversation: Conversation, manifest: AdapterManifest, job: Job) -> str:
+    codes = [notice["code"] for notice in conversation.get("notices", {}).values()]
+    if "from_page_guessed" in codes:
+        return "by_guess"
+    if "endpoint" not in manifest or any(code.startswith("from_page_") for code in codes):
+        return "by_page"
+    if "from_screen" in codes:
+        return "by_screen"
+    if "screen_differs" in codes:
+        return "by_api_alone"
+    return "by_borrowing" if getattr(job, "borrowed", False) else "by_api"
+
+
+def _mark_broken(stages: list[Stage], failure: Failure, manifest: AdapterManifest, exchanges: list[Exchange]) -> None:
+    broken = 0
+    if failure["kind"] != "page_only":
+        broken = _COPYING.index(_stage_of(failure, manifest, exchanges))
         stages[broken] = _failed(_COPYING[broken], failure)
-        if failure["kind"] in ("not_a_conversation", "no_id_yet", "empty"):
-            stages[broken]["state"] = "warning"
-            stages[broken]["note"] = failure["kind"]
-        for stage in stages[broken + 1 :]:
-            stage["state"] = "skipped"
-        return stages
-    warned = len(page["warnings"])
-    stages[-1]["state"] = "warning" if warned else "ok"
-    stages[-1]["note"] = "warnings" if warned else "messages"
-    stages[-1]["count"] = warned or len(page["messages"])
-    stages[-1]["causes"] = page.get("causes", [])
-    return stages
+    if failure["kind"] in ("not_a_conversation", "no_id_yet", "empty"):
+        stages[broken]["state"] = "warning"
+        stages[broken]["note"] = failure["kind"]
+    for stage in stages[broken + 1 :]:
+        stage["state"] = "skipped"
 
 
 def _failed(name: str, failure: Failure) -> Stage:
@@ -85,7 +117,7 @@ async def list_stage(manifest: AdapterManifest, recorder: Recorder, *, rows_show
 
 def header_stage(adapter: ManifestAdapter) -> Stage:
     selectors = adapter.manifest["injection"]["copy_button"]["selectors"]
-    if not adapter.can_handle({"type": "ext", "url": win.location.href}):
+    if not shows_chat(adapter.manifest):
         return {"name": "header", "state": "skipped", "note": ""}
     if not selectors:
         return {"name": "header", "state": "ok", "note": "floats"}

@@ -50,12 +50,14 @@ class HeaderSlot:
         injection: Injection,
         host: Element,
         is_wanted: Callable[[], bool],
+        may_become_wanted: bool,
         on_float: Callable[[bool], None],
         signal: AbortSignal,
     ) -> None:
         self._injection = injection
         self._host = host
         self._is_wanted = is_wanted
+        self._may_become_wanted = may_become_wanted
         self._on_float = on_float
         self._anchor: Element | None = None
         self._missing_since: float | None = None
@@ -93,6 +95,9 @@ class HeaderSlot:
             self._anchor = None
             self._missing_since = None
             self._host.remove()
+            if self._may_become_wanted:  # with no change of address
+                self._not_before = now() + _FLOATING_GAP_MS
+                self._changes.observe(win.document, {"childList": True, "subtree": True})
             return
         anchor = first_shown(self._injection["copy_button"]["selectors"], self._injection.get("main_content_selector"))
         if anchor and is_hydrated(self._injection, anchor):

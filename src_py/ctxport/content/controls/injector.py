@@ -9,8 +9,8 @@ from ctxport.content.controls.header_slot import HeaderSlot
 from ctxport.content.controls.hover_slot import HoverSlot
 from ctxport.content.controls.shadow_roots import HOST_TAG, ShadowRoots
 from ctxport.content.controls.sidebar import Sidebar
+from ctxport.content.departures import may_draw_chat, shows_chat
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import shows_conversation
 
 
 class ManifestInjector:
@@ -31,7 +31,8 @@ class ManifestInjector:
         HeaderSlot(
             self._manifest["injection"],
             root.host,
-            lambda: shows_conversation(self._manifest, win.location.href),
+            lambda: shows_chat(self._manifest),
+            may_draw_chat(self._manifest),
             lambda floating: render(root, floating),
             self.signal,
         )

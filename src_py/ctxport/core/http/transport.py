@@ -27,7 +27,12 @@ _BY_STATUS: dict[str, Kind] = {
     "429": "rate_limited",
 }
 _HTML = Regex(r"^\s*<")
-_BOT_CHECK = Regex("challenge|just a moment|captcha", "i")
+# An app's own page loads scripts for challenges and captchas too, so those words count only in the title.
+_BOT_CHECK = Regex(
+    r"<title[^<>]{0,200}>[^<]{0,200}(?:just a moment|attention required|challenge|captcha|verif|security check|验证)"
+    r"|_cf_chl_opt|captcha-delivery\.com|aliyun_waf_|awsWafCookie",
+    "i",
+)
 _SECONDS = Regex(r"^\d+(\.\d+)?$")
 
 
@@ -126,10 +131,9 @@ class Transport:
 
     def _classify(self, reply: Reply, data: Any) -> Kind | None:
         status = reply["status"]
-        if data is None and status != 429 and _HTML.test(reply["text"]):
-            flagged = "cf-mitigated" in reply["headers"] or _BOT_CHECK.test(reply["text"][:20_000])
-            if flagged or status in (200, 403):
-                return "challenge"
+        is_page = data is None and status != 429 and _HTML.test(reply["text"])
+        if is_page and ("cf-mitigated" in reply["headers"] or _BOT_CHECK.test(reply["text"][:20_000])):
+            return "challenge"
         if status >= 500:
             return "server_error"
         if 200 <= status < 300:

@@ -89,14 +89,12 @@ class DomGap(TypedDict):
 
 
 class DomSource(TypedDict):
-    """How to read the open page when the API has changed, or the chat has no id."""
+    """Where the open page shows its messages: to check a copy against, and to read when the API cannot give them."""
 
     user: DomRole
     assistant: NotRequired[DomRole]
-    when_not_found: NotRequired[bool]
-    """The site shows some chats that its API does not know, so the page is read after a 404 too."""
     id_attributes: NotRequired[list[str]]
-    """Tell messages apart in a list that unmounts them. Read on the message, then on the elements around it."""
+    """Tell messages apart in a list that unmounts them, and name the branch. Read on the message, then around it."""
     scroller_selector: NotRequired[str]
     """By default, the nearest element around the messages that scrolls."""
     title_selector: NotRequired[str]

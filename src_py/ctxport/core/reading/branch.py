@@ -19,11 +19,15 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     if tree is None or not any_has(everything, tree["parent_path"]):
         return in_order(everything, parsing["content"])
     nodes = found if isinstance(found, dict) else {text_at(node, tree["id_path"]): node for node in everything}
+    ctx.nodes = nodes
+    if ctx.drawn_node:
+        return _chain(nodes, _newest_below(ctx.drawn_node, nodes, tree), tree, warn, ctx.branch)
     named = [text_at(reply, path) for path in tree["leaf_path"].split("|")] if "leaf_path" in tree else []
     for key in _named_by_page(tree, ctx) + named:
         if key and nodes.get(key) is not None:
             descends = "children_path" in tree or key not in named
-            return _chain(nodes, _leaf_below(key, nodes, everything, tree, warn) if descends else key, tree, warn)
+            leaf = _leaf_below(key, nodes, everything, tree, warn) if descends else key
+            return _chain(nodes, leaf, tree, warn, ctx.branch)
     parents = [text_at(node, tree["parent_path"]) for node in everything]
     forked = len(set(parents)) < len(parents)
     if any(named):
@@ -34,9 +38,10 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     if "children_path" in tree:  # a leaf that names a child shows that the reply stops short
         newest = _leaf_below(newest, nodes, everything, tree, warn)
     if forked:
-        return _chain(nodes, newest, tree, warn)
+        return _chain(nodes, newest, tree, warn, ctx.branch)
     # With no fork every message is on screen, even where the links between them are broken.
-    chain = _chain(nodes, newest, tree, lambda _: None)
+    ctx.branch = list(nodes)
+    chain = _chain(nodes, newest, tree, lambda _: None, [])
     return chain if len(chain) == len(everything) else in_order(everything, parsing["content"])
 
 
@@ -82,6 +87,14 @@ def _leaf_below(leaf: str, nodes: dict[str, Any], listed: list[Any], tree: Tree,
         leaf = child
 
 
+def _newest_below(key: str, nodes: dict[str, Any], tree: Tree) -> str:
+    """A long page draws only a part of its branch. Below that, apps follow the newest child."""
+    newest = {text_at(node, tree["parent_path"]): child for child, node in nodes.items()}
+    while key in newest:
+        key = newest.pop(key)
+    return key
+
+
 def any_has(nodes: list[Any], path: str) -> bool:
     for node in nodes:  # noqa: SIM110 - stops at the first one in the browser too
         if text_at(node, path):
@@ -89,13 +102,15 @@ def any_has(nodes: list[Any], path: str) -> bool:
     return False
 
 
-def _chain(nodes: dict[str, Any], leaf: str, tree: Tree, warn: Warn) -> list[Any]:
+def _chain(nodes: dict[str, Any], leaf: str, tree: Tree, warn: Warn, keys: list[str]) -> list[Any]:
+    """Notes the ids in `keys`."""
     chain = []
     visited = set()
     key = top = leaf
     while key and key not in visited and nodes.get(key) is not None:
         top = key
         visited.add(key)
+        keys.append(key)
         chain.append(nodes[key])
         key = text_at(nodes[key], tree["parent_path"])
     is_root = key in tree.get("root_ids", []) or (tree.get("unlisted_root") and key not in visited)

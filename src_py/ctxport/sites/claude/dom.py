@@ -15,7 +15,6 @@ DOM: DomSource = {
         "body_selector": _PROMPT,
     },
     "assistant": {"selector": _REPLY, "body_selector": ".font-claude-response"},
-    "when_not_found": True,
     "scroller_selector": "[data-autoscroll-container]",
     "id_attributes": ["data-turn-key"],
     "title_selector": '[data-testid="chat-title-button"]',

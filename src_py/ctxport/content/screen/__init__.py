@@ -1,0 +1,1 @@
+"""Check the open chat's copy against what the page has drawn."""

@@ -1,0 +1,77 @@
+"""Take from the page what a copy lacks. The page reader loads only for this."""
+
+from ctxport.browser.window import delay, win
+from ctxport.content.page_reader.messages import MessageReader
+from ctxport.content.screen.snapshot import Snapshot
+from ctxport.core.hooks import HookContext
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.model import NO_TEXT, Conversation, Message
+from ctxport.core.notices import Notice, notice
+from ctxport.core.screen.comparison import NOWHERE, Comparison
+from ctxport.core.screen.mending import Mended
+from ctxport.core.screen.turns import Turn
+
+_GROWING_MS = 600
+
+
+class Taking:
+    """It looks again, at all that there is, since the page may have been redrawn while the request was in flight."""
+
+    def __init__(self, site: AdapterManifest, conversation: Conversation) -> None:
+        self._site = site
+        self._conversation = conversation
+        self._snapshot = Snapshot(site["dom"])
+        while self._snapshot.take_more():
+            pass
+        self._doubts: list[Notice] = []
+        self._reader = MessageReader(site["dom"], win.document, lambda doubt: self._doubts.append(doubt))
+        self._comparison = Comparison(self._snapshot.turns(), conversation["messages"])
+        self._mended = Mended(self._comparison, self._read)
+        self._faults = list(self._mended.taken)
+        """The turns that the site's reply should have had."""
+        self._is_growing = False
+
+    async def notice_a_growing_reply(self) -> None:
+        """Sites store an exchange when it ends, so to lack the one that is being written is no fault."""
+        turns = self._comparison.turns
+        if len(turns) - 1 not in self._faults or turns[-1].role != "assistant":
+            return
+        element = self._snapshot.element_of(turns[-1])
+        before = element.textContent
+        if not self._reader.read(element).get("unfinished"):
+            await delay(_GROWING_MS)
+            if element.isConnected and element.textContent == before:
+                return
+        self._is_growing = True
+        self._faults = [index for index in self._faults if index < len(turns) - 2]
+
+    def disagrees(self) -> bool:
+        roles = [self._comparison.turns[index].role for index in self._faults]
+        return any(not self._comparison.is_same_chat or self._comparison.lacks(role) for role in roles)
+
+    def starts_earlier(self) -> bool:
+        return 0 in self._faults and self._comparison.places[0] == NOWHERE and self._comparison.slot_for(0) == 0
+
+    def mended_copy(self) -> Conversation:
+        conversation = self._conversation
+        name = self._site["name"]
+        ctx = HookContext(None, conversation["source"], conversation["url"], conversation["id"])
+        ctx.warnings = list(conversation["warnings"])
+        ctx.notices = dict(conversation.get("notices", {}))
+        messages = self._mended.messages
+        if self._faults and not self._comparison.is_same_chat:
+            messages = conversation["messages"]
+            ctx.warn(notice("screen_differs", name))
+        elif self._mended.taken:
+            if not any(part.get("name") == NO_TEXT for message in messages for part in message["parts"]):
+                ctx.withdraw(notice("placeholder", NO_TEXT))
+            found = [notice("from_screen", name, len(self._faults))] if self._faults else []
+            for each in found + ([notice("unfinished")] if self._is_growing else []) + self._doubts:
+                ctx.warn(each)
+            if self._is_growing:
+                messages[-1] = messages[-1] | {"unfinished": True}
+        return conversation | {"messages": messages, "warnings": ctx.warnings, "notices": ctx.notices}
+
+    def _read(self, turn: Turn) -> tuple[Message, bool]:
+        before = len(self._doubts)
+        return self._reader.read(self._snapshot.element_of(turn)), len(self._doubts) > before
