@@ -99,7 +99,9 @@ async def read_shown(
         conversation = await ask(screen.turns)
     except CtxPortError as error:
         is_shown = bool(await screen.turns())
-        is_believed = (error.kind in _WITHOUT_A_CHAT and not is_shown) or (error.kind in _REFUSALS and screen.is_stale())
+        is_believed = (error.kind in _WITHOUT_A_CHAT and not is_shown) or (
+            error.kind in _REFUSALS and screen.is_stale()
+        )
         shown = await _from_page(adapter, url, "" if is_believed else _REASONS.get(error.kind, ""), job)
         if shown is None:
             raise

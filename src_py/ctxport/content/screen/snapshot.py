@@ -54,7 +54,7 @@ class Snapshot:
         return self._next > 0 and self._slices < _MOST_SLICES
 
     def turns(self) -> list[Turn]:
-        return [turn for turn in self._taken.values() if turn]  # a browser keeps such keys in rising order
+        return sorted([turn for turn in self._taken.values() if turn], key=lambda turn: turn.position)
 
     def element_of(self, turn: Turn) -> Element:
         return self._found.item(turn.position)

@@ -83,10 +83,8 @@ class Comparison:
         """Place the turns that are beyond doubt, from the end, where most pages are."""
         below = len(self.messages)
         reach = _NEAR
-        far_searches = 0
         for index in reversed(range(len(self.turns))):
-            is_far = below == len(self.messages) and far_searches < _MOST_FAR_SEARCHES
-            far_searches += 1
+            is_far = below == len(self.messages) and len(self.turns) - index <= _MOST_FAR_SEARCHES
             place = self._search(index, 0 if is_far else max(0, below - reach), below, self._is_exactly)
             self.places[index] = place
             reach += 1
