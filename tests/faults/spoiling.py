@@ -19,14 +19,15 @@ LONGEST_WAIT_MS = 120_000
 # The codes of the warnings that tell of each harm.
 MESSAGES_MISSING = {"partial", "maybe_partial", "named_but_absent", "pages_cut_short", "gap_not_fetched"}
 MESSAGES_MISSING |= {"chain_broken", "chain_broken_above", "chain_broken_below", "comments_missing"}
-MESSAGES_MISSING |= {"issue_cut_short", "issue_cut_short_by"}
+MESSAGES_MISSING |= {"issue_cut_short", "issue_cut_short_by", "link_broken", "link_broken_above", "no_answers"}
 OTHER_MESSAGES = {"branch_unknown", "version_unknown", "leaf_absent", "unlinked", "unlinked_answers", "without_ids"}
+OTHER_MESSAGES |= {"flag_unknown"}
 
 
 class Run:
     """A chat that takes several pages wherever the site pages."""
 
-    text_missing = frozenset({"placeholder"})
+    text_missing = frozenset({"placeholder", "text_unread"})
     other_messages = frozenset(OTHER_MESSAGES)
 
     def __init__(self, site_id):

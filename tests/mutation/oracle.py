@@ -1,74 +1,95 @@
-"""Judge a mutated copy by the unmutated one. It knows nothing of the engine's checks."""
+"""Judge a changed reply's copy by the unchanged one's. It compares words, and knows nothing of the engine's checks."""
 
+import base64
+import contextlib
 import json
 import re
 from collections import Counter
 
+from faults.spoiling import MESSAGES_MISSING, OTHER_MESSAGES, codes
+
 _WORD = re.compile(r"[^\W_]+")
 _ADDRESS = re.compile(r"\]\([^()\s]*\)")
+_NOT_OF_TEXT = {"lacks_title", "unfinished"}  # neither says that text which the site shows is missing
 
 
-def _words(text):
+def words(text):
     return Counter(_WORD.findall(text))
 
 
-def _uncited(part):
-    text = part["text"]
-    for citation in reversed(part.get("citations", [])):
-        text = text[: citation["start"]] + " " + text[citation["end"] :]
-    return _ADDRESS.sub("] ", text)
+def said(message):
+    """What its author wrote: a prompt, an answer, a document or a paste. Its sources are not that."""
+    texts = []
+    for part in message["parts"]:
+        text = part["text"] if part["type"] in ("text", "document", "attachment") else ""
+        for citation in reversed(part.get("citations", [])):
+            text = text[: citation["start"]] + " " + text[citation["end"] :]
+        for source in message["sources"]:
+            text = text.replace(f"({source['title']})", " ").replace(f"[{source['title']}](", "](")
+        texts.append(_ADDRESS.sub("] ", text))
+    return "\n\n".join(texts)
 
 
-def _parts(conversation):
-    return [part for message in conversation["messages"] for part in message["parts"]]
+def _parts(messages):
+    return [part for message in messages for part in message["parts"]]
 
 
-def _is_said(part):
-    return part["type"] in ("text", "document", "attachment")
-
-
-def _everything(conversation):
-    sources = [source for message in conversation["messages"] for source in message["sources"]]
-    pieces = [part.get(key, "") for part in _parts(conversation) for key in ("text", "name")]
-    return _words(" ".join([conversation["title"], *pieces, *[f"{one['title']} {one['url']}" for one in sources]]))
+def _everything(messages):
+    sources = [f"{one['title']} {one['url']}" for message in messages for one in message["sources"]]
+    return words(" ".join([part.get(key, "") for part in _parts(messages) for key in ("text", "name")] + sources))
 
 
 def _strings(value):
+    """With what is inside JSON and base64."""
     if isinstance(value, (list, dict)):
         return " ".join(map(_strings, value.values() if isinstance(value, dict) else value))
-    try:
-        return value + " " + _strings(json.loads(value)) if value[:1] in "[{" else value
-    except (ValueError, TypeError):
-        return str(value)
+    with contextlib.suppress(ValueError, TypeError):
+        inner = json.loads(value) if value[:1] in "[{" else base64.b64decode(value, validate=True).decode()
+        return value + " " + _strings(inner)
+    return str(value)
 
 
 class Oracle:
     def __init__(self, subject):
-        whole = self._whole = subject.whole
-        self._data = subject.data
-        self._given = set(_words(_strings(subject.data)))  # not the labels that we write ourselves
-        self._said = _words(" ".join(_uncited(part) for part in _parts(whole) if _is_said(part)))
-        self._all = _everything(whole)
+        self._subject, self._whole = subject, subject.whole
+        self._given = set(words(_strings([subject.data, subject.files])))  # not the labels that we write ourselves
+        self._said = words(" ".join(map(said, subject.whole["messages"])))
+        self._all = _everything(subject.whole["messages"])
 
     def verdict(self, change, copy):
         """`whole`, `told`, or what was lost in silence: `text`, `title` or `aside`, the first two also `emptied`.
 
-        Text is that of prompts, answers, documents and pastes. An aside is thinking, tool traffic, a name or a source.
+        An aside is thinking, tool traffic, a file's name or a source. Emptied words are no longer in the reply at all.
         """
-        if copy is None or set(copy["warnings"]) - set(self._whole["warnings"]):
+        if copy is None:
             return "told"
-        if copy["messages"] == self._whole["messages"] and copy["title"] == self._whole["title"]:
+        whole, messages = self._whole, copy["messages"]
+        if messages == whole["messages"] and copy["title"] == whole["title"]:
             return "whole"
-        if _marks(copy) > _marks(self._whole):  # one more of what the whole copy already warns of
-            return "told"
-        kept = _words(" ".join(part["text"] for part in _parts(copy)))
-        title = set() if copy["title"] else set(_words(self._whole["title"]))
-        for kind, words in [("text", set(self._said - kept) & self._given), ("title", title)]:
-            if words:
-                return kind + " emptied" * (words <= set(_words(_strings(change.removed_from(self._data)))))
-        return "aside" if set(self._all - _everything(copy)) & self._given else "whole"
+        new = {copy["notices"][text]["code"] for text in set(copy["warnings"]) - set(whole["warnings"])}
+        if lost := self.lost_text(messages):
+            return "told" if new - _NOT_OF_TEXT or self._was_told(copy) else "text" + self._emptied(change, lost)
+        if whole["title"] and not copy["title"] and not new:
+            return "title" + self._emptied(change, set(words(whole["title"])))
+        is_lost = set(self._all - _everything(messages)) & self._given
+        return "told" if new else "aside" if is_lost else "whole"
+
+    def lost_text(self, messages):
+        return set(self._said - words(" ".join(part["text"] for part in _parts(messages)))) & self._given
+
+    def _was_told(self, copy):
+        """By a warning that the whole copy has too: one more placeholder, or other messages than it warns of."""
+        was, now = self._whole["messages"], copy["messages"]
+        if _placeholders(now) > _placeholders(was):
+            return True
+        has_others = [one.get("id") for one in was] != [one.get("id") for one in now]
+        return has_others and bool(codes(copy) & (MESSAGES_MISSING | OTHER_MESSAGES))
+
+    def _emptied(self, change, lost):
+        removed = _strings(change.removed_from(self._subject.data))
+        files = [text for url, text in self._subject.files.items() if url.rpartition("/")[2] in words(removed)]
+        return " emptied" * (lost <= set(words(" ".join([removed, *files]))))
 
 
-def _marks(conversation):
-    placeholders = sum(part["type"] == "unknown" for part in _parts(conversation))
-    return placeholders + sum("unfinished" in message for message in conversation["messages"])
+def _placeholders(messages):
+    return sum(part["type"] == "unknown" for part in _parts(messages))

@@ -49,7 +49,11 @@ class Subject:
             return reply
 
         self.whole = asyncio.run(self._read(record))
-        self._opened = [opened(reply["text"]) or (None, None) for reply in self._replies]
+        texts = [part["text"] for message in self.whole["messages"] for part in message["parts"]]
+        asked = zip(self._asked, self._replies, strict=True)
+        self.files = {url: reply["text"] for (url, _), reply in asked if reply["text"] in texts}
+        """By address. Their text is the user's, even where it is JSON."""
+        self._opened = [(one["text"] not in texts and opened(one["text"])) or (None, None) for one in self._replies]
         self.data = [data for data, _ in self._opened]
 
     async def read(self, data):

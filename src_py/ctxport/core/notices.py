@@ -12,6 +12,11 @@ TEXTS = {
     "chain_broken": "The chain of messages is broken in the site's reply, so some messages may be missing.",
     "chain_broken_above": "The chain of messages is broken in the site's reply, so earlier messages may be missing.",
     "chain_broken_below": "The chain of messages is broken in the site's reply, so later messages may be missing.",
+    "link_broken": "The chain of messages is broken at `$1` in the site's reply, so some messages may be missing.",
+    "link_broken_above": (
+        "The chain of messages is broken at `$1` in the site's reply, so earlier messages may be missing."
+    ),
+    "flag_unknown": "A message in the copy is marked `$1` in the site's reply, so the site may not show it.",
     "unlinked": "The site's reply does not link its messages, so replaced ones may be in the copy.",
     "unlinked_answers": "The site's reply does not link its messages, so an answer may belong to a replaced prompt.",
     "unnumbered": "The site's reply neither links nor numbers its messages, so replaced ones may be in the copy.",
@@ -19,6 +24,7 @@ TEXTS = {
     # Messages that are missing
     "partial": "The site gave only part of this conversation, so some messages are missing.",
     "maybe_partial": "The site's reply does not say whether it is whole, so some messages may be missing.",
+    "no_answers": "The site's reply has $1 prompts, and no answer by its field `$2`. The answers may be missing.",
     "named_but_absent": "The site's reply names messages that it does not hold, so some may be missing.",
     "pages_cut_short": "The site's pages ended unexpectedly, so some messages may be missing.",
     "one_page_only": "The file holds one page of a longer conversation, so some messages are missing.",
@@ -28,6 +34,7 @@ TEXTS = {
     "gap_not_fetched": "Part of the thread could not be loaded, and is missing: $1",
     # Content that is missing
     "unfinished": "A reply is unfinished: it was still being written, or was stopped.",
+    "text_unread": "A message's text may be missing: the site's reply has words in `$1`, which CtxPort does not read.",
     "breaks_off": "The reply breaks off inside $1.",
     "placeholder": "A placeholder stands for content that could not be read: $1.",
     "placeholders": "A placeholder stands for content that could not be read.",
@@ -91,6 +98,10 @@ OF_MISSING_MESSAGES = [
     "chain_broken",
     "chain_broken_above",
     "chain_broken_below",
+    "link_broken",
+    "link_broken_above",
+    "no_answers",
+    "text_unread",
     "partial",
     "maybe_partial",
     "named_but_absent",

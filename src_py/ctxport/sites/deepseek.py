@@ -16,11 +16,13 @@ from ctxport.core.hook_tools import (
     host_of,
     list_at,
     outside_code,
+    pass_over,
     prose_in,
     text_at,
     text_part,
     unknown_block,
     unknown_part,
+    unread_text,
     with_citations,
 )
 from ctxport.core.manifest import AdapterManifest, Lookup
@@ -154,6 +156,11 @@ def _read_message(raw: Any, ctx: HookContext) -> Content:
     is_reply = text_at(raw, "role") == "ASSISTANT"
     parts, sources = _read(list_at(raw, "fragments"), is_reply)
     parts += _unless_a_list(raw, "fragments")
+    for fragment in list_at(raw, "fragments"):
+        if text_at(fragment, "type") in _TEXTS and not _content(fragment):
+            parts += unread_text(fragment, ctx)
+    for known in ("fragments", "tips"):
+        pass_over(field(raw, known), ctx)
     if not parts and not sources:
         parts, sources = _read(_flat(raw), is_reply)
     is_unfinished = is_reply and field(raw, "status") not in (None, "FINISHED")

@@ -38,6 +38,8 @@ async def add_companions(client: Client, endpoint: Endpoint, reply: Any, ctx: Ho
 async def _add_details(client: Client, details: Details, reply: Any, ctx: HookContext, job: Job) -> None:
     """An item whose details never come stays as it is, and so is read as a message without text."""
     outline = list_in(client, reply, details["outline_path"])
+    if not all(isinstance(item, dict) for item in outline):
+        raise CtxPortError("changed", client.manifest["name"], f"no list of objects at `{details['outline_path']}`")
     ids = [text_at(item, details["id_path"]) for item in outline]
     found: dict[str, Any] = {}
     for start in range(0, len(ids), details["batch_size"]):

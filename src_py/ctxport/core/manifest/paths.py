@@ -114,6 +114,13 @@ def list_at(value: Any, path: str | None) -> list[Any]:
     return found if isinstance(found, list) else []
 
 
+def any_has(items: list[Any], path: str) -> bool:
+    for item in items:  # noqa: SIM110 - stops at the first one in the browser too
+        if text_at(item, path):
+            return True
+    return False
+
+
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value

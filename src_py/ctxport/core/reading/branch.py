@@ -5,8 +5,9 @@ from typing import Any
 from ctxport.core.hooks import HookContext, Warn
 from ctxport.core.manifest import ContentExtraction, Parsing, Tree
 from ctxport.core.manifest.conditions import first_capture
-from ctxport.core.manifest.paths import as_milliseconds, as_text, get_by_path, is_number, number_in, text_at
+from ctxport.core.manifest.paths import any_has, as_milliseconds, get_by_path, is_number, number_in, text_at
 from ctxport.core.notices import notice
+from ctxport.core.reading.loss import check_branch
 from ctxport.core.runtime.boundary import decode_component
 
 
@@ -21,13 +22,13 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     nodes = found if isinstance(found, dict) else {text_at(node, tree["id_path"]): node for node in everything}
     ctx.nodes = nodes
     if ctx.drawn_node:
-        return _chain(nodes, _newest_below(ctx.drawn_node, nodes, tree), tree, warn, ctx.branch)
+        return _branch(_newest_below(ctx.drawn_node, nodes, tree), parsing, ctx)
     named = [text_at(reply, path) for path in tree["leaf_path"].split("|")] if "leaf_path" in tree else []
     for key in _named_by_page(tree, ctx) + named:
         if key and nodes.get(key) is not None:
             descends = "children_path" in tree or key not in named
             leaf = _leaf_below(key, nodes, everything, tree, warn) if descends else key
-            return _chain(nodes, leaf, tree, warn, ctx.branch)
+            return _branch(leaf, parsing, ctx)
     parents = [text_at(node, tree["parent_path"]) for node in everything]
     forked = len(set(parents)) < len(parents)
     if any(named):
@@ -38,10 +39,10 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     if "children_path" in tree:  # a leaf that names a child shows that the reply stops short
         newest = _leaf_below(newest, nodes, everything, tree, warn)
     if forked:
-        return _chain(nodes, newest, tree, warn, ctx.branch)
+        return _branch(newest, parsing, ctx)
     # With no fork every message is on screen, even where the links between them are broken.
     ctx.branch = list(nodes)
-    chain = _chain(nodes, newest, tree, lambda _: None, [])
+    chain = [nodes[key] for key in reversed(_chain(nodes, newest, tree))]
     return chain if len(chain) == len(everything) else in_order(everything, parsing["content"])
 
 
@@ -95,38 +96,23 @@ def _newest_below(key: str, nodes: dict[str, Any], tree: Tree) -> str:
     return key
 
 
-def any_has(nodes: list[Any], path: str) -> bool:
-    for node in nodes:  # noqa: SIM110 - stops at the first one in the browser too
-        if text_at(node, path):
-            return True
-    return False
-
-
-def _chain(nodes: dict[str, Any], leaf: str, tree: Tree, warn: Warn, keys: list[str]) -> list[Any]:
-    """Notes the ids in `keys`."""
-    chain = []
+def _chain(nodes: dict[str, Any], leaf: str, tree: Tree) -> list[str]:
+    """The ids, from the leaf up."""
+    keys = []
     visited = set()
-    key = top = leaf
+    key = leaf
     while key and key not in visited and nodes.get(key) is not None:
-        top = key
         visited.add(key)
         keys.append(key)
-        chain.append(nodes[key])
         key = text_at(nodes[key], tree["parent_path"])
-    is_root = key in tree.get("root_ids", []) or (tree.get("unlisted_root") and key not in visited)
-    chain.reverse()
-    if (key and not is_root) or (len(chain) < len(nodes) and _is_named_as_child(top, nodes)):
-        warn(notice("chain_broken_above"))
-    return chain
+    return keys
 
 
-def _is_named_as_child(top: str, nodes: dict[str, Any]) -> bool:
-    """The first message of the branch says that nothing is above it, and another message says otherwise."""
-    for node in nodes.values():
-        for name, member in node.items() if isinstance(node, dict) else []:
-            if isinstance(member, list) and name.startswith("child") and top in [as_text(one) for one in member]:
-                return True
-    return False
+def _branch(leaf: str, parsing: Parsing, ctx: HookContext) -> list[Any]:
+    ctx.branch = _chain(ctx.nodes, leaf, parsing["tree"])
+    if ctx.branch:
+        check_branch(parsing, ctx)
+    return [ctx.nodes[key] for key in reversed(ctx.branch)]
 
 
 def _newest_leaf(nodes: dict[str, Any], parents: set[str], content: ContentExtraction) -> str:

@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from ctxport.core.hooks import Content
+from ctxport.core.hooks import Content, HookContext
 from ctxport.core.manifest import Parsing
 from ctxport.core.manifest.conditions import any_holds, holds, pattern
 from ctxport.core.manifest.paths import as_text, get_by_path, text_at
 from ctxport.core.manifest.rules import FileRule, Markup, PartRule
 from ctxport.core.model import NO_TEXT, Part, Role, Source, text_part
+from ctxport.core.reading.loss import moved_rows, unread_text
 from ctxport.core.reading.markup import first_span, trimmed, unescaped, with_citations
+from ctxport.core.reading.stray_words import pass_over
 from ctxport.core.runtime.boundary import Regex, field, to_json
 from ctxport.core.text.links import host_of
 from ctxport.core.text.maths import dollar_maths
@@ -19,8 +21,8 @@ _QUOTE_MARK = Regex("^> ?", "m")
 _NOT_BLANK = Regex(r"\S")
 
 
-def read_declared(parsing: Parsing, raw: Any, role: Role) -> Content:
-    message = _Message()
+def read_declared(parsing: Parsing, raw: Any, role: Role, ctx: HookContext) -> Content:
+    message = _Message(ctx)
     message.apply(parsing["parts"], raw)
     if role == "assistant":
         message.read_markup(parsing.get("markup", {}))
@@ -34,7 +36,8 @@ def read_declared(parsing: Parsing, raw: Any, role: Role) -> Content:
 
 
 class _Message:
-    def __init__(self) -> None:
+    def __init__(self, ctx: HookContext) -> None:
+        self._ctx = ctx
         self.parts: list[Part] = []
         self.sources: list[Source] = []
         self._by_key: dict[str, Source] = {}
@@ -50,6 +53,8 @@ class _Message:
                 for item in items:
                     if _is_meant(rule, item):
                         self._apply_to(rule, item)
+            elif items is None and "kind_path" in rule:
+                self._look_for(rule, subject)
             if "otherwise" in rule and before == len(self.parts) + len(self.sources):
                 self.apply(rule["otherwise"], subject)
 
@@ -100,7 +105,7 @@ class _Message:
         if "kinds" in rule:
             kind = _kind_of(rule, item)
             if kind in rule["kinds"]:
-                self.apply(rule["kinds"][kind], item)
+                self._apply_kind(rule["kinds"][kind], item)
             else:
                 self.parts.append(unknown_block(kind or "a part of no known kind", item))
         elif "parts" in rule:
@@ -109,6 +114,22 @@ class _Message:
             self._add_source(rule, item)
         else:
             self._add_part(rule, item)
+
+    def _look_for(self, rule: PartRule, subject: Any) -> None:
+        """Where the list has moved, an older field may still give text, and hide the loss."""
+
+        def is_text(row: Any) -> bool:
+            return _gives_text(rule["kinds"].get(text_at(row, rule["kind_path"]), []))
+
+        self.parts.extend(moved_rows(subject, is_text, self._ctx))
+
+    def _apply_kind(self, rules: list[PartRule], item: Any) -> None:
+        """A piece of text can move while the message keeps others."""
+        before = len(self.parts)
+        self.apply(rules, item)
+        if len(self.parts) == before and _gives_text(rules):
+            self.parts.extend(unread_text(item, self._ctx))
+        pass_over(item, self._ctx)
 
     def _add_text(self, text: str) -> None:
         if _NOT_BLANK.test(text):
@@ -134,8 +155,11 @@ class _Message:
         for encoding in rule.get("decode", []):
             part["text"] = unescaped(part["text"]) if encoding == "html" else _QUOTE_MARK.sub(part["text"], "")
             name = unescaped(name) if encoding == "html" else name
-        if kind == "text":
+        if kind == "text" and not _is_text(value):
+            self.parts.append(unknown_block(f"`{rule['text']}`, which is not text", value))
+        elif kind == "text":
             self._add_text(part["text"])
+            pass_over(value, self._ctx)  # its markup may leave no text
         elif kind != "thinking" or name or _NOT_BLANK.test(part["text"]):
             self.parts.append(_described(part, name or rule.get("label", ""), rule, item))
 
@@ -153,8 +177,16 @@ def _kind_of(rule: PartRule, item: Any) -> str:
     return ", ".join([key for key in item if isinstance(item[key], dict)] or list(item))
 
 
+def _gives_text(rules: list[PartRule]) -> bool:
+    return any(rule.get("type") == "text" for rule in rules)
+
+
+def _is_text(value: Any) -> bool:
+    return all(isinstance(piece, str) for piece in value) if isinstance(value, list) else not isinstance(value, dict)
+
+
 def _written(value: Any, rule: PartRule) -> str:
-    if isinstance(value, list) and all(isinstance(piece, str) for piece in value):
+    if isinstance(value, list) and _is_text(value):
         return rule.get("separator", "").join(value)
     return to_json(value, 2) if isinstance(value, (list, dict)) else as_text(value)
 

@@ -9,8 +9,9 @@ from ctxport.core.manifest.conditions import any_holds
 from ctxport.core.manifest.paths import as_text, get_by_path, is_number, text_at, time_at
 from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part, unknown_part
 from ctxport.core.notices import notice
-from ctxport.core.reading.branch import any_has, in_order, visible_messages
+from ctxport.core.reading.branch import visible_messages
 from ctxport.core.reading.declared_parts import read_declared
+from ctxport.core.reading.loss import check_dialogue, check_flags, check_message, check_title, check_tree, unread_text
 from ctxport.core.reading.project import project_in
 from ctxport.core.runtime.boundary import is_pending
 from ctxport.core.text.citations import note_citations
@@ -42,9 +43,10 @@ async def _read(
     found = get_by_path(reply, content["messages_path"])
     if not isinstance(found, (list, dict)):
         raise CtxPortError("changed", manifest["name"], f"no messages at `{content['messages_path']}`")
-    if "tree" in manifest["parsing"] and source_type != "file":
-        _check_tree(manifest, found if isinstance(found, list) else list(found.values()), isinstance(found, list), ctx)
     raws = visible_messages(reply, found, manifest["parsing"], ctx)
+    if "tree" in manifest["parsing"] and source_type != "file":
+        check_tree(manifest, found, raws, ctx)
+    check_flags(manifest, raws, ctx)
     if manifest["parsing"].get("paired"):
         role_field = manifest["parsing"]["role"]["field"]
         raws = [raw | {role_field: role} for raw in raws for role in ("user", "assistant")]
@@ -56,14 +58,15 @@ async def _read(
     finished = hooks["after_parse"](messages, ctx)
     messages = messages if finished is None else finished
     note_citations(messages)
-    _refuse_if_unread(manifest, raws, messages, "; ".join(ctx.causes))
-    _refuse_if_a_role_is_unread(manifest, messages)
-    _warn_of_gaps(messages, ctx)
+    check_dialogue(manifest, raws, messages, ctx)
+    title = (transformed and transformed.get("title")) or text_at(reply, content.get("title_path"))
+    if not title and "title_path" in content:
+        check_title(content["title_path"], messages, ctx)
     conversation: Conversation = {
         "id": ctx.conversation_id or text_at(reply, content.get("id_path")),
         "source": manifest["provider"],
         "url": ctx.url,
-        "title": (transformed and transformed.get("title")) or text_at(reply, content.get("title_path")),
+        "title": title,
         "created": time_at(reply, content.get("created_path")),
         "updated": time_at(reply, content.get("updated_path")),
         "model": text_at(reply, content.get("model_path")) or _last_model(messages),
@@ -84,24 +87,6 @@ async def _read(
     return conversation
 
 
-def _check_tree(manifest: AdapterManifest, nodes: list[Any], needs_ids: bool, ctx: HookContext) -> None:
-    """A tree whose fields have moved would pass for a plain list, or for an empty chat."""
-    tree = manifest["parsing"]["tree"]
-    if not nodes and text_at(ctx.reply, tree.get("leaf_path")):
-        raise CtxPortError("changed", manifest["name"], "its reply names a last message, but has no messages")
-    if len(nodes) < 2:
-        return
-    if not any_has(nodes, tree["parent_path"]):
-        # Some replies are plain lists by design. There, an answer never follows an answer.
-        role = manifest["parsing"]["role"]
-        ordered = in_order(nodes, manifest["parsing"]["content"])
-        answers = [role["mapping"].get(text_at(node, role["field"])) == "assistant" for node in ordered]
-        if any(answers[index] and answers[index - 1] for index in range(1, len(answers))):
-            ctx.warn(notice("unlinked"))
-    elif needs_ids and not any_has(nodes, tree["id_path"]):
-        raise CtxPortError("changed", manifest["name"], f"no message has `{tree['id_path']}`")
-
-
 async def _read_messages(
     manifest: AdapterManifest, hooks: AdapterHooks, raws: list[Any], ctx: HookContext
 ) -> list[Message]:
@@ -112,7 +97,10 @@ async def _read_messages(
         given_role = _role_text(get_by_path(raw, parsing["role"]["field"]))
         role = parsing["role"]["mapping"].get(given_role) or (parsing["role"].get("others") if given_role else None)
         if role == "skip" or any_holds(skip_when, raw):
+            if not given_role:  # it passes for a mere joint of the tree
+                unread_text(raw, ctx)
             continue
+        ctx.state["passed_over"] = []
         extracted: Any = [unknown_part(f"message from {given_role or 'an unnamed sender'}")]
         if role is not None:
             try:
@@ -121,12 +109,12 @@ async def _read_messages(
                     extracted = await extracted
                 if extracted is None and "parts" in parsing:
                     prepared = hooks["prepare_message"](raw, ctx)
-                    extracted = read_declared(parsing, raw if prepared is None else prepared, role)
+                    extracted = read_declared(parsing, raw if prepared is None else prepared, role, ctx)
             except Exception as error:
                 extracted = [_unreadable(error, ctx)]
         if extracted is None:
             extracted = _declared_text(get_by_path(raw, parsing["content"].get("text_path")))
-        _add(messages, manifest, raw, role or "assistant", _as_content(extracted))
+        _add(messages, manifest, raw, role or "assistant", check_message(parsing, raw, _as_content(extracted), ctx))
     return messages
 
 
@@ -192,39 +180,6 @@ def _add(messages: list[Message], manifest: AdapterManifest, raw: Any, role: Rol
             if key not in listed:
                 listed.add(key)
                 message["sources"].append(source)
-
-
-def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list[Message], cause: str) -> None:
-    """Tell a chat with nothing in it from a reply whose fields have moved. A lone node may be just a tree's root."""
-    role_field = manifest["parsing"]["role"]["field"]
-    for message in messages:
-        for part in message["parts"]:
-            if part["type"] != "unknown":
-                return
-    if len(raws) > 1 and all(get_by_path(raw, role_field) is None for raw in raws):
-        raise CtxPortError("changed", manifest["name"], f"no message has `{role_field}`")
-    with_parts = [message for message in messages if message["parts"]]
-    if len(with_parts) > 1:
-        raise CtxPortError("changed", manifest["name"], "no message could be read", cause)
-    if not with_parts:
-        raise CtxPortError("empty", manifest["name"])
-
-
-def _refuse_if_a_role_is_unread(manifest: AdapterManifest, messages: list[Message]) -> None:
-    """Many sites keep prompts and answers in different fields, so one can move without the other."""
-    for role in ("user", "assistant"):
-        ends = [text_at(message, "parts.-1.name") for message in messages if message["role"] == role]
-        if len(ends) > 1 and all(name == NO_TEXT for name in ends):
-            raise CtxPortError("changed", manifest["name"], f"no message of the {role} has text")
-
-
-def _warn_of_gaps(messages: list[Message], ctx: HookContext) -> None:
-    for message in messages:
-        for part in message["parts"]:
-            if part["type"] == "unknown":
-                ctx.warn(notice("placeholder", part.get("name", "unknown")))
-        if message.get("unfinished"):
-            ctx.warn(notice("unfinished"))
 
 
 def _name_models(messages: list[Message]) -> None:

@@ -29,6 +29,18 @@ def prose_in(data: Any) -> str:
     return "\n\n".join(fresh)
 
 
+def is_plumbing(key: str) -> bool:
+    return _PLUMBING_KEY.test(key)
+
+
+def is_prose(key: str, text: str) -> bool:
+    return text.strip() != "" and not _ADDRESS.test(text) and (_TEXT_KEY.test(key) or _WORDS.test(text))
+
+
+def may_be_json(text: str) -> bool:
+    return _JSON.test(text)
+
+
 def _gather(data: Any, key: str, depth: int, found: list[str]) -> None:
     if depth > _DEEPEST:
         return
@@ -37,13 +49,13 @@ def _gather(data: Any, key: str, depth: int, found: list[str]) -> None:
             _gather(item, key, depth + 1, found)
     elif isinstance(data, dict):
         for name, member in data.items():
-            if not _PLUMBING_KEY.test(name):
+            if not is_plumbing(name):
                 _gather(member, name, depth + 1, found)
-    elif isinstance(data, str) and data.strip() and not _ADDRESS.test(data):
-        nested = parse_json(data) if _JSON.test(data) else None
+    elif isinstance(data, str):
+        nested = parse_json(data) if may_be_json(data) else None
         if nested is not None:
             _gather(nested, key, depth + 1, found)
-        elif _TEXT_KEY.test(key) or _WORDS.test(data):
+        elif is_prose(key, data):
             found.append(data.strip("\r\n"))
 
 

@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from ctxport.core.hook_tools import Content, HookContext, Message, Part, as_text, field, list_at, text_at, text_part
+from ctxport.core.hook_tools import (
+    Content,
+    HookContext,
+    Message,
+    Part,
+    as_text,
+    field,
+    list_at,
+    pass_over,
+    text_at,
+    text_part,
+)
 from ctxport.sites.chatgpt.apps import read_app
 from ctxport.sites.chatgpt.canvas import canvas_call, canvas_state, own_documents, replay_canvas
 from ctxport.sites.chatgpt.files import uploads
@@ -11,6 +22,7 @@ from ctxport.sites.chatgpt.tools import body_text, image_call, read_call, read_r
 
 _MEMORY = ["user_editable_context", "model_editable_context"]
 _UNFINISHED = ["in_progress", "finished_partial_completion", "interrupted", "max_tokens"]
+_WRITTEN = ("text", "multimodal_text")
 _OF_ONE_TURN = ["found", "plan", "reported"]
 
 
@@ -23,12 +35,13 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     if field(metadata, "search_result_groups"):
         ctx.state.setdefault("found", []).append(metadata["search_result_groups"])
     if field(metadata, "chatgpt_sdk") is not None and read_app(message, content, ctx):
+        pass_over(raw, ctx)
         return content
     if field(metadata, "canvas") is not None:
         canvas_state(metadata["canvas"], role == "tool", ctx)
-    if field(metadata, "is_visually_hidden_from_conversation") or field(metadata, "is_user_system_message"):
-        return content
-    if kind in _MEMORY:
+    is_hidden = field(metadata, "is_visually_hidden_from_conversation") or field(metadata, "is_user_system_message")
+    if is_hidden or kind in _MEMORY:
+        pass_over(raw, ctx)
         return content
     if role == "user":
         content["parts"] = _read_prompt(message, ctx)
@@ -36,6 +49,8 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
         content["parts"] = read_result(message, content["sources"], ctx)
     else:
         _read_reply(message, as_text(kind), content, ctx)
+    if role == "tool" or (role != "user" and (content["parts"] or kind not in _WRITTEN)):
+        pass_over(raw, ctx)  # a step of the work, with notes of its own
     return content
 
 
@@ -73,7 +88,7 @@ def _read_reply(message: Any, kind: str, content: Content, ctx: HookContext) -> 
         content["parts"] = read_thinking(message)
     elif kind == "code" or recipient not in ("", "all"):
         content["parts"] = read_call(message, recipient, ctx)
-    elif kind in ("text", "multimodal_text"):
+    elif kind in _WRITTEN:
         content["parts"] = read_parts(message, content["sources"], ctx)
         if content["parts"] and kind == "text" and (ending == "max_tokens" or "pieces" in ctx.state):
             ctx.state.setdefault("pieces", []).append([message, content["parts"][0]])

@@ -14,14 +14,16 @@ from ctxport.core.hook_tools import (
     field,
     get_by_path,
     list_at,
+    pass_over,
     text_at,
     text_part,
     unknown_block,
     unknown_part,
+    unread_text,
 )
 from ctxport.core.notices import notice
 from ctxport.sites.claude.artifacts import cite_reports, split_inline
-from ctxport.sites.claude.files import UPLOAD_BLOCKS, uploads
+from ctxport.sites.claude.files import UPLOAD_BLOCKS, lost_pastes, uploads
 from ctxport.sites.claude.results import read_result
 from ctxport.sites.claude.sources import cited
 from ctxport.sites.claude.tools import CALLS, partners_in, read_call
@@ -46,12 +48,14 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     partners = partners_in(blocks)
     for index, block in enumerate(blocks):
         parts.extend(_read_block(block, partners[index], typed, sources, ctx))
+    for known in [blocks, field(raw, "text") if blocks else None, field(raw, "compaction_summary")]:
+        pass_over(known, ctx)
     # An export's `text` repeats the blocks, hidden ones too.
     if not parts and all(field(one, "type") in _TEXT + UPLOAD_BLOCKS and not field(one, "text") for one in blocks):
         parts = _read_text(as_text(field(raw, "text")), typed, ctx)
     if field(raw, "truncated") is True:
         parts.append(unknown_part("the rest of a message that the site cut short"))
-    files = uploads(raw, blocks)
+    files = uploads(raw, blocks) + (lost_pastes(raw, ctx) if typed else [])
     if files:
         parts = files + parts if typed else parts + files
     if not parts and field(raw, "content") is None:
@@ -80,6 +84,8 @@ def _read_block(block: Any, partner: Any, typed: bool, sources: list[Source], ct
         text = get_by_path(block, "text|connector_text|transcript")
         if not isinstance(text, str):
             return [unknown_block(f"a {kind} block without text", block)]
+        if not text:
+            return unread_text(block, ctx)
         return _read_text(cited(text, field(block, "citations"), sources), typed, ctx)
     if kind == "thinking":
         thought: Part = {"type": "thinking", "text": text_at(block, "thinking")}

@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from ctxport.core.hook_tools import Part, as_text, field, is_number, list_at, text_at, unknown_part
+from ctxport.core.hook_tools import (
+    HookContext,
+    Part,
+    as_text,
+    field,
+    is_number,
+    list_at,
+    moved_rows,
+    text_at,
+    unknown_part,
+    unread_text,
+)
 from ctxport.core.model import FileRef
 
 UPLOAD_BLOCKS = ["image", "document"]
@@ -32,6 +43,15 @@ def uploads(message: Any, blocks: list[Any]) -> list[Part]:
         if key:
             known[key] = same or part
     return parts + _hidden(message, parts[synced_count:])
+
+
+def lost_pastes(message: Any, ctx: HookContext) -> list[Part]:
+    """The prompt's own text would hide that the text of an attachment has moved."""
+    attachments = field(message, "attachments")
+    if not isinstance(attachments, list):
+        return moved_rows(message, lambda row: "extracted_content" in row, ctx)
+    unread = [one for one in attachments if not text_at(one, "extracted_content")]
+    return [part for one in unread for part in unread_text(one, ctx)]
 
 
 def _listed(message: Any, key: str) -> list[Any]:

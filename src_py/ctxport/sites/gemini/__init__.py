@@ -4,6 +4,7 @@ from typing import Any
 
 from ctxport.core.hook_tools import AdapterHooks, HookContext, Transformed, first_capture, list_at, text_at
 from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
+from ctxport.core.notices import notice
 from ctxport.core.themes import theme_of
 from ctxport.sites.gemini.content import FILE_ROUTES, read_message
 from ctxport.sites.gemini.dom import DOM
@@ -164,6 +165,8 @@ def _own_row(reply: Any, ctx: HookContext) -> Transformed:
     """Should the list ignore its filter, another chat's title must not be taken."""
     chat_id = ctx.conversation_id or text_at(reply, "turns.0.chat")
     rows = [row for row in list_at(reply, "listed.rows") if row["id"] == chat_id]
+    if any(not row["id"] or (row in rows and row["title"] is None) for row in list_at(reply, "listed.rows")):
+        ctx.warn(notice("lacks_title"))
     return {"data": reply | {"row": rows[0] if rows else None}}
 
 

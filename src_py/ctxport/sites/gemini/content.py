@@ -9,14 +9,16 @@ from ctxport.core.hook_tools import (
     Part,
     Regex,
     Source,
-    as_text,
     cite_at,
+    field,
     host_of,
     is_number,
     literal,
     outside_code,
     text_part,
+    to_json,
     unknown_part,
+    unread_text,
     with_citations,
 )
 from ctxport.core.reading.markup import first_span, trimmed, unescaped
@@ -29,6 +31,7 @@ FILE_ROUTES = {f"lh{digit}.googleusercontent.com": f"image{digit}" for digit in 
 FILE_ROUTES |= {"lh3.googleusercontent.com": "image", "contribution.usercontent.google.com": "upload"}
 _SIZE = Regex(r"=[swh]\d[\w-]*$")
 _PLACEHOLDER = Regex(r"https?://googleusercontent\.com/(\w+)/\d\w*")
+_CANDIDATE = Regex(r'\[\\*"rc_\w+\\*", ?\[')
 _RUN_FENCE = Regex(r"^([ \t]*`{3,}\w*)\?code_\w+&\S*$", "m")
 _FILE_CITATION = r"\[cite: ?([\d, ]+)\]"
 _UPLOAD_CITATIONS = Regex(f" ?(?:{_FILE_CITATION})+")
@@ -41,15 +44,26 @@ _NOT_CONTENT = Regex(
 
 
 def read_message(turn: Any, ctx: HookContext) -> Content:
-    return _prompt(turn["prompt"]) if turn["role"] == "user" else _answer(turn["answer"])
+    if turn["role"] == "user":
+        return _prompt(turn["prompt"], ctx)
+    if list_in(turn["answer"], [0]):
+        return _answer(turn["answer"], ctx)
+    has_moved = _CANDIDATE.test(to_json([turn["answer"], field(turn, "rest")]))
+    return {"parts": [unknown_part(NO_TEXT)]} if has_moved else {"parts": [], "unfinished": True}
 
 
-def _prompt(prompt: Any) -> Content:
+def _unread(name: str, record: Any, known: list[int], ctx: HookContext) -> list[Part]:
+    """For a record whose text is not in its place. The `known` fields hold other words."""
+    members = enumerate(record if isinstance(record, list) else [record])
+    return unread_text({name: [None if number in known else member for number, member in members]}, ctx)
+
+
+def _prompt(prompt: Any, ctx: HookContext) -> Content:
     files = [_file(record, "") for record in list_in(prompt, [4, 0, 3])]
     text = at(prompt, [0])
-    if not isinstance(text, str) and not files:
-        return {"parts": [unknown_part(NO_TEXT)]}
-    return {"parts": files + [text_part(as_text(text))]}
+    if isinstance(text, str):
+        return {"parts": files + [text_part(text)]}
+    return {"parts": files + _unread("prompt", prompt, [4], ctx) or [unknown_part(NO_TEXT)]}
 
 
 def _file(record: Any, description: str) -> Part:
@@ -62,10 +76,8 @@ def _file(record: Any, description: str) -> Part:
     return part
 
 
-def _answer(answer: Any) -> Content:
+def _answer(answer: Any, ctx: HookContext) -> Content:
     candidates = list_in(answer, [0])
-    if not candidates:
-        return {"parts": [], "unfinished": True}
     shown = ([one for one in candidates if at(one, [0]) == at(answer, [3])] or candidates)[0]
     sources: list[Source] = []
     parts: list[Part] = []
@@ -78,6 +90,8 @@ def _answer(answer: Any) -> Content:
     if queries:
         parts.append({"type": "tool_call", "name": "Search", "text": "\n".join(queries)})
     body = _body(shown, sources)
+    if not isinstance(at(shown, [1, 0]), str):
+        body += _unread("candidate", shown, [2, 12, 22, 30, 37], ctx)
     unfinished = at(shown, [8, 0]) not in (None, _FINISHED)
     if not unfinished and len(body) == 1 and not body[0]["text"].strip():
         body = [unknown_part(NO_TEXT)]

@@ -88,4 +88,5 @@ def _turn(turn: Any) -> dict[str, Any]:
         "answer": at(turn, [3]),
         "model": at(turn, [3, 21]),
         "time": at(turn, [4, 0]),
+        "rest": turn[5:] if isinstance(turn, list) else None,
     }

@@ -12,11 +12,14 @@ from ctxport.core.hook_tools import (
     field,
     get_by_path,
     is_number,
+    moved_rows,
+    pass_over,
     text_at,
     text_part,
     to_json,
     unknown_block,
     unknown_part,
+    unread_text,
 )
 from ctxport.core.runtime.boundary import utf16_length
 from ctxport.sites.huggingchat.spans import ends_in_a_span, read_spans
@@ -30,6 +33,8 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     files = [_file(file) for file in _list(raw, "files")]
     if field(raw, "from") != "user":
         return _reply(raw, files, ctx)
+    if not files:
+        files = moved_rows(raw, lambda row: field(row, "mime") == _PASTE, ctx)
     text = field(raw, "content")
     return {"parts": files + [text_part(text) if isinstance(text, str) else unknown_part(NO_TEXT)]}
 
@@ -49,7 +54,7 @@ def _file(file: Any) -> Part:
     value = text_at(file, "value|sha")
     part: Part = {"type": "image" if mime.startswith("image/") else "attachment", "text": ""}
     part["name"] = text_at(file, "name")
-    if kind not in ("hash", "file", "base64") or not value:
+    if kind not in ("hash", "file", "base64") or not value or not mime:
         return unknown_part(f"the file {part['name']}")
     if kind != "base64":
         part["file"] = {"route": "paste" if mime == _PASTE else "output", "variables": {"sha": value}}
@@ -64,6 +69,9 @@ def _reply(raw: Any, files: list[Part], ctx: HookContext) -> Content:
     reasoning = "" if "<think>" in text else text_at(raw, "reasoning")
     parts: list[Part] = [{"type": "thinking", "text": reasoning}] if reasoning.strip() else []
     parts += _in_order(text, updates, ctx) + files
+    pass_over(updates, ctx)
+    if not isinstance(field(raw, "content"), str):  # the final answer lacks what came before a tool ran
+        parts += unread_text({key: raw[key] for key in raw if key not in ("updates", "reasoning")}, ctx)
     # A file that the reply made is usually in `files` too.
     parts += [part for part in [_file(update) for update in _of_type(updates, "file")] if part not in files]
     errors = [update for update in _of_type(updates, "status") if field(update, "status") == "error"]

@@ -15,12 +15,14 @@ from ctxport.core.hook_tools import (
     host_of,
     link_list,
     list_at,
+    pass_over,
     prose_in,
     text_at,
     text_part,
     to_json,
     unknown_block,
     unknown_part,
+    unread_text,
 )
 from ctxport.core.text.prose import tool_parts
 from ctxport.sites.kimi.marks import with_marks_linked
@@ -35,7 +37,8 @@ def read_message(message: Any, ctx: HookContext) -> Content:
     blocks = field(message, "blocks")
     if blocks is not None and not isinstance(blocks, list):
         return {"parts": [unknown_block("`blocks`, which is not a list", blocks)]}
-    parts = [part for block in blocks or [] for part in _parts_of(block)]
+    parts = [part for block in blocks or [] for part in _parts_of(block, ctx)]
+    pass_over(blocks, ctx)
     is_answer = message["role"] == "assistant"
     cited = _link_citations(message, parts, ctx) if is_answer else []
     listed = list_at(message, "refs.usedSearchChunks+refs.searchChunks") + list_at(blocks, "*.search.webPages.*")
@@ -78,14 +81,14 @@ def _kind_of(block: Any) -> str:
     return kinds[0] if kinds else ""
 
 
-def _parts_of(block: Any) -> list[Part]:
+def _parts_of(block: Any, ctx: HookContext) -> list[Part]:
     kind = _kind_of(block)
     body = field(block, kind)
     text = text_at(body, "content")
     if kind == "text":
         if text.strip():
             return [text_part(text)]
-        return [unknown_block("a text block", body)] if prose_in(body) else []
+        return [unknown_block("a text block", body)] if prose_in(body) else unread_text(body, ctx)
     if kind == "think":
         summary = text_at(body, "summary")
         return [_named({"type": "thinking", "text": text}, summary)] if text.strip() or summary else []

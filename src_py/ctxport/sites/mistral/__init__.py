@@ -148,6 +148,8 @@ def _as_one(reply: Any, ctx: HookContext) -> Transformed | None:
         "last_edits": {text_at(chunk, "id"): chunk for chunk in edits},
     }
     about = get_by_path(reply, "1.result.data.json")
+    if get_by_path(reply, "1") is not None and not isinstance(about, dict):
+        ctx.warn(notice("lacks_title"))
     return {"data": about | read if isinstance(about, dict) else read}
 
 

@@ -15,12 +15,14 @@ from ctxport.core.hook_tools import (
     list_at,
     literal,
     parse_json,
+    pass_over,
     prose_in,
     text_at,
     text_part,
     to_json,
     unknown_block,
     unknown_part,
+    unread_text,
 )
 from ctxport.core.text.prose import tool_parts
 from ctxport.sites.mistral.versions import version_of
@@ -35,6 +37,7 @@ def read_message(message: Any, ctx: HookContext) -> Content:
     chunks = list_at(message, "contentChunks")
     sources = _pages(list_at(message, "references") + [page for chunk in chunks for page in _results(chunk)])
     parts += _read_chunks(chunks, ctx)
+    pass_over(chunks, ctx)
     if not any(text_at(chunk, "text").strip() for chunk in chunks if _is_answer(chunk)):
         parts.append(text_part(text_at(message, "content")))
     if text_at(message, "role") == "user":
@@ -85,7 +88,9 @@ def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
         return [{"type": "attachment", "text": "", "name": text_at(chunk, "fileAlt|fileName|name|title")}]
     if kind == "custom_element" and text_at(chunk, "element.type") == "table-metadata":
         title = literal(text_at(chunk, "element.attributes.title"))
-        return [text_part(f"\n\n**{title}**\n\n")] if title else []
+        if title:
+            return [text_part(f"\n\n**{title}**\n\n")]
+        return [unknown_block("a table's title", chunk)] if prose_in(chunk) else unread_text(chunk, ctx)
     if kind == "reference":  # how its ids name the sources is not known
         return []
     return [unknown_block(text_at(chunk, "element.type|type") or "a part of no known kind", chunk)]

@@ -30,6 +30,8 @@ def _by_links(messages: list[Any], ctx: HookContext) -> list[Any]:
     tops = below.get("", messages)
     if any(text_at(top, "parentId") or _place(top) > 0 for top in tops):
         ctx.warn(notice("chain_broken"))
+    elif not all(text_at(top, "id") for top in tops):
+        ctx.warn(notice("link_broken", "id"))
     first = min([_place(top) for top in tops])
     rivals = [top for top in tops if _place(top) == first]
     shown: list[Any] = []
@@ -63,9 +65,11 @@ def version_of(message: Any) -> float:
 def _latest(rivals: list[Any], ctx: HookContext) -> Any:
     """Two sources each saw another mark on a replaced message, so either counts. With neither, the version decides."""
     active = [message for message in rivals if text_at(message, "status") == "active"]
-    kept = active or [message for message in rivals if not _is_replaced(message)] or rivals
+    current = active or [message for message in rivals if not _is_replaced(message)]
+    kept = current or rivals
     highest = max([version_of(message) for message in kept])
     newest = [message for message in kept if version_of(message) == highest]
-    if len(newest) > 1:
+    is_numbered = all(is_number(get_by_path(message, "version")) for message in kept)
+    if len(kept) > 1 and (len(newest) > 1 or not current or not is_numbered):
         ctx.warn(notice("version_unknown"))
     return max(newest, key=lambda message: time_at(message, "createdAt"))

@@ -19,10 +19,12 @@ from ctxport.core.hook_tools import (
     parse_json,
     text_at,
     text_part,
+    to_json,
     unknown_part,
+    unread_text,
     with_citations,
 )
-from ctxport.sites.perplexity.media import images_in, is_signed, other_blocks
+from ctxport.sites.perplexity.media import images_in, is_plain, is_signed, other_blocks
 
 _LINK = Regex(r"\[([^\[\]]*)\]\(((?:pplx|https)://(?:(?!\]\()[^)\s])*)\)")
 _CITATION = r"\[(\d+)\](?!\()"
@@ -31,7 +33,7 @@ _IMAGE_NAME = Regex(r"\.(?:png|jpe?g|gif|webp)$", "i")
 
 
 def read_entry(entry: Any, ctx: HookContext) -> Content:
-    content = _question(entry) if entry["role"] == "user" else _answer(entry)
+    content = _question(entry) if entry["role"] == "user" else _answer(entry, ctx)
     if not content.get("unfinished") and all(part["type"] == "thinking" for part in content["parts"]):
         content["parts"].append(unknown_part(NO_TEXT))
     return content
@@ -44,10 +46,12 @@ def _question(entry: Any) -> Content:
         {"type": "image" if _IMAGE_NAME.test(name) else "attachment", "text": "", "name": name} for name in names
     ]
     text = text_at(entry, "query_str")
+    if not isinstance(field(entry, "query_str"), str):
+        parts.append(unknown_part(NO_TEXT))
     return {"parts": parts + [text_part(text)] if text.strip() else parts}
 
 
-def _answer(entry: Any) -> Content:
+def _answer(entry: Any, ctx: HookContext) -> Content:
     blocks = list_at(entry, "blocks")
     items = list_at(blocks, "*.workflow_block.steps.*.items.*")
     text = _from_blocks(blocks) or _from_workflow(items)
@@ -64,6 +68,9 @@ def _answer(entry: Any) -> Content:
     parts: list[Part] = [{"type": "thinking", "text": thoughts}] if thoughts else []
     if text.strip():
         parts.append(text_part(finished(text)))
+    for block in list_at(blocks, "*.markdown_block") if text else []:
+        if isinstance(block, dict) and not text_at(block, "answer") and field(block, "chunks"):
+            parts += unread_text({"markdown_block": block | {"chunks": None}}, ctx)
     for report in _reports(entry, blocks):
         report["text"] = finished(report["text"])
         parts.append(report)
@@ -127,6 +134,7 @@ def _reports(entry: Any, blocks: list[Any]) -> list[Part]:
         list_at(blocks, "*.unified_assets_block.assets.*.research_report")
         or "RESEARCH_ANSWER" in list_at(blocks, "*.plan_block.steps.*.step_type")
         or '"RESEARCH_ANSWER"' in text_at(entry, "text")
+        or any("research_report" in to_json(block) for block in blocks if not is_plain(block))
     )
     return [unknown_part("the research report")] if is_promised and not reports else reports
 

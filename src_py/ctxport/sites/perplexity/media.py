@@ -11,7 +11,9 @@ _KNOWN_BLOCK = Regex(
     r"^(?:plan|pro_search_steps|web_results|sources_answer_mode|workflow_root|unified_assets|answer_tabs"
     r"|pending_followups|media_items|(?:image|video|assets)_answer_mode|answer_generated_image)$"
 )
-_KNOWN_PAYLOADS = ["plan_block", "web_result_block", "sources_mode_block", "workflow_block", "unified_assets_block"]
+_STEPS_AND_SOURCES = ["plan_block", "web_result_block", "sources_mode_block", "workflow_block"]
+_KNOWN_PAYLOADS = _STEPS_AND_SOURCES + ["unified_assets_block"]
+_PLAIN_PAYLOADS = _STEPS_AND_SOURCES + ["markdown_block"]
 _ANSWER_TEXT = Regex(r"^ask_text(?:_\d+_markdown)?$")
 _KNOWN_VARIANTS = ("answer", "text_final", "thought", "worker")
 
@@ -62,7 +64,14 @@ def other_blocks(entry: Any, items: list[Any], answer: str) -> list[Part]:
     return parts
 
 
+def is_plain(block: Any) -> bool:
+    """Text, steps or sources, and so no report."""
+    return any(field(block, key) is not None for key in _PLAIN_PAYLOADS)
+
+
 def _is_read(block: Any, usage: str, answer: str) -> bool:
+    if not isinstance(block, dict):
+        return False
     if _ANSWER_TEXT.test(usage):
         return answer != "" and field(block, "markdown_block") is not None
     has_known_payload = any(field(block, key) is not None for key in _KNOWN_PAYLOADS)
