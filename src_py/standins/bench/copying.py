@@ -45,9 +45,9 @@ def _timed_click(user: User, target: Target, stop: str) -> float:
 
 def _measure(rig: Rig, count: int) -> tuple[Result, float]:
     site = rig.site
-    # The page draws a short chat, and the long reply is encoded once, so that neither pads the floor.
-    chat = site.add_chat("Long")
-    reply = json_response(site.make("Long", filler(count)))
+    # The page draws the last 40 messages. The reply is encoded once, so that the server does not pad the floor.
+    raw = site.make("Long", filler(count))
+    chat, reply = site.add(raw), json_response(raw)
     site.inject(chat, lambda _: reply)
     for user in (rig.extended, rig.plain):
         user.open(site.url_of(chat))

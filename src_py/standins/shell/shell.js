@@ -226,7 +226,7 @@
   window.standin = {
     shown: "", // the URL whose view is drawn
     menusOpened: 0, // by the site's own "..." buttons
-    navigate, setTheme, remountSidebar, redrawHeader, streamReply, draft,
+    navigate, setTheme, remountSidebar, redrawHeader, streamReply, draft, say,
     row: rowOf,
     chatAt: (element) => chatOfRow.get(element.closest(".s-rows > *"))?.id ?? null,
     scrollToRow(id) {

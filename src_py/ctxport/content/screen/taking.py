@@ -7,8 +7,9 @@ from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import NO_TEXT, Conversation, Message
 from ctxport.core.notices import Notice, notice
-from ctxport.core.screen.comparison import NOWHERE, Comparison
+from ctxport.core.screen.comparison import Comparison
 from ctxport.core.screen.mending import Mended
+from ctxport.core.screen.placing import NOWHERE
 from ctxport.core.screen.turns import Turn
 
 _GROWING_MS = 600
@@ -46,11 +47,15 @@ class Taking:
         self._faults = [index for index in self._faults if index < len(turns) - 2]
 
     def disagrees(self) -> bool:
-        roles = [self._comparison.turns[index].role for index in self._faults]
-        return any(not self._comparison.is_same_chat or self._comparison.lacks(role) for role in roles)
+        """With nothing at all in common, the page is taken for a stale one: the site knows best which chat is which."""
+        comparison = self._comparison
+        is_akin = not comparison.is_same_chat and comparison.has_common_ground
+        return any(is_akin or comparison.lacks(comparison.turns[index].role) for index in self._faults)
 
     def starts_earlier(self) -> bool:
-        return 0 in self._faults and self._comparison.places[0] == NOWHERE and self._comparison.slot_for(0) == 0
+        comparison = self._comparison
+        is_new = 0 in self._faults and comparison.places[0] == NOWHERE
+        return is_new and comparison.is_same_chat and comparison.slot_for(0) == 0
 
     def mended_copy(self) -> Conversation:
         conversation = self._conversation

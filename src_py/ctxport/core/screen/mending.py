@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from ctxport.core.model import NO_TEXT, Message
-from ctxport.core.screen.comparison import NOWHERE, SUBSTANTIAL, Comparison
-from ctxport.core.screen.turns import Turn, holds_most, is_blank, phrases_in, prose_of, weight_of
+from ctxport.core.screen.comparison import Comparison
+from ctxport.core.screen.placing import NOWHERE
+from ctxport.core.screen.turns import SUBSTANTIAL, Turn, holds_most, is_blank, phrases_in, prose_of, weight_of
 
 Read = Callable[[Turn], tuple[Message, bool]]
 """A turn in full, as the page reader gives it, and whether the page has left some of it out."""
@@ -33,14 +34,15 @@ class Mended:
             self.messages.insert(comparison.slot_for(index), shown)
             return True
         message = self.messages[place]
-        is_unlike = 2 * lost > comparison.turns[index].weight and not holds_most(drawn, phrases_in(prose_of(message)))
-        if is_unlike and comparison.is_pinned(index) and not is_cut:
-            self.messages[place] = shown  # another version, to which the thinking and sources do not belong either
-        elif lost >= SUBSTANTIAL or is_blank(message):
-            # Its own text stays where the page may not show all of it, or may show another message.
-            self.messages[place] = _with_text(message, shown, is_cut or is_unlike or comparison.is_shared(index))
-        else:
+        own = phrases_in(prose_of(message))
+        is_unlike = 2 * lost > comparison.turns[index].weight and not holds_most(drawn, own)
+        if not (is_unlike or lost >= SUBSTANTIAL or is_blank(message)):
             return False  # a label
+        may_be_a_label = lost < SUBSTANTIAL <= weight_of(own)
+        if is_unlike and comparison.is_pinned(index) and not (is_cut or may_be_a_label):
+            self.messages[place] = shown  # another version, to which the thinking and sources do not belong either
+        else:  # its own text stays where the page may not be showing all of it
+            self.messages[place] = _with_text(message, shown, is_cut or is_unlike or comparison.is_shared(index))
         return True
 
 

@@ -7,6 +7,11 @@ one, and the conversation, which may be megabytes long, needs no preparing.
 from ctxport.core.model import Message, Role
 from ctxport.core.runtime.boundary import Regex, folded
 
+SUBSTANTIAL = 80
+"""Letters in a row. Labels, counters and times are shorter."""
+COMMON = 12
+"""So short a phrase is found in any text by chance."""
+
 _WORD = r"[0-9A-Za-z\u00c0-\u1fff]{1,24}"
 _PHRASE = Regex(_WORD + "(?: " + _WORD + r"){0,4}|[\u3041-\ud7a3]{1,12}")
 _BETWEEN_WORDS = Regex(r"[^0-9a-z\u00c0-\u1fff\u3041-\ud7a3]+")

@@ -1,0 +1,135 @@
+"""Whatever stretch of a chat the page draws, a whole copy is left alone and a damaged one is mended."""
+
+import random
+
+import pytest
+
+from parity import InChromium
+from screen.drawing import mend, mend_all
+
+WORDS = "tide moon shore salt wave drift harbour rope sail wind chart depth anchor reef gull mast keel fog swell buoy"
+HAN = "潮汐月亮海岸盐浪漂港绳帆风图深锚礁鸥桅雾涌浮标船夜光"
+STOCK = {"user": ["Go on", "Thanks", "继续"], "assistant": ["Done.", "Yes.", "好的。"]}
+
+
+def sentence(rng, dense):
+    if dense:
+        return "".join(rng.choices(HAN, k=rng.randint(8, 16))) + "。"
+    return " ".join(rng.choices(WORDS.split(), k=rng.randint(6, 12))).capitalize() + ". "
+
+
+def chat(rng, stock=0.25):
+    """People repeat short prompts, and models short answers."""
+    dense = rng.random() < 0.3
+    roles = ["user", "assistant"] * rng.randint(1, 30)
+    own = ["".join(sentence(rng, dense) for _ in range(rng.choice([1, 2, 8]))).strip() for _ in roles]
+    return [
+        [role, rng.choice(STOCK[role]) if rng.random() < stock else text] for role, text in zip(roles, own, strict=True)
+    ]
+
+
+def stretch(rng, turns):
+    start = rng.choice([0, rng.randrange(len(turns) - 1)])
+    return start, rng.choice([len(turns), rng.randint(start + 2, len(turns))])
+
+
+def damaged(rng, turns, place):
+    role, text = turns[place]
+    harms = [[], [[role, ""]], [[role, "Quite other words stand here"]]]
+    harms += [[[role, text[: len(text) // 3]]], [[role, text[len(text) // 2 :]]]] if len(text) > 300 else []
+    return turns[:place] + rng.choice(harms) + turns[place + 1 :]
+
+
+def whole_cases():
+    for seed in range(400):
+        rng = random.Random(seed)
+        turns = chat(rng)
+        start, end = stretch(rng, turns)
+        holes = rng.choice([0, 0, 0.3])
+        yield [turn for turn in turns[start:end] if rng.random() >= holes], turns
+
+
+def damaged_cases():
+    for seed in range(600):
+        rng = random.Random(seed)
+        turns = chat(rng)
+        start, end = stretch(rng, turns)
+        own = [place for place in range(start, end) if turns[place][1] not in STOCK[turns[place][0]]]
+        if len(own) > 1:
+            yield turns[start:end], damaged(rng, turns, rng.choice(own)), turns
+
+
+def test_a_whole_copy_is_left_alone():
+    assert [drawn for drawn, given in whole_cases() if mend(drawn, given) != [given, 0]] == []
+
+
+def test_damage_is_always_noticed_and_its_text_restored():
+    for drawn, given, _ in damaged_cases():
+        mended, taken = mend(drawn, given)
+        assert taken, (drawn, given)
+        assert [turn for turn in drawn if not any(turn[1] in text for _, text in mended)] == []
+
+
+def test_damage_between_two_sound_turns_is_mended_exactly():
+    for seed in range(300):
+        rng = random.Random(seed)
+        turns = chat(rng, stock=0) + chat(rng, stock=0)
+        given = damaged(rng, turns, rng.randint(1, len(turns) - 2))
+        assert mend(turns, given) == [turns, 1], seed
+
+
+def test_chromium_agrees(shared_user):
+    cases = [case[:2] for case in [*whole_cases(), *damaged_cases()][::10]]
+    assert InChromium(shared_user.driver, "screen.drawing").call("screen.drawing", "mend_all", cases) == mend_all(cases)
+
+
+LONG = "The moon pulls the nearer ocean harder than it pulls the earth, and so the water rises under it twice a day."
+
+
+@pytest.mark.parametrize(
+    ("drawn", "given"),
+    [
+        ("Hello world", "Hello\nworld"),
+        ("café au lait", "cafe\u0301 au lait"),
+        ("WHY NOT", "why not"),
+        ("It’s “fine” – really", 'It\'s "fine" -- really'),
+        ("snake_case and 2*3", r"snake\_case and 2\*3"),
+        (LONG + "\nEdited\n2 / 2\nThought for 12 seconds", LONG),
+        (LONG[:40], LONG),
+    ],
+)
+def test_what_a_page_does_to_text_is_no_difference(drawn, given):
+    assert mend([["user", "Why?"], ["assistant", drawn]], [["user", "Why?"], ["assistant", given]])[1] == 0
+
+
+def test_a_page_may_split_or_join_messages():
+    whole = [["user", "Why?"], ["assistant", LONG + "\n\n" + LONG[::-1]]]
+    split = [["user", "Why?"], ["assistant", LONG], ["assistant", LONG[::-1]]]
+    assert (mend(split, whole), mend(whole, split)) == ([whole, 0], [split, 0])
+
+
+@pytest.mark.parametrize("answer", ["It is 42", "No", "是的"])
+def test_a_short_answer_that_differs_is_taken(answer):
+    drawn = [["user", "Is it so?"], ["assistant", answer]]
+    assert mend(drawn, [["user", "Is it so?"], ["assistant", "It is 41"]]) == [drawn, 1]
+
+
+def test_an_answer_that_repeats_an_earlier_one_is_still_missed():
+    drawn = [["user", "First"], ["assistant", "Done."], ["user", "Second"], ["assistant", "Done."], ["user", "Third"]]
+    assert mend(drawn, drawn[:3] + drawn[4:]) == [drawn, 1]
+
+
+def test_a_few_words_never_take_the_place_of_a_long_answer():
+    [[_, (_, answer)], taken] = mend(
+        [["user", "Why?"], ["assistant", "Loading"]], [["user", "Why?"], ["assistant", LONG]]
+    )
+    assert (answer, taken) == (LONG + "\n\nLoading", 1)
+
+
+def test_the_top_of_a_chat_whose_answers_are_drafts_of_one_text():
+    rng = random.Random(1)
+    kept = "".join(sentence(rng, False) for _ in range(20))
+    texts = [["Again, please", kept + sentence(rng, False) * 4] for _ in range(100)]
+    turns = [[role, text] for pair in texts for role, text in zip(["user", "assistant"], pair, strict=True)]
+    assert mend(turns[:6], turns) == [turns, 0]
+    assert mend(turns[:6] + turns[-4:], turns) == [turns, 0]
