@@ -1,133 +1,18 @@
-"""A real Open WebUI, offline and on loopback. docs/self-hosted.md says how to install it and run this."""
+"""Copying, listing and exporting on a real Open WebUI."""
 
-import contextlib
 import json
-import os
-import secrets
-import socket
-import subprocess
-import time
-from http.client import HTTPConnection
-from pathlib import Path
 
 import pytest
 
 from every_site.engine import Tab, in_turns, said
-from every_site.options_page import add_server
 from everyday.doing import carry_on_from, open_export, press, unzip_over, words
 from everyday.test_export import links
 from page.steps import UNTOUCHED, body, copied, copy, front_matter, refusal, titles, transcript
-from standins.chats import filler, new_id
-from standins.chrome import Options, launch
+from real_server.open_webui import open_chat
+from standins.chats import filler
 from standins.scripted import HIDDEN, SOURCE, THINKING
-from standins.sites.open_webui import OpenWebUI, conversation
-from standins.wire import Response
 
 pytestmark = [pytest.mark.opt_in, pytest.mark.timeout(600)]
-
-OFFLINE = {
-    "OFFLINE_MODE": "true",
-    "HF_HUB_OFFLINE": "1",
-    "ENABLE_OLLAMA_API": "false",
-    "ENABLE_OPENAI_API": "false",
-    "ENABLE_VERSION_UPDATE_CHECK": "false",
-    "ANONYMIZED_TELEMETRY": "false",
-    "RAG_EMBEDDING_MODEL": "",
-}
-
-
-class RealServer:
-    """With as much of a stand-in's interface as `Tab` needs."""
-
-    id = "open-webui"
-    home = "/"
-
-    def __init__(self, port):
-        self.port = port
-        self.origin = f"http://127.0.0.1:{port}"
-        self.token = ""
-
-    def local_storage(self):
-        return {"token": self.token}
-
-    def cookies(self):
-        return {}
-
-    def fetch(self, url, method, headers, content):
-        with contextlib.closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as http:
-            http.request(method, url.removeprefix(self.origin), content, headers)
-            reply = http.getresponse()
-            return Response(reply.status, reply.read(), dict(reply.headers))
-
-    def call(self, path, data=None, method=None):
-        bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        headers = {"Content-Type": "application/json", **bearer}
-        reply = self.fetch(path, method or ("POST" if data else "GET"), headers, data and json.dumps(data))
-        assert reply.status == 200, reply.text
-        return reply.json()
-
-    def is_up(self):
-        try:
-            return self.call("/health")
-        except OSError:
-            return False
-
-    def add_chat(self, title, texts=None, rich=False):
-        """With abandoned branches, and answers in both message formats."""
-        writer = OpenWebUI()
-        chat = writer.chats[writer.add_chat(title, texts)]
-        if rich:
-            writer.enrich(chat.id)
-        return self.call("/api/v1/chats/new", {"chat": conversation(chat)["chat"]})["id"]
-
-
-@pytest.fixture(scope="module")
-def real(tmp_path_factory):
-    program = os.environ.get("CTXPORT_OPEN_WEBUI") or pytest.skip("set CTXPORT_OPEN_WEBUI to the open-webui program")
-    folder = tmp_path_factory.mktemp("open-webui")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        real = RealServer(free.getsockname()[1])
-    command = [Path(program).resolve(), "serve", "--host", "127.0.0.1", "--port", str(real.port)]
-    environment = os.environ | OFFLINE | {"DATA_DIR": str(folder), "WEBUI_SECRET_KEY": secrets.token_hex(32)}
-    log = folder / "server.log"
-    with (
-        log.open("wb") as out,
-        subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=out) as process,
-    ):
-        try:
-            while not real.is_up():
-                assert process.poll() is None, log.read_text(encoding="utf-8")
-                time.sleep(0.5)
-            account = {"name": "Demo", "email": "demo@example.org", "password": f"Aa1-{new_id()}"}
-            real.token = real.call("/api/v1/auths/signup", account)["token"]
-            version = real.call("/api/version")["version"]
-            real.call("/api/v1/users/user/settings/update", {"ui": {"version": version, "showChangelog": False}})
-            yield real
-        finally:
-            process.kill()
-
-
-@pytest.fixture(scope="module")
-def owner(real, server, extension):
-    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with launch(server, extension, Options(flags=(only_loopback,))) as user:
-        add_server(user, real.origin)
-        user.open(real.origin + "/robots.txt")
-        user.run("localStorage.token = arguments[0]; localStorage.sidebar = 'true'", real.token)
-        yield user
-
-
-@pytest.fixture(autouse=True)
-def last_screen(owner, tmp_path):
-    yield
-    owner.screenshot(tmp_path / "last-screen.png")
-    assert [message for message in owner.errors() if "/manifest.json - Manifest:" not in message] == []  # the app's own
-
-
-def open_chat(owner, real, chat):
-    owner.open(f"{real.origin}/c/{chat}")
-    owner.wait(lambda: owner.run("return document.querySelector('.chat-assistant')"), "the chat", 90)
-    owner.control("copy-button")
 
 
 def hover_row(owner, chat):

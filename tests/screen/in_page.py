@@ -1,0 +1,25 @@
+"""Runs in the browser: the snapshot of any markup, against the page reader's own reading of it."""
+
+from ctxport.browser.window import win
+from ctxport.content.page_reader.messages import MessageReader
+from ctxport.content.screen.snapshot import Snapshot
+from ctxport.core.screen.comparison import Comparison
+from ctxport.core.screen.turns import phrases_in, prose_of, weight_of
+
+
+def judge(dom, html):
+    """The suspects of a whole copy, and the messages with prose whose emptying raises none."""
+    win.document.body.innerHTML = html
+    reader = MessageReader(dom, win.document, lambda warning: None)
+    messages = reader.completed([reader.read(element) for element in reader.elements()])
+    snapshot = Snapshot(dom)
+    while snapshot.take_more():
+        pass
+    turns = snapshot.turns()
+    unnoticed = []
+    for index, message in enumerate(messages):
+        emptied = messages[:index] + [message | {"parts": []}] + messages[index + 1 :]
+        if weight_of(phrases_in(prose_of(message))) and not Comparison(turns, emptied).suspects():
+            unnoticed.append(prose_of(message)[:80])
+    whole = Comparison(turns, messages)
+    return {"suspects": [whole.lost[index] for index in whole.suspects()], "unnoticed": unnoticed}
