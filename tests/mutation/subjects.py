@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 
 from ctxport.core.adapter import ManifestAdapter
-from ctxport.core.errors import CtxPortError
 from ctxport.core.runtime.boundary import parse_json
 from every_site.engine import ENTRIES, STANDINS, TabHost
 from faults.spoiling import PAGE_SIZES
@@ -37,7 +36,7 @@ class Subject:
     """One reading is recorded. Later ones get its replies, or others in their place."""
 
     def __init__(self, name, site, host, url="", chat_id=""):
-        self.name, self._entry, self._host = name, ENTRIES[site.replace("_", "-")], host
+        self.name, self.site, self._host = name, site.replace("_", "-"), host
         self._url, self._chat_id = url, chat_id
         self._asked, self._replies = [], []
         send = host.send
@@ -56,8 +55,7 @@ class Subject:
         self._opened = [(one["text"] not in texts and opened(one["text"])) or (None, None) for one in self._replies]
         self.data = [data for data, _ in self._opened]
 
-    async def read(self, data):
-        """None if it ends in an error."""
+    async def read(self, data, drawn=None):
         replies = [
             reply if new is old else reply | {"text": write(new)}
             for reply, new, (old, write) in zip(self._replies, data, self._opened, strict=True)
@@ -71,18 +69,29 @@ class Subject:
                 left.remove(found[0])
             return found[0][1] if found else _NOT_FOUND
 
-        try:
-            return await self._read(answer)
-        except CtxPortError as error:
-            assert error.kind != "internal", error.detail
-            return None
+        return await self._read(answer, drawn)
 
-    async def _read(self, send):
+    async def _read(self, send, drawn=None):
         self._host.send = send
-        adapter = ManifestAdapter(self._entry["manifest"], self._entry["hooks"], self._host)
+        adapter = _adapter(self.site, self._host)
         if self._chat_id:
-            return await adapter.fetch_by_id(self._chat_id)
-        return await adapter.parse({"type": "ext", "url": self._url})
+            return await adapter.fetch_by_id(self._chat_id, None, "", drawn)
+        return await adapter.parse({"type": "ext", "url": self._url}, None, drawn)
+
+
+class Saved:
+    """A reply in a file, as `ctxport convert` reads it. No page is open."""
+
+    def __init__(self, name, site, reply):
+        self.name, self.site, self.data, self.files = name, site, [reply], {}
+        self.whole = asyncio.run(self.read(self.data))
+
+    async def read(self, data, drawn=None):
+        return await _adapter(self.site, None).read_reply(json.loads(json.dumps(data[0])))
+
+
+def _adapter(site, host):
+    return ManifestAdapter(ENTRIES[site]["manifest"], ENTRIES[site]["hooks"], host)
 
 
 def _of_example(name, site, example):
@@ -140,3 +149,9 @@ def captures(corpus):
         yield served(name, "https://poe.com/s/a", poe.served(load(name)))
     for name in named("open-webui/*.json"):
         yield served(name, "http://box.example/c/a", {"title": load(name)["title"], "chat": load(name)})
+
+
+def cases(corpus):
+    for path in sorted((corpus.parent / "cases").glob("*--*.json")):
+        case = json.loads(path.read_text(encoding="utf-8"))
+        yield Saved(f"cases/{path.name}", case["site"], case["reply"])

@@ -43,16 +43,15 @@ class StrayWords:
     """The longest prose in `data` that is neither in `parts` nor in what was `passed` over.
 
     A message's rows, such as search results and states of progress, are full of other words. There, only a field
-    that is named like text counts, or a text of `in_rows` characters.
+    that is named like text counts.
     """
 
-    def __init__(self, data: Any, parts: list[Part], passed: list[Any], in_rows: int | None) -> None:
+    def __init__(self, data: Any, parts: list[Part], passed: list[Any]) -> None:
         self.field = ""
         self._length = 0
         self._passed = passed
         self._texts = [part["text"].strip() for part in parts if part["text"].strip()]
         self._names = [part.get("name") for part in parts]
-        self._in_rows = in_rows
         self._search(data, [], "", False)
 
     def _search(self, data: Any, path: list[str], key: str, in_row: bool) -> None:
@@ -78,7 +77,7 @@ class StrayWords:
             return
         if len(text) <= self._length or _NAMES_SOMETHING.test(key) or text in self._names:
             return
-        if in_row and not _NAMES_TEXT.test(key) and (self._in_rows is None or len(text) < self._in_rows):
+        if in_row and not _NAMES_TEXT.test(key):
             return
         opening = text.strip()[:_OPENING]
         is_copied = any(opening in copied or copied[:_OPENING] in text for copied in self._texts)
