@@ -13,14 +13,14 @@ from standins import faults
 
 READ = "/conversations?/|/chat_conversations/"
 LIST = r"/conversations\?"
-STAGES = ["url", "auth", "request", "parse", "list", "header", "sidebar"]
+STAGES = ["url", "auth", "request", "parse", "layer", "list", "header", "sidebar"]
 AXE = Path(selenium_axe_python.__file__).parent / "axe-core" / "axe.min.js"
 
 
 def open_popup(user):
-    """In a tab of its own, about the tab that was open."""
+    """In a window of its own, about the tab that was open, which so stays visible."""
     url = user.driver.current_url
-    user.driver.switch_to.new_window("tab")
+    user.driver.switch_to.new_window("window")
     user.open_extension_page()
     tab = user.run("return chrome.tabs.query({}).then((tabs) => tabs.find((tab) => tab.url === arguments[0]).id)", url)
     user.open_extension_page(f"popup.html?tab={tab}")
@@ -59,7 +59,7 @@ def test_each_fault_is_laid_at_its_own_stage(user, chatgpt):
         (READ, faults.edited(lambda reply: {"data": reply}), ["parse"], "parse: failed, changed"),
     ]:
         chatgpt.inject(pattern, fault)
-        assert check(user) == dict.fromkeys(expected, "skipped") | {expected[0]: "failed"}
+        assert check(user) == dict.fromkeys(expected, "skipped") | {expected[0]: "failed", "layer": "warning"}
         assert line in report(user)
         chatgpt.heal()
     assert find(user, "#check-status").text == "Failed: Reading the reply"
@@ -74,7 +74,24 @@ def test_a_page_without_its_anchors_and_one_without_a_conversation(user, claude)
     user.close_other_tabs()
     user.open(claude.origin + "/recents")
     open_popup(user)
-    assert check(user) == {"url": "warning"} | dict.fromkeys(["auth", "request", "parse", "header"], "skipped")
+    assert check(user) == {"url": "warning"} | dict.fromkeys(["auth", "request", "parse", "layer", "header"], "skipped")
+
+
+def test_the_layer_that_served_the_copy_is_named(user, claude):
+    texts = ["Why are there tides?", "The moon.", "And in lakes?", "Hardly any."]
+    chat = claude.add_chat("Tides", texts)
+    visit(user, claude.url_of(chat))
+    open_popup(user)
+    for given, layer, words in [
+        (texts, "ok, by_api", "The site's API served the copy."),
+        (texts[:2], "warning, by_screen", "the screen supplied text"),
+        (texts[:1], "warning, by_page", "read by the site's selectors"),
+        (["What is a neap?", "The weakest tide."], "warning, by_api_alone", "the page shows other text"),
+    ]:
+        claude.chats[chat].raw = claude.make("Tides", given)
+        check(user)
+        assert words in find(user, "[data-stage=layer] p").text
+        assert f"layer: {layer}\n" in report(user)
 
 
 def test_each_list_is_checked(user, chatgpt):
@@ -180,5 +197,5 @@ def test_the_report_has_the_cause_of_a_hook_s_exception(new_user, extension, tmp
     user.click("copy-button")
     assert (user.outcome().state, "TypeError" in user.outcome().text) == ("warning", False)
     open_popup(user)
-    assert check(user) == {"parse": "failed"}
+    assert check(user) == {"parse": "failed", "layer": "warning"}
     assert "after_parse: TypeError: Cannot read properties of undefined (reading 'parts')" in report(user)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from page.steps import UNTOUCHED, body, front_matter, refusal, transcript, visit
+from page.steps import UNTOUCHED, body, clear_screen, front_matter, refusal, transcript, visit
 from standins import faults
 from standins.chats import filler
 
@@ -125,11 +125,10 @@ def test_scrolling_stops_and_nothing_is_copied(user, chatgpt, how):
         assert user.run(SCROLLER + "return scroller.scrollTop") == 1000
 
 
-def test_other_failures_and_an_unreadable_page_keep_their_error(user, claude):
+def test_with_nothing_on_screen_each_failure_keeps_its_error(user, claude):
     visit(user, claude.url_of(claude.add_chat("Sums", TEXTS)))
+    clear_screen(user)
     for code, kind in [(401, "signed_out"), (403, "forbidden"), (404, "not_found"), (400, "changed")]:
-        if kind == "not_found":
-            user.run("for (const message of document.querySelectorAll('.s-user, .s-assistant')) message.remove()")
         claude.inject(READ, faults.status(code))
         user.click("copy-button")
         assert refusal(user).kind == kind

@@ -1,18 +1,21 @@
-"""Replies that other people captured, served by the stand-ins and copied by a real click.
+"""Replies that other people captured, served and drawn by the stand-ins and copied by a real click.
 
 ChatGPT's and Claude's are in `page/test_corpus.py`, GitHub's in `github/`, and saved pages in `dom/`.
 """
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
 
 from every_site.options_page import add_server
 from page.steps import body, front_matter, visit
+from standins.chats import Turn, new_id
 from standins.sites.gemini import framed
 
 UNFINISHED = "A reply is unfinished: it was still being written, or was stopped."
+MARKS = re.compile(r"http://googleusercontent\S+|\[citation:\d+\]")  # which a page draws as something else
 LISTS = {"gemini/batchexecute-MaZiqc-2026-01.txt", "deepseek/chat-sessions.json", "grok/conversations-list.json"}
 
 
@@ -29,6 +32,10 @@ def serve(site, pattern, *replies):
     return site.url_of(site.add_chat("Captured"))
 
 
+def drawn(texts):
+    return [Turn("assistant" if at % 2 else "user", MARKS.sub("", text), new_id()) for at, text in enumerate(texts)]
+
+
 def gemini(site, text):
     is_raw = text.startswith(")]}'")
     pages = (
@@ -39,7 +46,7 @@ def gemini(site, text):
     frames = [text.encode()] if is_raw else [framed(["wrb.fr", "hNvQHb", json.dumps(page)]).body for page in pages]
     turns = [turn for page in pages for turn in page[0]][::-1]
     texts = [words for turn in turns for words in (turn[2][0][0], turn[3][0][0][1][0])]
-    return serve(site, "hNvQHb", *frames), [words for words in texts if "googleusercontent" not in words]
+    return serve(site, "hNvQHb", *frames), texts
 
 
 def deepseek(site, text):
@@ -52,7 +59,7 @@ def deepseek(site, text):
     while key:
         texts[:0] = [one["content"] for one in messages[key]["fragments"] if one["type"] in ("REQUEST", "RESPONSE")]
         key = messages[key]["parent_id"]
-    return serve(site, "history_messages", text.encode()), [words.split("[citation")[0] for words in texts]
+    return serve(site, "history_messages", text.encode()), texts
 
 
 def grok(site, text):
@@ -90,7 +97,7 @@ TRUE_WARNINGS = {"response-node-inflight-2026-02.json": [UNFINISHED], "history-s
 
 
 @pytest.mark.parametrize("site_id", SERVERS)
-def test_every_capture_reaches_the_clipboard_with_no_false_warning(user, sites, corpus, site_id):
+def test_every_capture_reaches_the_clipboard_with_no_false_warning(user, sites, corpus, monkeypatch, site_id):
     site = sites[site_id]
     paths = [path for path in sorted((corpus / site_id).iterdir()) if path.suffix in (".json", ".txt")]
     paths = [path for path in paths if f"{site_id}/{path.name}" not in LISTS]
@@ -99,6 +106,8 @@ def test_every_capture_reaches_the_clipboard_with_no_false_warning(user, sites, 
         add_server(user, site.origin)
     for path in paths:
         url, texts = SERVERS[site_id](site, path.read_text(encoding="utf-8"))
+        if site_id != "grok":  # whose stand-in draws a capture by itself
+            monkeypatch.setattr(site, "turns_of", lambda _, texts=texts: drawn(texts))
         visit(user, url)
         user.click("copy-button")
         state, bundle = user.outcome().state, user.clipboard()
@@ -108,6 +117,6 @@ def test_every_capture_reaches_the_clipboard_with_no_false_warning(user, sites, 
         )
         position = 0
         assert texts
-        for words in texts:
+        for words in [piece for whole in texts for piece in MARKS.split(whole)]:
             position = body(bundle).find(words.strip(), position)
             assert position >= 0, f"{path.name}: {words[:60]!r} is missing or out of order"

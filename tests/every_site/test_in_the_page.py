@@ -4,7 +4,7 @@ import pytest
 
 from every_site.engine import ENTRIES, SCRIPTED, STANDINS
 from every_site.options_page import add_server
-from page.steps import UNTOUCHED, body, front_matter, refusal, select, titles, transcript, visit
+from page.steps import UNTOUCHED, body, clear_screen, front_matter, refusal, select, titles, transcript, visit
 from standins.chats import filler
 from standins.scripted import HIDDEN
 
@@ -56,6 +56,7 @@ def test_button_icon_batch_and_signing_out(user, sites, site_id, layout):
         assert user.driver.current_url == site.url_of(long)
 
     site.signed_in = False
+    clear_screen(user)
     user.set_clipboard(UNTOUCHED)
     user.click(button)
     assert refusal(user).kind == "signed_out"

@@ -31,6 +31,11 @@ def visit(user, url, control="copy-button"):
     user.control(control)
 
 
+def clear_screen(user):
+    """With no messages in the page to fall back on, a refusal stays an error."""
+    user.run("for (const thread of document.querySelectorAll('.s-thread')) thread.replaceChildren()")
+
+
 def copied(user, timeout=10):
     """The clipboard, after a toast that reports success."""
     toast = user.outcome(timeout)

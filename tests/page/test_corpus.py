@@ -77,4 +77,5 @@ def test_the_button_lands_in_the_header_of_captured_pages(user, sites, corpus, s
         assert user.run("return !!arguments[0].getRootNode().host.closest(arguments[1])", button, header)
         assert user.controls("floating-button") == []
         user.click(button)
-        assert "The Moon." in take(user)
+        assert "The page shows other text" in user.outcome().text  # its turns are not this chat's
+        assert "The Moon." in user.clipboard()

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from page.steps import UNTOUCHED, both_sites, copied, copy, open_chats, refusal, visit
+from page.steps import UNTOUCHED, both_sites, clear_screen, copied, copy, open_chats, refusal, visit
 from standins import faults
 from standins.chats import new_id
 
@@ -26,6 +26,7 @@ def expect_refusal(user, kind, advice, timeout=10):
 @both_sites
 def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
     open_chats(user, site)
+    clear_screen(user)
     for fault, kind, advice in [
         (faults.status(404), "not_found", "deleted"),
         (faults.status(403), "forbidden", "Switch to the account"),
@@ -33,8 +34,6 @@ def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
         (faults.challenge(200), "challenge", "Reload its page"),
         (faults.status(413), "too_large", "data export"),
     ]:
-        if kind == "not_found" and site.id == "claude":
-            continue  # it shows chats that its API does not know, so the open one is read from the page
         site.inject(READ, fault)
         expect_refusal(user, kind, advice)
         site.heal()
@@ -54,6 +53,7 @@ def test_a_changed_reply_is_never_a_plain_success(user, site):
 @both_sites
 def test_signed_out_until_the_user_signs_in(user, site):
     open_chats(user, site)
+    clear_screen(user)
     site.signed_in = False
     expect_refusal(user, "signed_out", f"signed out of {site.name}. Sign in")
     site.signed_in = True
@@ -62,6 +62,7 @@ def test_signed_out_until_the_user_signs_in(user, site):
 
 def test_a_token_that_is_refused_twice_is_not_tried_again(user, chatgpt):
     chats = open_chats(user, chatgpt)
+    clear_screen(user)
     chatgpt.inject(READ, faults.status(401))
     expect_refusal(user, "signed_out", "Sign in")
     assert len(chatgpt.requests(chats[0])) == len(chatgpt.requests("session")) == 2

@@ -115,7 +115,8 @@ def test_a_translated_page_is_no_witness(user, claude):
     show(user, claude)
     user.run(
         """for (const node of document.querySelectorAll('.s-user .s-body, .s-body p')) {
-          node.replaceChildren(Object.assign(document.createElement('font'), {textContent: 'Ebbe und Flut. '.repeat(9)}))
+          node.replaceChildren(document.createElement('font'))
+          node.firstChild.append('Ebbe und Flut. '.repeat(9))
         }"""
     )
     assert copy(user, claude) == (transcript(TEXTS), [])
