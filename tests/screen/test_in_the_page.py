@@ -166,6 +166,12 @@ def test_a_refusal_of_the_chat_on_screen_leads_to_the_page(user, claude, fault, 
     assert (text, reason in warning) == (transcript(TEXTS), True)
 
 
+def test_a_route_that_refuses_the_chat_on_screen_gives_way_to_its_fallback(user, chatgpt):
+    show(user, chatgpt)
+    chatgpt.inject("/conversation/", faults.status(401))
+    assert copy(user, chatgpt) == (transcript(TEXTS), [])
+
+
 @pytest.mark.parametrize(("fault", "kind"), [(faults.challenge(), "challenge"), (faults.status(500), "server_error")])
 def test_a_fault_that_will_pass_stays_an_error(user, claude, fault, kind):
     show(user, claude)

@@ -96,7 +96,7 @@ async def read_shown(
     """The open chat: what `ask` gets from the site, checked against the screen, or else the page."""
     screen = Screen(adapter.manifest, url)
     try:
-        conversation = await ask(screen.turns)
+        given = await ask(screen.turns)
     except CtxPortError as error:
         is_shown = bool(await screen.turns())
         is_believed = (error.kind in _WITHOUT_A_CHAT and not is_shown) or (
@@ -106,13 +106,14 @@ async def read_shown(
         if shown is None:
             raise
         return shown
-    conversation = await screen.checked(conversation)
+    conversation = await screen.checked(given)
     is_short = conversation.get("partial") or screen.starts_earlier
     shown = await _from_page(adapter, url, "differs" if screen.disagrees else "partial" if is_short else "", job)
     if shown is None:
         return conversation
     has_both_roles = len({message["role"] for message in shown["messages"]}) > 1
-    if not (has_both_roles if screen.disagrees else len(shown["messages"]) > len(conversation["messages"])):
+    is_longer = len(shown["messages"]) >= max(len(given["messages"]) + 1, len(conversation["messages"]))
+    if not (has_both_roles if screen.disagrees else is_longer):
         return conversation
     conversation.pop("partial", None)  # unless the page too gave only a part
     return conversation | shown | {"title": conversation["title"] or shown["title"]}

@@ -37,7 +37,7 @@ from ctxport.core.screen.branches import Drawn, read_drawn_branch
 
 T = TypeVar("T")
 
-_WORTH_A_FALLBACK = ("not_found", "signed_out", "forbidden", "changed", "too_large", "server_error")
+_WORTH_A_FALLBACK = ("not_found", "forbidden", "changed", "too_large", "server_error")
 _ORIGIN = r"^(https?://[^/?#]+)"
 
 
@@ -240,7 +240,8 @@ class ManifestAdapter:
                 account = self._accounts().at_hand(variables)
                 return conversation | {"account": account} if account["id"] else conversation
             except CtxPortError as error:
-                if "fallback" not in asked or error.kind not in _WORTH_A_FALLBACK:
+                is_doubted = error.kind == "signed_out" and bool(drawn and await drawn())  # the app has the chat
+                if "fallback" not in asked or not (error.kind in _WORTH_A_FALLBACK or is_doubted):
                     raise
                 first = error
             try:

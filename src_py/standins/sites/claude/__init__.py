@@ -1,6 +1,7 @@
 """A stand-in for claude.ai."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from standins.wire import Refusal, Request, Response
 API_ONLY = "a910a910-0000-4000-8000-00000000000a"
 PERSONAL = "0c1d0c1d-0000-4000-8000-00000000000b"
 ORG = "/api/organizations/([^/]+)"
+TAGGED = re.compile(r"<(antThinking|antArtifact)\b.*?</\1>", re.DOTALL)  # hidden, or drawn beside the chat
 MERGED = {
     "platform": "CLAUDE_AI",
     "workspace_upgraded": True,
@@ -78,7 +80,9 @@ class Claude(StandIn):
 
     def turns_of(self, chat: Chat) -> list[Turn]:
         return [
-            Turn("user" if message["sender"] == "human" else "assistant", messages.text_of(message), key)
+            Turn(
+                "user" if message["sender"] == "human" else "assistant", TAGGED.sub("", messages.text_of(message)), key
+            )
             for key, message in messages.rows(chat).items()
         ]
 
