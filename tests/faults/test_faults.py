@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pytest
 
 from every_site.engine import STANDINS
-from faults.known_gaps import KNOWN_GAPS
 from faults.spoiling import GitHubRun, Run, emptied, keys_in, payload_of, positions_in, renamed, repeating
 from parity import InChromium
 from standins import faults
@@ -71,14 +70,9 @@ def kinds(run, name, usual):
     return {usual, OWN_KINDS.get(run.site.id, {}).get(name, usual)}
 
 
-def none_of(run, outcomes):
-    """`outcomes` is keyed by tuples that start with the name of the case."""
-    wrong = {case: outcome for case, outcome in outcomes.items() if outcome}
-    known = KNOWN_GAPS.get(run.site.id, ())
-    found = [f"{case}: {outcome}" for case, outcome in wrong.items() if case[0] not in known]
+def none_of(outcomes):
+    found = [f"{case}: {outcome}" for case, outcome in outcomes.items() if outcome]
     assert not found, "\n".join(found)
-    if wrong:
-        pytest.xfail(", ".join(sorted({case[0] for case in wrong})))
 
 
 def test_each_fault_at_each_request(run):
@@ -87,7 +81,6 @@ def test_each_fault_at_each_request(run):
         return run.misbehaviour(case.fault, allowed, times, after, is_understood=case.is_understood)
 
     none_of(
-        run,
         {
             (name, after, times): outcome(name, case, after, times)
             for name, case in CASES.items()
@@ -98,27 +91,24 @@ def test_each_fault_at_each_request(run):
 
 
 def test_faults_at_random(run):
-    possible = [name for name in CASES if name not in KNOWN_GAPS.get(run.site.id, ())]
-
     def outcome(seed):
         dice, met = random.Random(seed), set()
 
         def weather(answer):
             if dice.random() >= 0.3:
                 return answer()
-            name = dice.choice(possible)
+            name = dice.choice(list(CASES))
             met.update(kinds(run, name, CASES[name].kind))
             return CASES[name].fault(answer)
 
         return run.misbehaviour(weather, met)
 
     seeds = [f"{SEED} {run.site.id} {number}" for number in range(20 if run.site.id == "github" else 60)]
-    none_of(run, {("seed", seed): outcome(seed) for seed in seeds})
+    none_of({("seed", seed): outcome(seed) for seed in seeds})
 
 
 def test_a_repeating_page(run):
     none_of(
-        run,
         {
             ("repeat", index, times): run.misbehaviour(repeating(reply), {"changed"}, times, index + 1)
             for index, reply in enumerate(run.replies)
@@ -128,7 +118,7 @@ def test_a_repeating_page(run):
 
 
 def test_each_field_renamed(run):
-    none_of(run, {(key,): run.misbehaviour(renamed(key), kinds(run, key, "changed")) for key in keys_in(run.replies)})
+    none_of({(key,): run.misbehaviour(renamed(key), kinds(run, key, "changed")) for key in keys_in(run.replies)})
 
 
 def test_each_position_emptied():
@@ -137,4 +127,4 @@ def test_each_position_emptied():
     run.other_messages |= {"placeholder"}  # which says that the draft on screen is not known
     paths = {path for reply in run.replies for path in positions_in(payload_of(reply))}
     assert len(paths) > 20
-    none_of(run, {("position", path): run.misbehaviour(emptied(path), {"changed"}) for path in sorted(paths)})
+    none_of({("position", path): run.misbehaviour(emptied(path), {"changed"}) for path in sorted(paths)})

@@ -63,11 +63,21 @@ def _replacing(make):
     return way
 
 
+def _blank(value):
+    return type(value)() if isinstance(value, (str, list, dict)) else None
+
+
+def _vacate(owner, key):
+    _put(owner, owner[key])
+    owner[key] = _blank(owner[key])
+
+
 WAYS = {
     "drop": _take,
-    "empty": _replacing(lambda value: type(value)() if isinstance(value, (str, list, dict)) else None),
+    "empty": _replacing(_blank),
     "rename": lambda owner, key: _put(owner, _take(owner, key)),
     "move": lambda owner, key: _put(owner, {str(key): _take(owner, key)}),
+    "move, and leave it empty": _vacate,
     "retype as a list": _replacing(lambda value: [value]),
     "retype as an object": _replacing(lambda value: {"value": value}),
     "retype as a string": _replacing(lambda value: json.dumps(value, ensure_ascii=False)),

@@ -5,11 +5,13 @@ import contextlib
 import json
 import re
 from collections import Counter
+from functools import cache
 
 from faults.spoiling import MESSAGES_MISSING, OTHER_MESSAGES, codes
 
 _WORD = re.compile(r"[^\W_]+")
-_ADDRESS = re.compile(r"\]\([^()\s]*\)")
+_LINK = re.compile(r"\[(?:\\.|[^\[\]\\])*\]\([^()\s]*\)")
+_WRITTEN = ("text", "document", "attachment")
 _NOT_OF_TEXT = {"lacks_title", "unfinished"}  # neither says that text which the site shows is missing
 
 
@@ -17,16 +19,16 @@ def words(text):
     return Counter(_WORD.findall(text))
 
 
-def said(message):
-    """What its author wrote: a prompt, an answer, a document or a paste. Its sources are not that."""
+def said(message, kinds=_WRITTEN):
+    """What its author wrote: a prompt, an answer, a document or a paste. Its sources and links are not that."""
     texts = []
     for part in message["parts"]:
-        text = part["text"] if part["type"] in ("text", "document", "attachment") else ""
+        text = part["text"] if part["type"] in kinds else ""
         for citation in reversed(part.get("citations", [])):
             text = text[: citation["start"]] + " " + text[citation["end"] :]
         for source in message["sources"]:
-            text = text.replace(f"({source['title']})", " ").replace(f"[{source['title']}](", "](")
-        texts.append(_ADDRESS.sub("] ", text))
+            text = text.replace(f"({source['title']})", " ")
+        texts.append(_LINK.sub(" ", text))
     return "\n\n".join(texts)
 
 
@@ -53,7 +55,7 @@ class Oracle:
     def __init__(self, subject):
         self._subject, self._whole = subject, subject.whole
         self._given = set(words(_strings([subject.data, subject.files])))  # not the labels that we write ourselves
-        self._said = words(" ".join(map(said, subject.whole["messages"])))
+        self._said = cache(lambda kinds: words(" ".join(said(one, kinds) for one in subject.whole["messages"])))
         self._all = _everything(subject.whole["messages"])
 
     def verdict(self, change, copy):
@@ -74,8 +76,8 @@ class Oracle:
         is_lost = set(self._all - _everything(messages)) & self._given
         return "told" if new else "aside" if is_lost else "whole"
 
-    def lost_text(self, messages):
-        return set(self._said - words(" ".join(part["text"] for part in _parts(messages)))) & self._given
+    def lost_text(self, messages, kinds=_WRITTEN):
+        return set(self._said(kinds) - words(" ".join(part["text"] for part in _parts(messages)))) & self._given
 
     def _was_told(self, copy):
         """By a warning that the whole copy has too: one more placeholder, or other messages than it warns of."""
@@ -86,6 +88,8 @@ class Oracle:
         return has_others and bool(codes(copy) & (MESSAGES_MISSING | OTHER_MESSAGES))
 
     def _emptied(self, change, lost):
+        if "empty" in change.how:  # what is left can be a sound reply, such as one whose first prompt was edited
+            return " emptied"
         removed = _strings(change.removed_from(self._subject.data))
         files = [text for url, text in self._subject.files.items() if url.rpartition("/")[2] in words(removed)]
         return " emptied" * (lost <= set(words(" ".join([removed, *files]))))

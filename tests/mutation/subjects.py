@@ -119,7 +119,8 @@ def stand_ins():
 
 def captures(corpus):
     def load(name):
-        return json.loads((corpus / name).read_text(encoding="utf-8"))
+        text = (corpus / name).read_text(encoding="utf-8")
+        return json.loads(text.replace('"title": "[REDACTED]"', '"title": "A title"'))
 
     def served(name, url, *replies, stored=None):
         example = Example(url, [on("", reply) for reply in replies], stored=stored or {})

@@ -161,7 +161,7 @@ def test_a_node_without_its_message_leaves_a_placeholder(copy, lost):
     assert copy(reply).warnings == []
     del reply["mapping"][lost]["message"]
     copied = copy(reply)
-    assert copied.body.count("[Not copied: a message that the site's reply lacks]") == len(copied.warnings) == 1
+    assert copied.body.count("[Not copied: a node without its \\`message\\`]") == len(copied.warnings) == 1
 
 
 def test_code_keeps_its_glyphs_and_gets_no_links(answer):

@@ -19,10 +19,10 @@ from ctxport.core.model import Part as Part
 from ctxport.core.model import Source as Source
 from ctxport.core.model import text_part as text_part
 from ctxport.core.model import unknown_part as unknown_part
-from ctxport.core.reading.loss import moved_rows as moved_rows
-from ctxport.core.reading.loss import unread_text as unread_text
 from ctxport.core.reading.markup import with_citations as with_citations
-from ctxport.core.reading.stray_words import pass_over as pass_over
+from ctxport.core.reading.unread_text import moved_rows as moved_rows
+from ctxport.core.reading.unread_text import pass_over as pass_over
+from ctxport.core.reading.unread_text import unread_text as unread_text
 from ctxport.core.runtime.boundary import Match as Match
 from ctxport.core.runtime.boundary import Regex as Regex
 from ctxport.core.runtime.boundary import decode_base64 as decode_base64

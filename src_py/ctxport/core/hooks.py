@@ -38,6 +38,8 @@ class HookContext:
         """The reply's tree, by id."""
         self.branch: list[str] = []
         """The ids of the nodes that were read."""
+        self.passed_over: list[Any] = []
+        """What `pass_over` was given for the message being read."""
         self.warnings: list[str] = []
         self.notices: dict[str, Notice] = {}
         self.causes: list[str] = []

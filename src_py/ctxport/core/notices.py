@@ -100,8 +100,6 @@ OF_MISSING_MESSAGES = [
     "chain_broken_below",
     "link_broken",
     "link_broken_above",
-    "no_answers",
-    "text_unread",
     "partial",
     "maybe_partial",
     "named_but_absent",

@@ -7,7 +7,7 @@ from ctxport.core.manifest import ContentExtraction, Parsing, Tree
 from ctxport.core.manifest.conditions import first_capture
 from ctxport.core.manifest.paths import any_has, as_milliseconds, get_by_path, is_number, number_in, text_at
 from ctxport.core.notices import notice
-from ctxport.core.reading.loss import check_branch
+from ctxport.core.reading.broken_links import check_branch
 from ctxport.core.runtime.boundary import decode_component
 
 

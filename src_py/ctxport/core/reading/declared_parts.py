@@ -8,9 +8,8 @@ from ctxport.core.manifest.conditions import any_holds, holds, pattern
 from ctxport.core.manifest.paths import as_text, get_by_path, text_at
 from ctxport.core.manifest.rules import FileRule, Markup, PartRule
 from ctxport.core.model import NO_TEXT, Part, Role, Source, text_part
-from ctxport.core.reading.loss import moved_rows, unread_text
 from ctxport.core.reading.markup import first_span, trimmed, unescaped, with_citations
-from ctxport.core.reading.stray_words import pass_over
+from ctxport.core.reading.unread_text import moved_rows, pass_over, unread_text
 from ctxport.core.runtime.boundary import Regex, field, to_json
 from ctxport.core.text.links import host_of
 from ctxport.core.text.maths import dollar_maths
@@ -50,10 +49,11 @@ class _Message:
             if items is not None and not isinstance(items, list):
                 self.parts.append(unknown_block(f"`{rule['each']}`, which is not a list", items))
             elif items:
+                pass_over(items, self._ctx)
                 for item in items:
                     if _is_meant(rule, item):
                         self._apply_to(rule, item)
-            elif items is None and "kind_path" in rule:
+            elif "kind_path" in rule:
                 self._look_for(rule, subject)
             if "otherwise" in rule and before == len(self.parts) + len(self.sources):
                 self.apply(rule["otherwise"], subject)
@@ -129,7 +129,6 @@ class _Message:
         self.apply(rules, item)
         if len(self.parts) == before and _gives_text(rules):
             self.parts.extend(unread_text(item, self._ctx))
-        pass_over(item, self._ctx)
 
     def _add_text(self, text: str) -> None:
         if _NOT_BLANK.test(text):

@@ -10,9 +10,11 @@ from ctxport.core.manifest.paths import as_text, get_by_path, is_number, text_at
 from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part, unknown_part
 from ctxport.core.notices import notice
 from ctxport.core.reading.branch import visible_messages
+from ctxport.core.reading.broken_links import check_tree
 from ctxport.core.reading.declared_parts import read_declared
-from ctxport.core.reading.loss import check_dialogue, check_flags, check_message, check_title, check_tree, unread_text
+from ctxport.core.reading.loss import check_dialogue, check_flags, check_title
 from ctxport.core.reading.project import project_in
+from ctxport.core.reading.unread_text import check_message, unread_text
 from ctxport.core.runtime.boundary import is_pending
 from ctxport.core.text.citations import note_citations
 
@@ -100,7 +102,7 @@ async def _read_messages(
             if not given_role:  # it passes for a mere joint of the tree
                 unread_text(raw, ctx)
             continue
-        ctx.state["passed_over"] = []
+        ctx.passed_over = []
         extracted: Any = [unknown_part(f"message from {given_role or 'an unnamed sender'}")]
         if role is not None:
             try:
@@ -114,7 +116,10 @@ async def _read_messages(
                 extracted = [_unreadable(error, ctx)]
         if extracted is None:
             extracted = _declared_text(get_by_path(raw, parsing["content"].get("text_path")))
-        _add(messages, manifest, raw, role or "assistant", check_message(parsing, raw, _as_content(extracted), ctx))
+        content = _as_content(extracted)
+        if not parsing.get("paired"):  # such a record holds the other role's words too, so only its reader can tell
+            content = check_message(raw, role or "assistant", content, ctx)
+        _add(messages, manifest, raw, role or "assistant", content)
     return messages
 
 

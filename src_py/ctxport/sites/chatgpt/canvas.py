@@ -4,7 +4,18 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from ctxport.core.hook_tools import HookContext, Part, Regex, field, is_number, list_at, parse_json, text_at, to_json
+from ctxport.core.hook_tools import (
+    HookContext,
+    Part,
+    Regex,
+    field,
+    is_number,
+    list_at,
+    parse_json,
+    text_at,
+    to_json,
+    unread_text,
+)
 from ctxport.core.notices import notice
 from ctxport.core.reading.documents import documents_of, note
 from ctxport.sites.chatgpt.python_regex import substitute
@@ -53,7 +64,11 @@ def own_documents(message: Any, ctx: HookContext) -> list[Part]:
     ]
     for part in parts:
         ctx.state.setdefault("canvas", []).append({"command": "own", "text": "", "place": part, "reply": None})
-    return parts
+    if parts and all(part["text"] for part in parts):
+        return parts
+    canvas = field(field(message, "metadata"), "canvas")
+    documents = field(canvas, "user_created_textdocs") if isinstance(canvas, dict) else canvas
+    return parts + unread_text(documents, ctx) if documents else parts
 
 
 def canvas_state(state: Any, from_tool: bool, ctx: HookContext) -> None:

@@ -10,9 +10,11 @@ from ctxport.core.hook_tools import (
     as_text,
     field,
     list_at,
+    moved_rows,
     pass_over,
     text_at,
     text_part,
+    unread_text,
 )
 from ctxport.sites.chatgpt.apps import read_app
 from ctxport.sites.chatgpt.canvas import canvas_call, canvas_state, own_documents, replay_canvas
@@ -49,6 +51,8 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
         content["parts"] = read_result(message, content["sources"], ctx)
     else:
         _read_reply(message, as_text(kind), content, ctx)
+    if not isinstance(metadata, dict):  # it holds a prompt's quotation and documents, and what markers stand for
+        content["parts"] += unread_text(message, ctx, known=["content"])
     if role == "tool" or (role != "user" and (content["parts"] or kind not in _WRITTEN)):
         pass_over(raw, ctx)  # a step of the work, with notes of its own
     return content
@@ -72,9 +76,15 @@ def _read_prompt(message: Any, ctx: HookContext) -> list[Part]:
     _join_pieces(ctx)
     for key in _OF_ONE_TURN:
         ctx.state.pop(key, None)
-    quoted = as_text(field(field(message, "metadata"), "targeted_reply")).strip()
+    metadata = field(message, "metadata")
+    quoted = (as_text(field(metadata, "targeted_reply")) or as_text(field(metadata, "targeted_reply_label"))).strip()
     parts = [text_part("> " + quoted.replace("\n", "\n> "))] if quoted else []
-    return parts + read_parts(message, None, ctx) + uploads(message) + own_documents(message, ctx)
+    documents = own_documents(message, ctx) or moved_rows(metadata, _has_words_of_a_prompt, ctx)
+    return parts + read_parts(message, None, ctx) + uploads(message) + documents
+
+
+def _has_words_of_a_prompt(row: Any) -> bool:
+    return "targeted_reply" in row or ("user_created_temp_textdoc_id" in row and "content" in row)
 
 
 def _read_reply(message: Any, kind: str, content: Content, ctx: HookContext) -> None:

@@ -180,7 +180,7 @@ class Tags:
             return marker(["cite"] + ids + [text_at(one, "ref_id") for one in list_at(state, "items")])
         if name == "Link":
             written = marker(["url", text_at(state, "title"), text_at(state, "url")])
-            self.links.append((text_at(state, "url").split("?")[0], written))
+            self.links.append((text_at(state, "url").split("?")[0] or text_at(state, "title"), written))
             return written
         if name == "Entity":
             return literal(text_at(state, "value|name"))

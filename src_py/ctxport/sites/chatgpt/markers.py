@@ -133,8 +133,9 @@ class Markers:
     def _shown(self, kind: str, arguments: list[str], reference: Any) -> str:
         if kind == "navlist":
             listed = add_sources(list_at(reference, "items") or self._references.named(arguments), self._sources)
-            if listed:
-                return literal(text_at(reference, "title") or text_at(arguments, "0")) + "\n" + link_list(listed)
+            links = link_list(listed) or text_at(reference, "alt").strip()
+            if links and "\ue200" not in links:
+                return literal(text_at(reference, "title") or text_at(arguments, "0")) + "\n" + links
         data = field(reference, "data")
         asked = parse_json("".join(arguments))
         # The model asks for a widget as `{name: arguments}`.

@@ -12,6 +12,7 @@ from ctxport.core.hook_tools import (
     text_part,
     unknown_block,
     unknown_part,
+    unread_text,
 )
 from ctxport.sites.chatgpt.files import image_part
 from ctxport.sites.chatgpt.prose import reply_parts
@@ -44,4 +45,4 @@ def read_parts(message: Any, sources: list[Source] | None, ctx: HookContext) -> 
             parts.append(unknown_block(kind or "a part without a type", item))
     if not parts and [item for item in items if field(item, "content_type") in _RECORDINGS]:
         return [unknown_part("a recording without a transcript")]
-    return parts
+    return parts or unread_text(body, ctx, known=["parts"])

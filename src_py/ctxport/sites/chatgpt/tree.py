@@ -5,7 +5,7 @@ from typing import Any
 from ctxport.core.hook_tools import HookContext, Transformed, field
 
 ROOT = "client-created-root"
-_LOST = {"author": {"role": "assistant"}, "content": {"content_type": "a message that the site's reply lacks"}}
+_LOST = {"author": {"role": "assistant"}, "content": {"content_type": "a node without its `message`"}}
 
 
 def as_tree(reply: Any, ctx: HookContext) -> Transformed | None:

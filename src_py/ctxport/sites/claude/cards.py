@@ -7,11 +7,12 @@ fields only make sense together are first rearranged.
 from collections.abc import Callable
 from typing import Any
 
-from ctxport.core.hook_tools import Part, Regex, as_text, field, list_at, parse_json, text_at, text_part
+from ctxport.core.hook_tools import Part, Regex, as_text, field, list_at, parse_json, prose_in, text_at, text_part
 from ctxport.sites.claude.outline import Card, joined, outline
 
 _JSON = Regex(r"^\s*[\[{]")
 _IN_THE_TABLE = {"title": None, "data": None, "min": None, "max": None, "scale": None, "format": None}
+_PLACED = {"label": None, "body": None, "summary_title": None}
 _INGREDIENT = Regex(r"\{([\w-]+)\}")
 
 
@@ -39,7 +40,8 @@ def _drafts(card: Card) -> list[Part]:
         if not body:
             return []
         name = joined([text_at(card, "summary_title"), text_at(variant, "label")], " - ") or "Draft"
-        text = f"Subject: {subject}\n\n{body}" if subject else body
+        others = prose_in(variant | _PLACED) if text_at(variant, "body") else ""
+        text = joined([f"Subject: {subject}" if subject else others, body], "\n\n")
         parts.append({"type": "document", "text": text, "name": name, "language": "text"})
     return parts
 

@@ -14,6 +14,7 @@ from ctxport.core.hook_tools import (
     field,
     get_by_path,
     list_at,
+    moved_rows,
     pass_over,
     text_at,
     text_part,
@@ -23,6 +24,7 @@ from ctxport.core.hook_tools import (
 )
 from ctxport.core.notices import notice
 from ctxport.sites.claude.artifacts import cite_reports, split_inline
+from ctxport.sites.claude.cards import unpacked
 from ctxport.sites.claude.files import UPLOAD_BLOCKS, lost_pastes, uploads
 from ctxport.sites.claude.results import read_result
 from ctxport.sites.claude.sources import cited
@@ -41,15 +43,17 @@ _STOCK_SENTENCE = Regex(
 def read_message(raw: Any, ctx: HookContext) -> Content:
     typed = field(raw, "sender") == "human"
     blocks = field(raw, "content")
+    # Its `text` would hide that its blocks have moved.
+    parts = [] if blocks else moved_rows(raw, lambda row: field(row, "type") in _TEXT + CALLS, ctx)
     if not isinstance(blocks, list):
-        blocks = [{"type": "text", "text": blocks} if isinstance(blocks, str) else blocks] if blocks else []
-    parts: list[Part] = []
+        blocks = _as_blocks(blocks)
     sources: list[Source] = []
     partners = partners_in(blocks)
     for index, block in enumerate(blocks):
         parts.extend(_read_block(block, partners[index], typed, sources, ctx))
-    for known in [blocks, field(raw, "text") if blocks else None, field(raw, "compaction_summary")]:
-        pass_over(known, ctx)
+    pass_over(blocks, ctx)
+    pass_over(as_text(field(raw, "text")), ctx)
+    pass_over(field(raw, "compaction_summary"), ctx)
     # An export's `text` repeats the blocks, hidden ones too.
     if not parts and all(field(one, "type") in _TEXT + UPLOAD_BLOCKS and not field(one, "text") for one in blocks):
         parts = _read_text(as_text(field(raw, "text")), typed, ctx)
@@ -72,6 +76,13 @@ def finish(messages: list[Message], ctx: HookContext) -> list[Message]:
     return messages
 
 
+def _as_blocks(content: Any) -> list[Any]:
+    blocks = unpacked(content)
+    if isinstance(blocks, list) and all(field(block, "type") for block in blocks):
+        return blocks
+    return [{"type": "text", "text": content} if isinstance(content, str) else content] if content else []
+
+
 def _read_block(block: Any, partner: Any, typed: bool, sources: list[Source], ctx: HookContext) -> list[Part]:
     kind = as_text(field(block, "type"))
     if kind in CALLS:
@@ -85,7 +96,7 @@ def _read_block(block: Any, partner: Any, typed: bool, sources: list[Source], ct
         if not isinstance(text, str):
             return [unknown_block(f"a {kind} block without text", block)]
         if not text:
-            return unread_text(block, ctx)
+            return unread_text(block, ctx, known=["citations"])
         return _read_text(cited(text, field(block, "citations"), sources), typed, ctx)
     if kind == "thinking":
         thought: Part = {"type": "thinking", "text": text_at(block, "thinking")}

@@ -49,7 +49,7 @@ def lost_pastes(message: Any, ctx: HookContext) -> list[Part]:
     """The prompt's own text would hide that the text of an attachment has moved."""
     attachments = field(message, "attachments")
     if not isinstance(attachments, list):
-        return moved_rows(message, lambda row: "extracted_content" in row, ctx)
+        return moved_rows(message, lambda row: field(row, "extracted_content") is not None, ctx)
     unread = [one for one in attachments if not text_at(one, "extracted_content")]
     return [part for one in unread for part in unread_text(one, ctx)]
 

@@ -9,12 +9,14 @@ from ctxport.core.hook_tools import (
     Source,
     as_text,
     field,
+    get_by_path,
     list_at,
     text_at,
     text_part,
     to_json,
     unknown_block,
     unknown_part,
+    unread_text,
 )
 from ctxport.core.reading.documents import documents_of, note
 from ctxport.sites.claude.artifacts import create_file, edit_document, read_artifact, warn_if_changed
@@ -65,15 +67,19 @@ def read_call(block: Any, result: Any, sources: list[Source], ctx: HookContext) 
         return []
     given = unpacked(field(block, "input"))
     hidden = bool(field(block, "hidden_in_chat")) or name == "read_me"
+    moved = [] if given or hidden or name in _WRITERS else unread_text(block, ctx, known=["message", "display_content"])
+    if moved:
+        return moved
     language = language_run_by(name)
     code = text_at(given, "command|code") if language else ""
     if code:
         warn_if_changed(code, ctx)
         return [{"type": "tool_call", "text": code, "name": name, "language": language, "shown": not hidden}]
-    failed = field(result, "is_error")
+    failed = field(result, "is_error") is True
     shown = [] if failed else _displayed(name, given, result, sources, ctx)
     if shown:
-        return shown
+        is_blank = get_by_path(given, "content|file_text") == ""
+        return shown + (unread_text(given, ctx, known=["description", "old_str", "new_str"]) if is_blank else [])
     traffic: Part = {"type": "tool_call", "text": to_json(given, 2), "name": name, "language": "json"}
     if hidden:
         return [traffic]

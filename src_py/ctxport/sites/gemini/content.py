@@ -14,6 +14,7 @@ from ctxport.core.hook_tools import (
     host_of,
     is_number,
     literal,
+    moved_rows,
     outside_code,
     text_part,
     to_json,
@@ -23,10 +24,11 @@ from ctxport.core.hook_tools import (
 )
 from ctxport.core.reading.markup import first_span, trimmed, unescaped
 from ctxport.core.runtime.boundary import floor
-from ctxport.sites.gemini.wire import at, list_in, text_in
+from ctxport.sites.gemini.wire import at, list_in, text_in, without
 
 _IMAGE = 1
 _FINISHED = 2
+_BESIDE_THE_TEXT = [2, 12, 22, 30, 37]  # a candidate's citations, images, card, documents and thinking
 FILE_ROUTES = {f"lh{digit}.googleusercontent.com": f"image{digit}" for digit in "124567890"}
 FILE_ROUTES |= {"lh3.googleusercontent.com": "image", "contribution.usercontent.google.com": "upload"}
 _SIZE = Regex(r"=[swh]\d[\w-]*$")
@@ -52,18 +54,20 @@ def read_message(turn: Any, ctx: HookContext) -> Content:
     return {"parts": [unknown_part(NO_TEXT)]} if has_moved else {"parts": [], "unfinished": True}
 
 
-def _unread(name: str, record: Any, known: list[int], ctx: HookContext) -> list[Part]:
-    """For a record whose text is not in its place. The `known` fields hold other words."""
-    members = enumerate(record if isinstance(record, list) else [record])
-    return unread_text({name: [None if number in known else member for number, member in members]}, ctx)
-
-
 def _prompt(prompt: Any, ctx: HookContext) -> Content:
     files = [_file(record, "") for record in list_in(prompt, [4, 0, 3])]
-    text = at(prompt, [0])
-    if isinstance(text, str):
-        return {"parts": files + [text_part(text)]}
-    return {"parts": files + _unread("prompt", prompt, [4], ctx) or [unknown_part(NO_TEXT)]}
+    text = text_in(prompt, [0])
+    parts = files + ([text_part(text)] if text else unread_text({"prompt": without(prompt, [4])}, ctx))
+    return {"parts": parts if parts or at(prompt, [0]) == "" else [unknown_part(NO_TEXT)]}
+
+
+def _unread_document(candidate: Any, ctx: HookContext) -> list[Part]:
+    """The answer's own text would hide that its report has moved."""
+    if at(candidate, [30]):
+        return unread_text({"documents": at(candidate, [30])}, ctx)
+    return moved_rows(
+        without(candidate, [2, 12]), lambda row: bool(text_in(row, [2])) and " " in text_in(row, [4]), ctx
+    )
 
 
 def _file(record: Any, description: str) -> Part:
@@ -90,8 +94,10 @@ def _answer(answer: Any, ctx: HookContext) -> Content:
     if queries:
         parts.append({"type": "tool_call", "name": "Search", "text": "\n".join(queries)})
     body = _body(shown, sources)
-    if not isinstance(at(shown, [1, 0]), str):
-        body += _unread("candidate", shown, [2, 12, 22, 30, 37], ctx)
+    if not text_in(shown, [1, 0]):
+        body += unread_text({"candidate": without(shown, _BESIDE_THE_TEXT)}, ctx)
+    elif not any(part["type"] == "document" for part in body):
+        body += _unread_document(shown, ctx)
     unfinished = at(shown, [8, 0]) not in (None, _FINISHED)
     if not unfinished and len(body) == 1 and not body[0]["text"].strip():
         body = [unknown_part(NO_TEXT)]

@@ -32,6 +32,19 @@ def list_in(record: Any, numbers: list[int]) -> list[Any]:
     return found if isinstance(found, list) else []
 
 
+def without(record: Any, numbers: list[int]) -> Any:
+    """A copy in which these fields are empty."""
+    if not isinstance(record, list):
+        return record
+    copy = record.copy()
+    if copy and isinstance(copy[-1], dict):
+        copy[-1] = copy[-1] | {str(number + 1): None for number in numbers}
+    for number in numbers:
+        if number < len(copy) and not isinstance(copy[number], dict):
+            copy[number] = None
+    return copy
+
+
 def decode(text: str) -> Any:
     """A call's result with named fields, or the values that the app's page holds for signing calls."""
     if not text.lstrip().startswith(")]}'"):

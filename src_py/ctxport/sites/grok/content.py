@@ -14,6 +14,7 @@ from ctxport.core.hook_tools import (
     field,
     link_list,
     list_at,
+    pass_over,
     text_at,
     text_part,
     unknown_block,
@@ -37,6 +38,8 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
         return {"parts": [] if in_flight else [unknown_part(NO_TEXT)], "unfinished": in_flight}
     if text_at(raw, "sender").lower() == "human":
         return {"parts": _files(raw, []) + [text_part(text)]}
+    pass_over(field(raw, "steps"), ctx)
+    pass_over(field(raw, "query"), ctx)
     cards = Cards(raw, ctx)
     body = _body(text, cards, ctx) + cards.unplaced()
     body += _files(raw, [text_at(part, "file.variables.key") for part in body])

@@ -70,8 +70,8 @@ def _reply(raw: Any, files: list[Part], ctx: HookContext) -> Content:
     parts: list[Part] = [{"type": "thinking", "text": reasoning}] if reasoning.strip() else []
     parts += _in_order(text, updates, ctx) + files
     pass_over(updates, ctx)
-    if not isinstance(field(raw, "content"), str):  # the final answer lacks what came before a tool ran
-        parts += unread_text({key: raw[key] for key in raw if key not in ("updates", "reasoning")}, ctx)
+    if not text_at(raw, "content"):  # the final answer lacks what came before a tool ran
+        parts += unread_text(raw, ctx, known=["updates", "reasoning"])
     # A file that the reply made is usually in `files` too.
     parts += [part for part in [_file(update) for update in _of_type(updates, "file")] if part not in files]
     errors = [update for update in _of_type(updates, "status") if field(update, "status") == "error"]

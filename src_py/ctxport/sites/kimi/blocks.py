@@ -88,7 +88,7 @@ def _parts_of(block: Any, ctx: HookContext) -> list[Part]:
     if kind == "text":
         if text.strip():
             return [text_part(text)]
-        return [unknown_block("a text block", body)] if prose_in(body) else unread_text(body, ctx)
+        return [unknown_block("a text block", body)] if prose_in(body) else unread_text(block, ctx)
     if kind == "think":
         summary = text_at(body, "summary")
         return [_named({"type": "thinking", "text": text}, summary)] if text.strip() or summary else []

@@ -76,6 +76,8 @@ def _read_chunks(chunks: list[Any], ctx: HookContext) -> list[Part]:
 
 def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
     kind = text_at(chunk, "type")
+    if kind == "text" and get_by_path(chunk, "text") == "":
+        return unread_text(chunk, ctx)
     if kind == "text" and isinstance(get_by_path(chunk, "text"), str):
         return [{"type": "text" if _is_answer(chunk) else "thinking", "text": chunk["text"]}]
     if kind == "tool_call":
@@ -90,7 +92,8 @@ def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
         title = literal(text_at(chunk, "element.attributes.title"))
         if title:
             return [text_part(f"\n\n**{title}**\n\n")]
-        return [unknown_block("a table's title", chunk)] if prose_in(chunk) else unread_text(chunk, ctx)
+        is_there = prose_in(chunk) or get_by_path(chunk, "element.attributes.title")
+        return [unknown_block("a table's title", chunk)] if is_there else unread_text(chunk, ctx)
     if kind == "reference":  # how its ids name the sources is not known
         return []
     return [unknown_block(text_at(chunk, "element.type|type") or "a part of no known kind", chunk)]

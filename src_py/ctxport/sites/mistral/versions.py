@@ -70,6 +70,8 @@ def _latest(rivals: list[Any], ctx: HookContext) -> Any:
     highest = max([version_of(message) for message in kept])
     newest = [message for message in kept if version_of(message) == highest]
     is_numbered = all(is_number(get_by_path(message, "version")) for message in kept)
-    if len(kept) > 1 and (len(newest) > 1 or not current or not is_numbered):
+    is_unsure = len(kept) > 1 and (len(newest) > 1 or not current or not is_numbered)
+    # The user may have gone back to an older version, which only a status tells.
+    if is_unsure or (len(rivals) > 1 and not any(text_at(message, "status") for message in rivals)):
         ctx.warn(notice("version_unknown"))
     return max(newest, key=lambda message: time_at(message, "createdAt"))

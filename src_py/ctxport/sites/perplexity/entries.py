@@ -70,7 +70,7 @@ def _answer(entry: Any, ctx: HookContext) -> Content:
         parts.append(text_part(finished(text)))
     for block in list_at(blocks, "*.markdown_block") if text else []:
         if isinstance(block, dict) and not text_at(block, "answer") and field(block, "chunks"):
-            parts += unread_text({"markdown_block": block | {"chunks": None}}, ctx)
+            parts += unread_text(block, ctx, known=["chunks", "media_items", "inline_token_annotations"])
     for report in _reports(entry, blocks):
         report["text"] = finished(report["text"])
         parts.append(report)
