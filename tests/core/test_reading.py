@@ -11,6 +11,7 @@ def read_tree(links, leaf):
     """`links` is like "a:root b:a", oldest first."""
     pairs = [link.split(":") for link in links.split()]
     nodes = [{"id": key, "up": up, "role": "user", "content": key, "at": 1 + at} for at, (key, up) in enumerate(pairs)]
+    nodes = [node | {"role": "assistant"} if node["id"] in "bd" else node for node in nodes]
     changes = {"parsing__tree": TREE, "parsing__content__message_time_path": "at"}
     conversation = parse(site({"messages": nodes, "leaf": leaf}, **changes)[0])
     return "".join(texts(conversation)), bool(conversation["warnings"])
@@ -86,7 +87,7 @@ def test_strings_of_digits_sort_as_numbers():
 
 
 def said(text):
-    return {"role": "user", "content": text}
+    return {"role": "user" if text == "a" else "assistant", "content": text}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ _DRAWN = ("text",)  # a document or a paste is behind a card
 async def on_screen(subject, data, oracle):
     """`mended` and `told` come with a warning, and the first lacks nothing. The others have none.
 
-    What is lost then is `not drawn`, or is `like a label`: a few words of a turn that the copy has. Else it is `silent`.
+    What is lost then is `not drawn`, or `like a label`: a few words of a turn that the copy has. Else it is `silent`.
     """
     drawn = [(one["role"], said(one, _DRAWN)) for one in subject.whole["messages"]]
     turns = [Turn(role, text, [], position) for position, (role, text) in enumerate(drawn)]

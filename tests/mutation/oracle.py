@@ -12,6 +12,8 @@ from faults.spoiling import MESSAGES_MISSING, OTHER_MESSAGES, codes
 _WORD = re.compile(r"[^\W_]+")
 _LINK = re.compile(r"\[(?:\\.|[^\[\]\\])*\]\([^()\s]*\)")
 _WRITTEN = ("text", "document", "attachment")
+# Mistral is also known to send no `status`, and then shows the newest version.
+_LEAVES_ANOTHER_FORM = ("drop", "*.result.data.json.items.*.status")
 _NOT_OF_TEXT = {"lacks_title", "unfinished"}  # neither says that text which the site shows is missing
 
 
@@ -61,7 +63,8 @@ class Oracle:
     def verdict(self, change, copy):
         """`whole`, `told`, or what was lost in silence: `text`, `title` or `aside`, the first two also `emptied`.
 
-        An aside is thinking, tool traffic, a file's name or a source. Emptied words are no longer in the reply at all.
+        An aside is thinking, tool traffic, a file's name, a link or a source. An emptied reply may be a sound one:
+        the words are gone from it, or a field is left blank, as in a prompt that is only a file.
         """
         if copy is None:
             return "told"
@@ -88,7 +91,7 @@ class Oracle:
         return has_others and bool(codes(copy) & (MESSAGES_MISSING | OTHER_MESSAGES))
 
     def _emptied(self, change, lost):
-        if "empty" in change.how:  # what is left can be a sound reply, such as one whose first prompt was edited
+        if "empty" in change.how or (change.how, change.field) == _LEAVES_ANOTHER_FORM:
             return " emptied"
         removed = _strings(change.removed_from(self._subject.data))
         files = [text for url, text in self._subject.files.items() if url.rpartition("/")[2] in words(removed)]

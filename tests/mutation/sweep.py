@@ -26,13 +26,13 @@ async def _judge(subject, share, dice, found):
     for change in changes_of(subject.data, numbered=subject.site == "gemini"):
         if dice.random() < share:
             data = change.applied_to(subject.data)
-            verdict = oracle.verdict(change, await _copy(subject, data))
+            verdict = oracle.verdict(change, await copy_of(subject, data))
             if verdict.startswith("text "):
                 verdict += ", on screen " + await on_screen(subject, data, oracle)
             found[verdict].append((subject.name, change))
 
 
-async def _copy(subject, data):
+async def copy_of(subject, data):
     """None if it ends in an error."""
     try:
         return await subject.read(data)

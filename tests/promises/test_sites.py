@@ -7,6 +7,7 @@ The helpers that the release called internal are in the archive too.
 import asyncio
 import importlib
 import json
+import re
 import shutil
 import zipfile
 from dataclasses import replace
@@ -16,6 +17,7 @@ from pydantic import TypeAdapter
 
 import parity
 from ctxport.core.manifest import AdapterManifest
+from ctxport.core.notices import in_english, notice
 from ctxport.toolchain.sites import load_site_modules
 from every_site.engine import STANDINS, said
 from faults.spoiling import ChromiumTab
@@ -27,6 +29,8 @@ ARCHIVE = STORED / "sites.zip"
 FIXTURES = [path.stem for path in zipfile.Path(ARCHIVE, "released/fixtures/").iterdir()]
 # The release called these whole, although it warned of missing messages.
 NOW_PARTIAL = {("huggingchat", "a child that the reply lacks"), ("open_webui", "a cycle")}
+# Here it warned without naming the field.
+NOW_NAMED = {("qwen", "an answer whose text has moved"): "contents"}
 
 
 def narrowings(old, new, schemas, where, seen):
@@ -80,7 +84,15 @@ def released(tmp_path_factory):
 
 def examples(site):
     stated = importlib.import_module(f"released.fixtures.{site}").EXAMPLES
-    return [replace(one, partial=True) if (site, name) in NOW_PARTIAL else one for name, one in stated.items()]
+    return [_as_it_is_now(one, (site, name)) for name, one in stated.items()]
+
+
+def _as_it_is_now(example, key):
+    if key in NOW_NAMED:
+        named = in_english(notice("text_unread", NOW_NAMED[key]))
+        markdown = re.sub(r"( *)warnings:\n", rf'\g<0>\1  - "{named}"\n', example.markdown)
+        return replace(example, markdown=markdown)
+    return replace(example, partial=True) if key in NOW_PARTIAL else example
 
 
 def on_cpython(sites, site, example):

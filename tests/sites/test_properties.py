@@ -51,14 +51,25 @@ def test_any_tree_gives_its_visible_branch(copy, data, size):
     branch = [leaf]
     while parents[branch[0]] >= 0:
         branch.insert(0, parents[branch[0]])
+    roles = []
+    for parent in parents:
+        roles.append("assistant" if parent >= 0 and roles[parent] == "user" else "user")
     mapping = {"n-1": {"id": "n-1"}} | {
-        f"n{n}": {"id": f"n{n}", "parent": f"n{parents[n]}", "message": node("user", f"m{n}") | {"create_time": at + 1}}
+        f"n{n}": {
+            "id": f"n{n}",
+            "parent": f"n{parents[n]}",
+            "message": node(roles[n], f"m{n}") | {"create_time": at + 1},
+        }
         for at, n in enumerate(order)
     }
     root = "00000000-0000-4000-8000-000000000000"
     listed = [
         said(
-            "human", f"m{n}", uuid=f"n{n}", index=at, parent_message_uuid=f"n{parents[n]}" if parents[n] >= 0 else root
+            roles[n].replace("user", "human"),
+            f"m{n}",
+            uuid=f"n{n}",
+            index=at,
+            parent_message_uuid=f"n{parents[n]}" if parents[n] >= 0 else root,
         )
         for at, n in enumerate(order)
     ]
@@ -67,7 +78,7 @@ def test_any_tree_gives_its_visible_branch(copy, data, size):
         {"chat_messages": listed, "current_leaf_message_uuid": f"n{leaf}"},
     ):
         copied = copy(reply)
-        assert copied.body == "\n".join(f"## User\n\nm{n}\n" for n in branch)
+        assert copied.body == "\n".join(f"## {roles[n].title()}\n\nm{n}\n" for n in branch)
         assert copied.warnings == []
 
 

@@ -37,7 +37,9 @@ def check_branch(parsing: Parsing, ctx: HookContext) -> None:
     """`ctx.branch` leads up from the leaf. No other node may belong above it, below it or within it."""
     tree = parsing["tree"]
     top = ctx.nodes[ctx.branch[-1]]
-    if not _is_root(top, tree, ctx):
+    if text_at(top, tree["parent_path"]) in ctx.branch:  # a cycle, which is no one link's fault
+        ctx.warn(notice("chain_broken_above"))
+    elif not _is_root(top, tree, ctx):
         ctx.warn(notice("link_broken_above", tree["parent_path"]))
     elif len(ctx.branch) < len(ctx.nodes):
         _check_others(top, parsing, ctx)

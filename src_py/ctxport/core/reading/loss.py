@@ -22,14 +22,14 @@ _SAYS_HIDDEN = Regex("delet|remov|trash|hidden", "i")
 def check_dialogue(manifest: AdapterManifest, raws: list[Any], messages: list[Message], ctx: HookContext) -> None:
     _refuse_if_unread(manifest, raws, messages, ctx)
     _refuse_if_a_role_is_unread(manifest, messages, ctx)
-    if len(messages) > 1 and all(message["role"] == "user" for message in messages):
-        _warn_of_no_answers(manifest, raws, len(messages), ctx)
     for message in messages:
         for part in message["parts"]:
             if part["type"] == "unknown" and part.get("name") != UNREAD_TEXT:
                 ctx.warn(notice("placeholder", part.get("name", "unknown")))
         if message.get("unfinished"):
             ctx.warn(notice("unfinished"))
+    if len(messages) > 1 and all(message["role"] == "user" for message in messages):
+        _warn_of_no_answers(manifest, raws, len(messages), ctx)
 
 
 def _warn_of_no_answers(manifest: AdapterManifest, raws: list[Any], prompts: int, ctx: HookContext) -> None:
@@ -64,7 +64,7 @@ def _refuse_if_a_role_is_unread(manifest: AdapterManifest, messages: list[Messag
     """Many sites keep prompts and answers in different fields, so one can move without the other."""
     for role in ("user", "assistant"):
         ends = [text_at(message, "parts.-1.name") for message in messages if message["role"] == role]
-        if len(ends) > 1 and all(name in (NO_TEXT, UNREAD_TEXT) for name in ends):
+        if len(ends) > 1 and all(name == NO_TEXT for name in ends):
             raise CtxPortError("changed", manifest["name"], f"no message of the {role} has text" + _hint(ctx))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.core.hooks import Content, HookContext
-from ctxport.core.model import Part, Role, unknown_part
+from ctxport.core.model import NO_TEXT, Part, Role, unknown_part
 from ctxport.core.notices import notice
 from ctxport.core.reading.stray_words import StrayWords, Wary, field_name, path_to
 
@@ -35,13 +35,16 @@ def check_message(raw: Any, role: Role, content: Content, ctx: HookContext) -> C
     """A message that yields no text while it holds prose gets a placeholder, and a warning that names the field."""
     parts = content["parts"]
     for part in parts:
-        if part["type"] in ("text", "document", "unknown") and part["text"].strip():
+        if part["type"] in ("text", "document") and part["text"].strip():
             return content
+    told = [part for part in parts if part["type"] == "unknown"]
+    if not all(part.get("name") == NO_TEXT for part in told):  # a placeholder names the cause already
+        return content | {"parts": [unknown_part(NO_TEXT) if one.get("name") == UNREAD_TEXT else one for one in parts]}
     # An image or a run of code explains an answer without text, and comes with words of its own.
     is_explained = any(one["type"] == "image" or one.get("shown") for one in parts)
     wary: Wary = "everywhere" if role == "assistant" and is_explained else "in rows"
-    placeholder = _placeholder(StrayWords(raw, parts, ctx.passed_over, wary).field, ctx)
-    return content if any(part["type"] == "unknown" for part in parts) else content | {"parts": parts + placeholder}
+    is_lost = _placeholder(StrayWords(raw, parts, ctx.passed_over, wary).field, ctx)
+    return content | {"parts": parts + [unknown_part(NO_TEXT)]} if is_lost and not told else content
 
 
 def unread_fields(ctx: HookContext) -> list[str]:

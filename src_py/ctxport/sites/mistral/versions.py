@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ctxport.core.hook_tools import HookContext, get_by_path, is_number, text_at, time_at
+from ctxport.core.hook_tools import HookContext, get_by_path, is_number, text_at, time_at, to_json
+from ctxport.core.manifest.paths import any_has
 from ctxport.core.notices import notice
 
 
@@ -71,7 +72,8 @@ def _latest(rivals: list[Any], ctx: HookContext) -> Any:
     newest = [message for message in kept if version_of(message) == highest]
     is_numbered = all(is_number(get_by_path(message, "version")) for message in kept)
     is_unsure = len(kept) > 1 and (len(newest) > 1 or not current or not is_numbered)
-    # The user may have gone back to an older version, which only a status tells.
-    if is_unsure or (len(rivals) > 1 and not any(text_at(message, "status") for message in rivals)):
+    # Only a status tells that the user has gone back to an older version.
+    has_moved = len(rivals) > 1 and not any_has(rivals, "status") and '"inactive"' in to_json(rivals)
+    if is_unsure or has_moved:
         ctx.warn(notice("version_unknown"))
     return max(newest, key=lambda message: time_at(message, "createdAt"))
