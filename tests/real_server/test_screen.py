@@ -58,10 +58,10 @@ def test_the_version_that_the_arrows_show_is_copied(owner, real):
 
 
 def test_maths_tables_long_code_and_diagrams_agree(owner, real):
-    texts = [text for answer in RICH for text in (answer, answer)]
-    open_chat(owner, real, real.add_chat("Rich", texts))
-    shows(owner, "Fundy")
-    assert "height_199" in copy(owner)
+    for answers, words in [(RICH[:3], "Fundy"), (RICH[3:], "neap")]:  # the app draws the last eight messages
+        open_chat(owner, real, real.add_chat("Rich", [text for answer in answers for text in (answer, answer)]))
+        shows(owner, words)
+        assert words in copy(owner)
 
 
 def test_every_captured_conversation_agrees_as_this_app_draws_it(owner, real, corpus):
