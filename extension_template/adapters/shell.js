@@ -2,8 +2,8 @@
 (() => {
   "use strict";
   if (Object.hasOwn(globalThis, "__ctxport")) return;
-  delete globalThis.chrome;
-  delete globalThis.browser; // the same APIs under their standard name
+  // `browser` has the same APIs under their standard name. Some versions of Chrome let neither be deleted.
+  for (const name of ["chrome", "browser"]) Object.defineProperty(globalThis, name, { value: undefined });
 
   const { parse, stringify } = JSON;
   const blank = (sha256) => ({ sha256, tools: new Map(), skipped: [], thrown: null });
