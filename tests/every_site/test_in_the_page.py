@@ -42,7 +42,7 @@ def test_button_icon_batch_and_signing_out(user, sites, site_id, layout):
     visit(user, site.url_of(long), button)
     assert user.run(IS_WITHIN, user.control(button), ".s-header") == site.has_header
     user.click(button)
-    bundle = copied(user, site.serves_whole_chats and site.tells_branch)
+    bundle = copied(user, site.serves_whole_chats)  # the screen tells the branch
     assert body(bundle).replace("## Assistant (Assistant)", "## Assistant") == transcript(texts)
     assert (front_matter(bundle)["title"], front_matter(bundle)["url"]) == ("Long", site.url_of(long))
 

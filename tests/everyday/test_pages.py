@@ -6,7 +6,7 @@ from selenium.webdriver import Keys
 
 from ctxport.locations import PACKAGE, TEMPLATES
 from everyday.doing import find, go_to_tab, open_export, open_popup, press, screen, words
-from page.steps import copied, copy, front_matter, open_chats, refusal, visit
+from page.steps import clear_screen, copied, copy, front_matter, open_chats, refusal, visit
 from standins import faults
 
 
@@ -119,6 +119,7 @@ def test_in_chinese(new_user, claude):
     user.click("copy-button")
     assert "已复制" in user.outcome().text
     claude.signed_in = False
+    clear_screen(user)
     user.press(Keys.ENTER)
     user.wait(lambda: "你尚未登录 Claude" in user.outcome().text, "the error in Chinese")
     user.open_extension_page("welcome.html")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from page.steps import body, copied, copy, front_matter, refusal, settle, titles, visit
+from page.steps import body, copied, copy, front_matter, settle, titles, visit
 from standins import faults
 from standins.sites.github.threads import Comment, Event, Review, ReviewThread, Thread
 
@@ -60,10 +60,10 @@ def test_a_private_issue_keeps_its_own_markdown(user, github):
         "## User (grace)\n\nTry `a_b`\n* this\n\n## User (ghost)\n\nSame\n\n## User (eve)\n\n[Hidden: spam]\n\nBuy"
     )
     assert len(github.log) == 1
-    user.set_clipboard("what the user had copied before")
     github.signed_in = False
     user.click("copy-button")
-    assert refusal(user).kind == "not_found"
+    assert "Read from the page, because GitHub's API does not have this" in user.outcome().text
+    assert "## User (ghost)\n\nSame" in user.clipboard()
 
 
 def test_a_long_issue_is_paged_by_the_sites_query(user, github):

@@ -9,6 +9,7 @@ from selenium.webdriver import Keys
 from page.steps import (
     UNTOUCHED,
     both_sites,
+    clear_screen,
     copied,
     copy,
     copy_all,
@@ -148,6 +149,7 @@ def test_failures_are_named_and_retry_fetches_only_those(user, site):
 def test_a_batch_that_fails_entirely_leaves_the_clipboard(user, chatgpt):
     chats = open_chats(user, chatgpt)
     chatgpt.signed_in = False
+    clear_screen(user)
     copy_all(user, chats)
     assert refusal(user).kind == "signed_out"
     assert len(chatgpt.requests("session")) <= 2

@@ -126,7 +126,7 @@ def test_a_batch_that_gives_way_to_another_copy_says_so_and_can_be_resumed(user,
     select(user, *chats[1:])
     held(user, claude, chats[2], lambda: user.click("batch-copy"))
     if newer == "failed":
-        claude.inject(chats[0], faults.status(403))
+        claude.inject(chats[0], faults.challenge())
     if newer == "previewed":
         choose(user, "preview")
         user.click("preview-close")
