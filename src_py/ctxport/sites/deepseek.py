@@ -154,13 +154,14 @@ MANIFEST: AdapterManifest = {
 
 def _read_message(raw: Any, ctx: HookContext) -> Content:
     is_reply = text_at(raw, "role") == "ASSISTANT"
-    parts, sources = _read(list_at(raw, "fragments"), is_reply)
+    fragments = list_at(raw, "fragments")
+    parts, sources = _read(fragments, is_reply)
     parts += _unless_a_list(raw, "fragments")
-    for fragment in list_at(raw, "fragments"):
-        if text_at(fragment, "type") in _TEXTS and not _content(fragment):
+    for fragment in fragments:
+        if not field(fragment, "content") and field(fragment, "type") in _TEXTS:
             parts += unread_text(fragment, ctx)
-    for known in ("fragments", "tips"):
-        pass_over(field(raw, known), ctx)
+    pass_over(fragments, ctx)
+    pass_over(field(raw, "tips"), ctx)
     if not parts and not sources:
         parts, sources = _read(_flat(raw), is_reply)
     is_unfinished = is_reply and field(raw, "status") not in (None, "FINISHED")

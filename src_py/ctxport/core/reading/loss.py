@@ -28,7 +28,7 @@ def check_dialogue(manifest: AdapterManifest, raws: list[Any], messages: list[Me
                 ctx.warn(notice("placeholder", part.get("name", "unknown")))
         if message.get("unfinished"):
             ctx.warn(notice("unfinished"))
-    if len(messages) > 1 and all(message["role"] == "user" for message in messages):
+    if len(messages) > 1 and messages[-1]["role"] == "user" and all(one["role"] == "user" for one in messages):
         _warn_of_no_answers(manifest, raws, len(messages), ctx)
 
 

@@ -94,6 +94,7 @@ async def _read_messages(
 ) -> list[Message]:
     parsing = manifest["parsing"]
     skip_when = manifest.get("filters", {}).get("skip_when", [])
+    is_paired = bool(parsing.get("paired"))
     messages: list[Message] = []
     for raw in raws:
         given_role = _role_text(get_by_path(raw, parsing["role"]["field"]))
@@ -117,7 +118,7 @@ async def _read_messages(
         if extracted is None:
             extracted = _declared_text(get_by_path(raw, parsing["content"].get("text_path")))
         content = _as_content(extracted)
-        if not parsing.get("paired"):  # such a record holds the other role's words too, so only its reader can tell
+        if not is_paired:  # such a record holds the other role's words too, so only its reader can tell
             content = check_message(raw, role or "assistant", content, ctx)
         _add(messages, manifest, raw, role or "assistant", content)
     return messages

@@ -7,10 +7,12 @@ from ctxport.core.hooks import Content, HookContext
 from ctxport.core.model import NO_TEXT, Part, Role, unknown_part
 from ctxport.core.notices import notice
 from ctxport.core.reading.stray_words import StrayWords, Wary, field_name, path_to
+from ctxport.core.runtime.boundary import Regex
 
 UNREAD_TEXT = "text in a field that is not known"
 _MOST_FIELDS_NAMED = 3
 _DEEPEST_ROW = 5
+_NOT_BLANK = Regex(r"\S")
 
 
 def pass_over(data: Any, ctx: HookContext) -> None:
@@ -35,7 +37,7 @@ def check_message(raw: Any, role: Role, content: Content, ctx: HookContext) -> C
     """A message that yields no text while it holds prose gets a placeholder, and a warning that names the field."""
     parts = content["parts"]
     for part in parts:
-        if part["type"] in ("text", "document") and part["text"].strip():
+        if (part["type"] == "text" or part["type"] == "document") and _NOT_BLANK.test(part["text"]):
             return content
     told = [part for part in parts if part["type"] == "unknown"]
     if not all(part.get("name") == NO_TEXT for part in told):  # a placeholder names the cause already

@@ -51,15 +51,17 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     partners = partners_in(blocks)
     for index, block in enumerate(blocks):
         parts.extend(_read_block(block, partners[index], typed, sources, ctx))
-    pass_over(blocks, ctx)
-    pass_over(as_text(field(raw, "text")), ctx)
-    pass_over(field(raw, "compaction_summary"), ctx)
+    if not parts or parts[-1]["type"] != "text":
+        for known in [blocks, as_text(field(raw, "text")), field(raw, "compaction_summary")]:
+            pass_over(known, ctx)
     # An export's `text` repeats the blocks, hidden ones too.
     if not parts and all(field(one, "type") in _TEXT + UPLOAD_BLOCKS and not field(one, "text") for one in blocks):
         parts = _read_text(as_text(field(raw, "text")), typed, ctx)
     if field(raw, "truncated") is True:
         parts.append(unknown_part("the rest of a message that the site cut short"))
-    files = uploads(raw, blocks) + (lost_pastes(raw, ctx) if typed else [])
+    files = uploads(raw, blocks)
+    if typed and field(raw, "attachments") != []:
+        files += lost_pastes(raw, ctx)
     if files:
         parts = files + parts if typed else parts + files
     if not parts and field(raw, "content") is None:

@@ -66,7 +66,7 @@ def _unread_document(candidate: Any, ctx: HookContext) -> list[Part]:
     if at(candidate, [30]):
         return unread_text({"documents": at(candidate, [30])}, ctx)
     return moved_rows(
-        without(candidate, [2, 12]), lambda row: bool(text_in(row, [2])) and " " in text_in(row, [4]), ctx
+        without(candidate, _BESIDE_THE_TEXT), lambda row: bool(text_in(row, [2])) and " " in text_in(row, [4]), ctx
     )
 
 
@@ -96,7 +96,7 @@ def _answer(answer: Any, ctx: HookContext) -> Content:
     body = _body(shown, sources)
     if not text_in(shown, [1, 0]):
         body += unread_text({"candidate": without(shown, _BESIDE_THE_TEXT)}, ctx)
-    elif not any(part["type"] == "document" for part in body):
+    elif body[-1]["type"] != "document":
         body += _unread_document(shown, ctx)
     unfinished = at(shown, [8, 0]) not in (None, _FINISHED)
     if not unfinished and len(body) == 1 and not body[0]["text"].strip():
