@@ -1,4 +1,7 @@
-"""Read a subject under its changes, and say how each copy ends. `python -m mutation.sweep CORPUS` counts them all."""
+"""Read a subject under its changes, and say how each copy ends.
+
+`python -m mutation.sweep CORPUS SHARE` counts the verdicts of all changes, but only of that share of the captures'.
+"""
 
 import asyncio
 import random
@@ -42,8 +45,10 @@ async def copy_of(subject, data):
 
 
 if __name__ == "__main__":
-    corpus = Path(sys.argv[1])
-    every = sweep([*subjects.fixtures(), *subjects.stand_ins(), *subjects.cases(corpus), *subjects.captures(corpus)])
+    corpus, share = Path(sys.argv[1]), float(sys.argv[2])
+    every = sweep([*subjects.fixtures(), *subjects.stand_ins(), *subjects.cases(corpus)])
+    for verdict, runs in sweep(subjects.captures(corpus), share).items():
+        every[verdict] += runs
     print(sum(map(len, every.values())), "runs")
     for verdict, runs in sorted(every.items()):
         print(f"{len(runs):7} {verdict}", dict(Counter(change.how for _, change in runs)))

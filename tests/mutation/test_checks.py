@@ -46,6 +46,7 @@ def test_moved_text_is_named_by_its_field_and_stays_out(fields, named):
         {"model": "Big Model 2", "finishReason": "Stop", "created_at": "1 May 2026"},
         {"error": {"message": "The server is busy."}},
         {"results": [{"title": "Tide tables", "snippet": "High water is at noon."}]},
+        {"followUps": ["Why are there two tides?"]},
         {"link": "https://sea.example/a"},
     ],
 )

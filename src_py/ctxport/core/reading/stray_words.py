@@ -15,7 +15,9 @@ _MOST_STEPS_NAMED = 5
 _OPENING = 24
 _FIELD_NAME = Regex(r"^(?:_*[a-z][A-Za-z_]{0,31}\d?|\d{1,3})$")
 _IS_ABOUT_IT = Regex(
-    r"^__|error|(?:name|title|label|models?|slug|path|role|sender|author|zone|mode|state|reason|source|agent)$", "i"
+    r"^__|error|suggest|follow_?up"
+    r"|(?:name|title|label|models?|slug|path|role|sender|author|zone|mode|state|reason|source|agent)$",
+    "i",
 )
 _NAMES_TEXT = Regex(r"(?:text|contents?|body|answer|markdown)$", "i")
 _ONE_WORD = Regex(r"^[A-Z][a-z]+[.:!?]?$")

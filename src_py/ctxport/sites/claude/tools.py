@@ -67,7 +67,8 @@ def read_call(block: Any, result: Any, sources: list[Source], ctx: HookContext) 
         return []
     given = unpacked(field(block, "input"))
     hidden = bool(field(block, "hidden_in_chat")) or name == "read_me"
-    moved = [] if given or hidden or name in _WRITERS else unread_text(block, ctx, known=["message", "display_content"])
+    is_bare = given is None and not hidden and name not in _WRITERS
+    moved = unread_text(block, ctx, known=["message", "display_content"]) if is_bare else []
     if moved:
         return moved
     language = language_run_by(name)

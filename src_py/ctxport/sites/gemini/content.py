@@ -65,9 +65,11 @@ def _unread_document(candidate: Any, ctx: HookContext) -> list[Part]:
     """The answer's own text would hide that its report has moved."""
     if at(candidate, [30]):
         return unread_text({"documents": at(candidate, [30])}, ctx)
-    return moved_rows(
-        without(candidate, _BESIDE_THE_TEXT), lambda row: bool(text_in(row, [2])) and " " in text_in(row, [4]), ctx
-    )
+    return moved_rows(without(candidate, _BESIDE_THE_TEXT), _is_document, ctx)
+
+
+def _is_document(record: Any) -> bool:
+    return isinstance(at(record, [2]), str) and " " in text_in(record, [4])
 
 
 def _file(record: Any, description: str) -> Part:
