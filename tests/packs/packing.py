@@ -4,8 +4,9 @@ import functools
 import json
 
 from ctxport.core.manifest.paths import set_by_path
-from ctxport.core.packs import judge, pack_of
+from ctxport.core.packs import pack_of
 from ctxport.core.validation.faults import in_english
+from ctxport.core.validation.judging import judge
 from ctxport.toolchain.sites import load_site_modules, pack_schema
 from standins.mail.mailbox import ChatlessSite
 from standins.standin import route

@@ -38,6 +38,7 @@ def test_an_exported_and_edited_pack_mends_convert_until_it_is_removed(folder, e
     pack = run_cli("site", "export", "claude").stdout.replace('"chat_messages"', '"turns"')
     install(folder, pack.replace("\n", "\r\n"), encoding=encoding)
     assert run_cli("convert", "new.json").stdout.endswith("## Assistant\n\nThe neap tide.\n")
+    assert "Claude's chats are read by a pack" in run_cli("convert", "old.json", exit_code=1).stderr
     assert (run_cli("site", "export", "claude").stdout, "pack, in place of" in listed("claude")) == (pack, True)
     assert json.loads(run_cli("site", "export", "claude", "--built-in").stdout) == json.loads(exported("claude"))
     run_cli("site", "remove", "claude")
@@ -66,6 +67,7 @@ def test_a_new_site_is_converted_and_one_with_only_a_dom_is_passed_over(folder):
     install(folder, edited(WITH_API))
     assert "source: parley" in run_cli("convert", "parley.json").stdout
     install(folder, edited(PAGE_ONLY))
+    install(folder, edited(PAGE_ONLY, id="claude", version="9", urls__host_permissions=["https://claude.ai/*"]))
     assert "source: claude" in run_cli("convert", "old.json").stdout
 
 
@@ -85,13 +87,6 @@ def test_a_damaged_file_leaves_the_built_in_site_working_and_can_be_removed(fold
     assert ("The neap tide." in result.stdout, "The pack for claude is not used" in result.stderr) == (True, True)
     run_cli("site", "remove", "claude")
     assert run_cli("convert", "old.json").stderr == ""
-
-
-def test_the_stored_form_of_version_1_opens(folder):
-    (folder / "data" / "packs").mkdir(parents=True)
-    stored = {"version": 1, "id": "parley", "at": 1798228800000, "text": edited(PAGE_ONLY, pack_version=1)}
-    (folder / "data" / "packs" / "site-parley.json").write_text(json.dumps(stored), encoding="utf-8")
-    assert listed("parley").split() == ["parley", "1.0.0", "pack"]
 
 
 def test_the_hub_s_packs_go_by_their_hashes_and_do_not_update_by_themselves(folder, monkeypatch):

@@ -14,6 +14,7 @@ from pathlib import Path
 
 RELEASE = "f3062ee"
 HERE = Path(__file__).resolve().parent
+NOT_COPIED = ("stored", "__pycache__", "test_packs.py")  # packs came after the release
 MOVED = {  # the tests' own tools, which the release kept elsewhere or had to be told to link
     "from standins": "from ctxport.standins",
     "connected(configured_server(),": "connected(None,",  # a server's own process would import today's source
@@ -35,7 +36,7 @@ def main(folder, arguments):
     copies = [folder / "tests" / name for name in ("promises", "faults")]
     for copy in copies:
         shutil.rmtree(copy, ignore_errors=True)
-        shutil.copytree(HERE.with_name(copy.name), copy, ignore=shutil.ignore_patterns("stored", "__pycache__"))
+        shutil.copytree(HERE.with_name(copy.name), copy, ignore=shutil.ignore_patterns(*NOT_COPIED))
     (copies[0] / "stored").symlink_to(HERE / "stored")
     for module in [module for copy in copies for module in copy.glob("*.py")]:
         source = module.read_text(encoding="utf-8")

@@ -1,21 +1,24 @@
 """The sites' manifests, with the packs. This is their only copy at run time: a content script asks the worker."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from ctxport.browser.api.permissions import Access, permissions
 from ctxport.browser.api.runtime import runtime
+from ctxport.browser.messaging import ask
 from ctxport.browser.packs.store import all_changes
 from ctxport.browser.servers import Server, access_for, allowed_servers
 from ctxport.browser.window import win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
-from ctxport.core.packs import Change, Schema, Standing, judge_all, with_packs
+from ctxport.core.packs import Standing, with_packs
+from ctxport.protocol.packs import PACK_STANDINGS
 
 _built: dict[str, Any] = {}
-_judged: list[tuple[list[Change], list[Standing]]] = []
+_judges: list[Callable[[], Awaitable[list[Standing]]]] = [lambda: ask(PACK_STANDINGS.of(None))]
 
 
-async def _built_file(path: str) -> Any:
+async def built_file(path: str) -> Any:
     if path not in _built:
         reply = await win.fetch(runtime.getURL(path))
         _built[path] = await reply.json()
@@ -23,23 +26,18 @@ async def _built_file(path: str) -> Any:
 
 
 async def built_in_sites() -> list[AdapterManifest]:
-    sites: list[AdapterManifest] = await _built_file("sites.json")
+    sites: list[AdapterManifest] = await built_file("sites.json")
     return sites
 
 
-async def pack_schema() -> Schema:
-    schema: Schema = await _built_file("pack_schema.json")
-    return schema
+def judge_packs_with(judge: Callable[[], Awaitable[list[Standing]]]) -> None:
+    """For the worker, which the pages ask."""
+    _judges[:] = [judge]
 
 
 async def pack_standings() -> list[Standing]:
     """The stores are read each time, since the command line changes one unannounced."""
-    changes = await all_changes()
-    if not changes:
-        return []
-    if not _judged or _judged[0][0] != changes:
-        _judged[:] = [(changes, judge_all(changes, await built_in_sites(), await pack_schema()))]
-    return _judged[0][1]
+    return await _judges[0]() if await all_changes() else []
 
 
 def access_of(site: AdapterManifest) -> Access:

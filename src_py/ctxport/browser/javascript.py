@@ -63,6 +63,7 @@ class Blob(Protocol):
 class Response(Protocol):
     ok: bool
     status: int
+    type: str
     headers: Iterable[tuple[str, str]]
 
     def text(self) -> Promise[str]: ...

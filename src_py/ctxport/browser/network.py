@@ -13,26 +13,39 @@ _MOST_FILE_MB = 40  # as base64 it must fit in one extension message, which hold
 
 async def send(request: Request, cancelled: AbortSignal | None = None) -> Reply:
     timeout = win.AbortSignal.timeout(request["timeout_ms"])
+    signal = win.AbortSignal.any([timeout, cancelled]) if cancelled else timeout
     options: dict[str, object] = {
         "method": request["method"],
         "headers": request["headers"],
         "body": request["body"],
         "credentials": request["credentials"],
         "cache": request["cache"],
-        "signal": win.AbortSignal.any([timeout, cancelled]) if cancelled else timeout,
+        "signal": signal,
     }
     if request["referrer"]:
         options["referrer"] = request["referrer"]
-    if request.get("confined"):  # a script cannot see where a redirect leads, so another origin's is never followed
-        is_own = request["url"].startswith(win.location.origin + "/")
-        options |= {"mode": "same-origin"} if is_own else {"redirect": "error"}
+    url = request["url"]
     try:
-        return await _read(await win.fetch(request["url"], options), request["binary"])
+        response = await (_confined(url, options, signal) if request.get("confined") else win.fetch(url, options))
+        return await _read(response, request["binary"])
     except CtxPortError:
         raise
     except Exception:
         stopped = cancelled and cancelled.aborted
         raise CtxPortError("cancelled" if stopped else "timeout" if timeout.aborted else "offline") from None
+
+
+async def _confined(url: str, options: dict[str, object], signal: AbortSignal) -> Response:
+    """A script cannot see where a redirect leads. It can only ask again, and have Chrome keep to this origin."""
+    response: Response = await win.fetch(url, options | {"redirect": "manual"})
+    try:
+        if response.type == "opaqueredirect":
+            response = await win.fetch(url, options | {"mode": "same-origin"})
+    except Exception:
+        if signal.aborted:
+            raise
+        raise CtxPortError("changed", "", "a redirect to another host, which a pack may not follow") from None
+    return response
 
 
 async def _read(response: Response, binary: bool) -> Reply:

@@ -66,9 +66,9 @@ class PageHost:
 
     async def send(self, request: Request, job: Job) -> Reply:
         aborter = new(win.AbortController)
-        if self._manifest.get("confined") in (["all"] if request["binary"] else ["all", "all_but_files"]):
-            request = request | {"confined": True}
         by_worker = request["binary"] and is_permitted(request["url"], self._manifest.get("file_hosts", []))
+        if self._manifest.get("confined") in (["all"] if by_worker else ["all", "all_but_files"]):
+            request = request | {"confined": True}
         try:
             work = ask(FETCH_FROM_FILE_HOST.of(request)) if by_worker else send(request, aborter.signal)
             reply: Reply = await _unless_cancelled(work, job)

@@ -85,9 +85,10 @@ class ManifestAdapter:
         if page["type"] != "ext":
             raise CtxPortError("not_a_conversation", self.name)
         url = page["url"]
+        endpoint = self._route(url) or self._endpoint()  # first: a site that is read from its page needs no id
         ctx = self._context(url, self.conversation_id(url) or self._unsaved_id(url), page.get("document"))
         ctx.link = url
-        return await self._fetch(self._route(url) or self._endpoint(), ctx, job or Job(), "extension-current", drawn)
+        return await self._fetch(endpoint, ctx, job or Job(), "extension-current", drawn)
 
     async def fetch_by_id(
         self, conversation_id: str, job: Job | None = None, url: str = "", drawn: Drawn | None = None

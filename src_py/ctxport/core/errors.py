@@ -52,7 +52,7 @@ Kind = Literal[SiteKind, LinkKind]
 MESSAGES: dict[Kind, str] = {
     "not_a_conversation": "There is no {site} conversation at this address. Open one, then try again.",
     "no_id_yet": "This chat has no id yet. Wait until {site} has saved it, then try again.",
-    "page_only": "CtxPort reads {site} from its page alone. Open the chat in a tab, and use the button there.",
+    "page_only": "CtxPort reads {site} from its page alone, and sees no chat. Open one, or mend the site's pack.",
     "previous_chat": "{site} still shows the previous chat. Wait for this one, or reload the page, then try again.",
     "which_region": "{site} keeps separate accounts at {detail}. Open the one that you use, then try again.",
     "signed_out": "You are signed out of {site}. Sign in, then try again.",

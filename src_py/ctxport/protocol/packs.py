@@ -13,6 +13,7 @@ class Loaded(TypedDict):
 
 
 # From a page to the worker.
+PACK_STANDINGS: Method[None, list[Standing]] = Method("packs.standings", repeatable=True, pages_only=True)
 INSTALL_PACK: Method[str, Standing] = Method("packs.install", repeatable=True, pages_only=True)
 """Takes the pack's text. One with faults is not stored."""
 REMOVE_PACK: Method[str, None] = Method("packs.remove", repeatable=True, pages_only=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jinja2
 
+from ctxport.core.manifest.validation import json_schema
 from ctxport.extension_id import PUBLIC_KEY
 from ctxport.locations import TEMPLATES, own_sites
 from ctxport.toolchain.locales import read_locales
@@ -38,8 +39,7 @@ def _render(debug: bool) -> dict[str, str | bytes]:
             sites=manifests, hosts=sorted(set(hosts)), key=PUBLIC_KEY, version=version("ctxport")
         ),
         "sites.json": json.dumps(manifests, ensure_ascii=False),
-        "pack_schema.json": json.dumps(pack_schema(sites)),
-        "packs.json": "[]",
+        "pack_schema.json": json.dumps({"schema": json_schema(), "hooks": pack_schema(sites)["hooks"]}),
     }
     files |= render_scripts(list(plan_scripts(sites)), jinja.get_template("script.js.j2"), debug)
     for page in page_names():

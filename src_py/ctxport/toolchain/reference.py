@@ -16,7 +16,7 @@ from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import MESSAGES, CtxPortError
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.manifest import AdapterManifest, field_types
-from ctxport.core.manifest.validation import fields_of
+from ctxport.toolchain.schema import fields_of
 from ctxport.toolchain.sites import load_sites
 
 _OFFERED: list[Callable[..., Any]] = [

@@ -1,12 +1,18 @@
 """Walk a manifest by the types of its schema."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, NotRequired, Required, get_args, get_origin
 
-from typing_extensions import is_typeddict
+from typing_extensions import get_type_hints, is_typeddict
 
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.validation import fields_of
+
+_WRAPPERS: list[Any] = [NotRequired, Required]
+
+
+def fields_of(kind: Any) -> dict[str, Any]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {name: get_args(hint)[0] if get_origin(hint) in _WRAPPERS else hint for name, hint in hints.items()}
 
 
 def values_of_type(value: Any, wanted: Any, kind: Any = AdapterManifest) -> Iterator[Any]:

@@ -1,6 +1,7 @@
 """Find and validate the sites."""
 
 import importlib
+import json
 import pkgutil
 import traceback
 from pathlib import Path
@@ -9,8 +10,8 @@ from types import ModuleType
 from ctxport import sites
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.defaults import completed
-from ctxport.core.manifest.validation import classes, find_faults
-from ctxport.core.packs import Schema
+from ctxport.core.manifest.validation import find_faults, schema_faults
+from ctxport.core.validation.judging import Schema
 from ctxport.toolchain.problems import BuildError, place
 
 
@@ -66,7 +67,11 @@ def _import_failure(module: str, error: Exception) -> str:
 
 def pack_schema(modules: dict[str, ManifestEntry]) -> Schema:
     hooks = {entry["manifest"]["id"]: list(entry["hooks"]) for entry in modules.values()}
-    return {"classes": classes(), "hooks": hooks}
+    return {
+        "parse": lambda text: json.loads(text, parse_constant=int),  # or it would take NaN
+        "faults_in": lambda manifest: schema_faults({"manifest": manifest}),
+        "hooks": hooks,
+    }
 
 
 def load_sites() -> dict[str, ManifestEntry]:

@@ -37,6 +37,8 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
         if "endpoint" in manifest:
             ctx.warn(notice(f"from_page_{reason}", adapter.name))
+        if "dom" not in manifest:
+            return None
         reader = MessageReader(manifest["dom"], win.document, ctx.warn)
         await _until_drawn(adapter, reader, url, job)
         if departures.shows_previous_chat() and reason != "partial":  # there, the API's part is still right

@@ -243,7 +243,8 @@ class AdapterManifest(TypedDict):
     file_hosts: NotRequired[list[HostPermission]]
     """Other hosts that serve the site's files. They get no token."""
     confined: NotRequired[Literal["all", "all_but_files"]]
-    """The requests that fail rather than follow a redirect to another origin. CtxPort sets it for every pack."""
+    """The requests that fail rather than follow a redirect to another origin: all, or all but those to `file_hosts`,
+    which carry no header. CtxPort sets it for every pack."""
 
 
 class ManifestEntry(TypedDict):

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import Field, GetCoreSchemaHandler
+from pydantic import Field, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from ctxport.core.validation.faults import in_english
 from ctxport.core.validation.formats import format_faults
 
 
@@ -19,9 +18,12 @@ class Format:
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_after_validator_function(self._check, handler(source))
 
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, str]:
+        return {"type": "string", "format": self.name}
+
     def _check(self, text: str) -> str:
         if faults := format_faults("", text, self.name):
-            raise ValueError(in_english(faults[0]))
+            raise ValueError(faults[0])
         return text
 
 

@@ -1,21 +1,17 @@
-"""Check a manifest and its hooks, and write the schema down for the portable checks. CPython only."""
+"""Check a manifest and its hooks, and write the schema down for the browser. CPython only."""
 
+import difflib
 import functools
-from typing import Annotated, Any, Literal, NotRequired, Required, get_args, get_origin
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
-from typing_extensions import get_type_hints, is_typeddict
 
-from ctxport.core.hooks import AdapterHooks
-from ctxport.core.manifest import AdapterManifest, ManifestEntry
-from ctxport.core.manifest.field_types import Positive
+from ctxport.core import manifest as schema
+from ctxport.core.manifest import AdapterManifest, ManifestEntry, dom, injection, requests, rules
+from ctxport.core.manifest.templates import snake_case
 from ctxport.core.validation.consistency import inconsistencies
-from ctxport.core.validation.faults import in_english
-from ctxport.core.validation.shapes import Classes, Reading, Shape, unknown_field
-
-_WRAPPERS: list[Any] = [NotRequired, Required]
-_PLAIN: dict[Any, Shape] = {Any: {"kind": "any"}, str: {"kind": "text"}, bool: {"kind": "bool"}}
+from ctxport.core.validation.faults import MOST_FAULTS, Fault, fault, in_english
 
 
 @functools.cache
@@ -24,49 +20,36 @@ def _validator() -> TypeAdapter[ManifestEntry]:
 
 
 def find_faults(entry: ManifestEntry) -> list[str]:
-    """Each fault as `field: what is wrong; the fix`, in the words that a pack would get."""
+    """Each fault as `field: what is wrong; the fix`."""
+    faults = schema_faults(entry) or inconsistencies(entry["manifest"], list(entry.get("hooks", {})))
+    return [in_english(found) for found in faults]
+
+
+def schema_faults(entry: object) -> list[Fault]:
     try:
         _validator().validate_python(entry, strict=True, extra="forbid")
     except ValidationError as error:
-        worded = [in_english(found) for found in Reading(classes(), entry.get("manifest")).faults]
-        return worded or [_of_python(details) for details in error.errors()]
-    return [in_english(found) for found in inconsistencies(entry["manifest"], list(entry.get("hooks", {})))]
+        return [_describe(details) for details in error.errors()[:MOST_FAULTS]]
+    return []
 
 
-def _of_python(details: ErrorDetails) -> str:
-    """What JSON cannot get wrong: the hooks, and keys that are not strings."""
-    where = ".".join(map(str, details["loc"])).removeprefix("manifest.")
+def _describe(details: ErrorDetails) -> Fault:
+    where = ".".join(map(str, details["loc"])).removeprefix("manifest.").partition(".literal[")[0]
     if details["type"] == "extra_forbidden":
-        return in_english(unknown_field(where, str(details["loc"][-1]), list(AdapterHooks.__annotations__)))
-    return f"{where}: {details['msg']}"
+        kinds = [kind for module in (schema, dom, injection, requests, rules) for kind in vars(module).values()]
+        known = {name for kind in kinds for name in getattr(kind, "__annotations__", {})}
+        name = str(details["loc"][-1])
+        close = difflib.get_close_matches(snake_case(name), known - {name}, 1, 0.7)
+        return fault(where, "misspelled", close[0]) if close else fault(where, "unknown")
+    if details["type"] == "value_error":  # from `field_types.Format`
+        found: Fault = details["ctx"]["error"].args[0]
+        return fault(where, found["code"], *found["args"])
+    return fault(where, "missing") if details["type"] == "missing" else fault(where, "invalid", details["msg"])
 
 
-def fields_of(kind: Any) -> dict[str, Any]:
-    hints = get_type_hints(kind, include_extras=True)
-    return {name: get_args(hint)[0] if get_origin(hint) in _WRAPPERS else hint for name, hint in hints.items()}
-
-
-@functools.cache
-def classes() -> Classes:
-    """`AdapterManifest` and every class that it names, as plain data."""
-    found: Classes = {}
-
-    def shape_of(kind: Any) -> Shape:
-        origin, arguments = get_origin(kind), get_args(kind)
-        if origin is Annotated:
-            return {"kind": "count"} if kind == Positive else {"kind": "text", "called": arguments[-1].name}
-        if origin in (list, dict):
-            return {"kind": origin.__name__, "member": shape_of(arguments[-1])}
-        if origin is Literal:
-            return {"kind": "choice", "choices": list(arguments)}
-        if arguments:
-            return {"kind": "choice", "choices": [one for member in arguments for one in shape_of(member)["choices"]]}
-        if not is_typeddict(kind):
-            return _PLAIN[kind]
-        if kind.__name__ not in found:
-            declared = found[kind.__name__] = {"fields": {}, "required": sorted(kind.__required_keys__)}
-            declared["fields"] = {name: shape_of(member) for name, member in fields_of(kind).items()}
-        return {"kind": "class", "called": kind.__name__}
-
-    shape_of(AdapterManifest)
-    return found
+def json_schema() -> dict[str, Any]:
+    """A manifest's, which is as strict as `schema_faults`."""
+    whole = TypeAdapter(AdapterManifest).json_schema()
+    for declared in [whole, *whole["$defs"].values()]:
+        declared["additionalProperties"] = False
+    return whole

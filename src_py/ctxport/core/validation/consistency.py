@@ -1,4 +1,4 @@
-"""What a manifest's fields must have to do with each other. Its shapes are right by now."""
+"""What a manifest's fields must have to do with each other. It fits the schema by now."""
 
 from typing import Any
 
@@ -11,7 +11,6 @@ from ctxport.core.manifest.rules import PartRule
 from ctxport.core.manifest.templates import variables_in
 from ctxport.core.runtime.boundary import Regex, to_json
 from ctxport.core.validation.faults import Fault, fault
-from ctxport.core.validation.shapes import below, members
 
 REQUEST_URLS = ["url_template", "next_url_template", "session_endpoint", "app_url"]
 PAGE_URLS = ["conversation_url_template", "new_chat_url", "app_url"]
@@ -39,6 +38,17 @@ class Field(TypedDict):
     given: list[str]
     """The variables that its templates may use."""
     is_template: bool
+
+
+def below(where: str, key: str) -> str:
+    return f"{where}.{key}" if where else key
+
+
+def members(value: Any) -> list[tuple[str, Any]]:
+    """Of a list or an object. Anything else has none."""
+    if isinstance(value, list):
+        return [(str(index), member) for index, member in enumerate(value)]
+    return list(value.items()) if isinstance(value, dict) else []
 
 
 def fields_in(manifest: AdapterManifest) -> list[Field]:

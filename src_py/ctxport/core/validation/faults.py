@@ -2,19 +2,14 @@
 
 from typing_extensions import TypedDict
 
-from ctxport.core.runtime.boundary import Regex
+from ctxport.core.runtime.boundary import Regex, to_json
 
 TEXTS = {
-    # Shapes
+    # Of one field
     "missing": "is required; add it",
-    "unknown": "unknown field; remove it",
+    "unknown": "unknown field; correct its name, or remove it",
     "misspelled": "unknown field; did you mean `$1`?",
-    "not_text": "must be a string",
-    "not_count": "must be a whole number above 0",
-    "not_bool": "must be true or false",
-    "not_list": "must be a list",
-    "not_object": "must be an object",
-    "not_choice": "must be one of $1",
+    "invalid": "is not valid ($1)",
     "misshapen": "is '$1'; write it like '$2'",
     "too_long": "is over $1 characters long; shorten it",
     "bad_regex": "is not a valid regex ($1); correct it, escaping literal characters with a backslash",
@@ -42,9 +37,12 @@ TEXTS = {
     "too_large": "is over $1 KB, which is more than a pack may be",
     "too_deep": "is nested more than $1 levels deep, which is more than a pack may be",
     "web_page": "is a web page, not a pack; use the raw file",
+    "empty": "is empty; start from a site's exported pack",
+    "fenced": "is inside a Markdown code fence; remove the lines with ```",
     "not_unicode": "has bytes that are not UTF-8; save the JSON file as UTF-8",
-    "not_json": "is not a JSON object; look for a missing quote or bracket, a comment, or a comma before a bracket",
-    "later_format": "is $1, and this CtxPort reads 1; update CtxPort",
+    "not_json": "is not JSON ($1); look there for a missing quote or comma, a comment, or a comma before a bracket",
+    "not_object": "is not a JSON object; start from a site's exported pack",
+    "later_format": "is $1, and this CtxPort reads 1; write that, or update CtxPort if the pack needs a later one",
     "fixed": "differs from the built-in site's; keep it as it was exported",
     "new_host": "$1 is not a host that $2 has, and a pack cannot add one",
     "taken_host": "$1 belongs to $2; to change that site, start from its exported pack",
@@ -52,13 +50,16 @@ TEXTS = {
     "wide_host": "covers too much; name a whole domain, and use `*` in the path only at its end",
     "sets_origin": "would change where requests go; give the variable another name",
     "bad_selector": "is not a CSS selector that a pack may use; check its brackets, quotes and pseudo-classes",
-    "slow_regex": "could take for ever to match; repeat no group that holds a repeat or `|`, and use fewer repeats",
+    "slow_regex": "repeats a repeat, so a match could take for ever; write `a+` for `(a+)+`",
+    "unchecked": "could not be checked ($1)",
+    "no_validator": "cannot be checked, because this build could not fetch a library; build it again, online",
 }
 
 MOST_FAULTS = 20
-"""More are neither looked for nor shown."""
+"""More are not shown."""
 
 _PLACE = Regex(r"\$(\d)")
+_CONTROL = Regex(r"[\x00-\x1f]")
 _LONGEST_ARGUMENT = 400
 
 
@@ -70,7 +71,12 @@ class Fault(TypedDict):
 
 
 def fault(field: str, code: str, *args: object) -> Fault:
-    return {"field": field[:_LONGEST_ARGUMENT], "code": code, "args": [str(one)[:_LONGEST_ARGUMENT] for one in args]}
+    return {"field": _shown(field), "code": code, "args": [_shown(str(one)) for one in args]}
+
+
+def _shown(text: str) -> str:
+    """On one line, with what cannot be seen spelled as in JSON."""
+    return _CONTROL.sub(text[:_LONGEST_ARGUMENT], lambda found: to_json(found.groups[0])[1:-1])
 
 
 def in_english(found: Fault) -> str:

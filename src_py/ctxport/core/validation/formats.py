@@ -12,6 +12,7 @@ _SHAPED = {
     "host_permission": [r"https?://(\*\.)?[a-z0-9.-]+(:\d{1,5})?/\S*", "https://example.com/*"],
     "colour": [r"#[0-9a-fA-F]{3,8}|[a-z]+(\([^;{}]*\))?", "#1a2b3c"],
 }
+FORMATS = ["pattern", "capture"] + list(_SHAPED.keys())
 _ESCAPE = Regex(r"\\.", "s")
 _ESCAPE_OR_CLASS = Regex(r"\\.|\[(?:\\.|[^\]\\])*\]?", "s")
 _PYTHON_ONLY = Regex(r"\(\?(?![:=!]|<[=!])|[*+?}]\+|\{,")

@@ -5,12 +5,20 @@ from typing import Any
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.manifest.paths import get_by_path
-from ctxport.core.runtime.boundary import Regex, to_json
-from ctxport.core.validation.consistency import PAGE_URLS, REQUEST_URLS, fields_in, hosts_in, is_on
+from ctxport.core.runtime.boundary import Regex
+from ctxport.core.validation.consistency import (
+    PAGE_URLS,
+    REQUEST_URLS,
+    Field,
+    below,
+    fields_in,
+    hosts_in,
+    is_on,
+    members,
+)
 from ctxport.core.validation.faults import Fault, fault
 from ctxport.core.validation.formats import shaped_faults, skeleton
 from ctxport.core.validation.selectors import is_selector
-from ctxport.core.validation.shapes import Reading, below, members
 
 VERSION = r"\d{1,9}(\.\d{1,9}){0,3}"
 _PLAIN_COLOUR = r"#[0-9a-fA-F]+|[a-z]+|(rgba?|hsla?|hwb|lab|lch|oklab|oklch|color|var)\([\w .,%/-]*\)"  # no `url()`
@@ -19,43 +27,41 @@ _HOLDS_SELECTORS = Regex(r"(?:selectors?|\.react_root)$|\.html\.texts$")
 _URLS = REQUEST_URLS + PAGE_URLS + ["data_export_url", "referrer_template"]
 _SLOT_ORIGIN = Regex(r"^account\.slots\.\d+\.origin$")
 _VARIABLE_ORIGIN = Regex(r"^(?:variables|account\.variables|account\.workspaces|.*\.file\.variables)\.origin$")
-_INNERMOST = Regex(r"\(([^()]*)\)([*+]|\{[\d,]+\})?")
-_VARIES = Regex(r"[*+?|]|\{\d*,")
-_REPEAT = Regex(r"[*+]|\{\d*,")
-_WILDCARD = Regex(r"\.[*+]")
-_MOST_WILDCARDS = 3
-_MOST_REPEATS = 10
-_MOST_CHOICES = 24
+_COLOUR = Regex(r"^theme\.(?:light|dark)\.")
+_REGEX = Regex(r"_pattern$|\.pattern$|_patterns\.\d+$")
+_REPEATED_GROUP = Regex(r"\((?:\?:)?([^()]*)\)+[*+]")
+_OPTIONAL = Regex(r".[*?]")
 
 
-def overreach(manifest: AdapterManifest, reading: Reading, sites: list[AdapterManifest]) -> list[Fault]:
+def overreach(manifest: AdapterManifest, sites: list[AdapterManifest]) -> list[Fault]:
     """`sites` has the built-in site that the pack overrides, if there is one, and those that it must leave alone."""
     same = [site for site in sites if site["id"] == manifest["id"]]
     faults = _of_override(manifest, same[0]) if same else _of_new_site(manifest, sites)
     faults += shaped_faults("version", manifest["version"], VERSION, "1.0.1")
     faults += shaped_faults("id", manifest["id"], r".{1,80}", "my-site")
     faults += shaped_faults("name", manifest["name"], r"\S[^\x00-\x1f]{0,79}", "My Site")
-    trusted = to_json(same)  # what the built-in site has is as safe in a pack
-    for where, kind, text in reading.formatted:
-        if kind == "colour":
-            faults += shaped_faults(where, text, _PLAIN_COLOUR, "#1a2b3c")
-        elif kind in ("pattern", "capture") and to_json(text) not in trusted and _may_never_end(text):
-            faults.append(fault(where, "slow_regex"))
-    home = same[0] if same else manifest
     for field in fields_in(manifest):
-        where, key, value = field["where"], field["key"], field["value"]
-        if isinstance(value, str) and (key in _URLS or _SLOT_ORIGIN.test(where)):
-            file_hosts = home.get("file_hosts", []) if where.startswith("files.") else []
-            if not is_on(value, home["urls"]["host_permissions"], file_hosts):
-                faults.append(fault(where, "new_host", value, home["name"]))
-        if where == "urls.server_check.path":  # it is joined to the server's origin
-            faults += shaped_faults(where, value, r"/\S*", "/api/config")
+        where, value = field["where"], field["value"]
+        if isinstance(value, str):
+            faults += _of_text(field, same[0] if same else manifest)
         if _VARIABLE_ORIGIN.test(where):
             faults.append(fault(where, "sets_origin"))
-        for place, selector in _selectors_in(where, value):
-            if to_json(selector) not in trusted and not is_selector(selector):
-                faults.append(fault(place, "bad_selector"))
+        faults += [fault(place, "bad_selector") for place, one in _selectors_in(where, value) if not is_selector(one)]
     return faults
+
+
+def _of_text(field: Field, home: AdapterManifest) -> list[Fault]:
+    """`home` has the hosts that the field may name."""
+    where, text = field["where"], field["value"]
+    if field["key"] in _URLS or _SLOT_ORIGIN.test(where):
+        file_hosts = home.get("file_hosts", []) if where.startswith("files.") else []
+        is_own = is_on(text, home["urls"]["host_permissions"], file_hosts)
+        return [] if is_own else [fault(where, "new_host", text, home["name"])]
+    if where == "urls.server_check.path":  # it is joined to the server's origin
+        return shaped_faults(where, text, r"/\S*", "/api/config")
+    if _COLOUR.test(where):
+        return shaped_faults(where, text, _PLAIN_COLOUR, "#1a2b3c")
+    return [fault(where, "slow_regex")] if _REGEX.test(where) and _repeats_a_repeat(text) else []
 
 
 def _selectors_in(where: str, value: Any) -> list[tuple[str, str]]:
@@ -85,7 +91,9 @@ def _of_new_site(manifest: AdapterManifest, others: list[AdapterManifest]) -> li
         if not _NARROW_HOST.test(host):
             faults.append(fault(where, "wide_host"))
         for other in others:
-            if any(_overlap(host, theirs) for theirs in other["urls"]["host_permissions"]):
+            # Chrome has granted another site's file hosts already, so a site on one would need no consent.
+            files = other.get("file_hosts", []) if where.startswith("urls.") else []
+            if any(_overlap(host, theirs) for theirs in other["urls"]["host_permissions"] + files):
                 faults.append(fault(where, "taken_host", host, other["name"]))
     return faults
 
@@ -100,14 +108,7 @@ def _covers(wild: str, host: str) -> bool:
     return wild.startswith("*.") and ("." + host).endswith(wild[1:])
 
 
-def _may_never_end(pattern: str) -> bool:
-    """By its form alone, since a match cannot be timed or stopped."""
-    rest = skeleton(pattern).replace("(?", "(")
-    too_many = _REPEAT.count(rest) > _MOST_REPEATS or _VARIES.count(rest) > _MOST_CHOICES
-    if too_many or _WILDCARD.count(rest) > _MOST_WILDCARDS:
-        return True
-    while _INNERMOST.test(rest):
-        if any(group.groups[2] and _VARIES.test(group.groups[1]) for group in _INNERMOST.find_all(rest)):
-            return True
-        rest = _INNERMOST.sub(rest, lambda group: "x*" if _VARIES.test(group.groups[0]) else "x")
-    return False
+def _repeats_a_repeat(pattern: str) -> bool:
+    """As `(\\w+ ?)*` does, with nothing fixed between the rounds. A match cannot be timed or stopped."""
+    insides = [group.groups[1] for group in _REPEATED_GROUP.find_all(skeleton(pattern))]
+    return any(_OPTIONAL.sub(inside, "")[1:] == "+" or inside[1:] == "*" for inside in insides)

@@ -47,6 +47,10 @@ def convert(
         raise typer.BadParameter(f"{site!r} is not one of {', '.join(sorted(sites))}.", param_hint="--site")
     options: Options = {"format": chosen, "thinking": thinking, "tools": tools, "timestamps": timestamps}
     if not Conversion(options, JSON_FILE if as_json else MARKDOWN, output, list_skipped).run(paths, sites, site):
+        for standing in catalog.standings:  # an export, or an older reply, may still be as the built-in site reads it
+            if standing["manifest"] and standing["built_in"] and site in (None, standing["manifest"]["provider"]):
+                undo = f"ctxport site remove {standing['id']}"
+                warn(f"{standing['name']}'s chats are read by a pack. If that is the cause, run `{undo}`.")
         raise typer.Exit(1)
 
 

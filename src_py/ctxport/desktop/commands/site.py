@@ -70,7 +70,8 @@ def install(
     elif standing["built_in"]:
         say(f"It takes the place of the built-in version {standing['built_in']}.")
     elif hosts := ", ".join(host for _, host in hosts_in(manifest)):
-        say(f'It can act as you on {hosts}, once you click "Allow" under "Site packs" in CtxPort\'s options.')
+        say(f"It can act as you on {hosts}.")
+        say('Unless CtxPort has access there already, click "Allow" under "Site packs" in its options.')
     else:
         say("Add your server's address in CtxPort's options.")
     _tell_browsers(change, is_used=manifest is not None)

@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 from ctxport import locations
 from ctxport.bundle.options import Format
 from ctxport.desktop.mcp.sizes import PAGE_TOKENS
+from ctxport.desktop.packs import store
 
 INSTRUCTIONS = (
     "CtxPort reaches into the user's own browser. To recall something that they discussed with any AI, use "
@@ -96,7 +97,8 @@ def _site_ids() -> str:
     # Not built yet, or damaged. A wrong id is answered with the right ones.
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         sites = json.loads((locations.extension_folder() / "sites.json").read_text(encoding="utf-8"))
-        return f" One of: {', '.join(site['id'] for site in sites)}."
+        ids = [site["id"] for site in sites] + [change["id"] for change in store.changes() if change["text"]]
+        return f" One of: {', '.join(dict.fromkeys(ids))}."
     return ""
 
 

@@ -1,11 +1,13 @@
 """The sites as this user has them: those of CtxPort, their own modules, and the packs."""
 
+import pkgutil
 from collections.abc import Callable
 
-from ctxport import locations
+from ctxport import locations, sites
 from ctxport.core.manifest import ManifestEntry
-from ctxport.core.packs import Standing, judge, judge_all, with_packs
+from ctxport.core.packs import Standing, with_packs
 from ctxport.core.validation.faults import in_english
+from ctxport.core.validation.judging import judge, judge_all
 from ctxport.desktop.packs import store
 from ctxport.toolchain.problems import BuildError
 from ctxport.toolchain.sites import load_site_modules, pack_schema
@@ -13,15 +15,15 @@ from ctxport.toolchain.sites import load_site_modules, pack_schema
 
 class Catalog:
     def __init__(self, warn: Callable[[str], None]) -> None:
-        shipped = load_site_modules()
         try:
             modules = load_site_modules(own=locations.own_sites())
         except BuildError as error:
-            modules = shipped
+            modules = load_site_modules()
             warn(f"Your own sites are left out. {error}")
         self._entries = {entry["manifest"]["id"]: entry for entry in modules.values()}
         self._schema = pack_schema(modules)
         self.built_in = [entry["manifest"] for entry in modules.values()]
+        shipped = [found.name for found in pkgutil.iter_modules(sites.__path__, f"{sites.__name__}.")]
         self.own = [entry["manifest"]["id"] for name, entry in modules.items() if name not in shipped]
         self.changes = store.changes()
         self.standings = judge_all(self.changes, self.built_in, self._schema)
@@ -30,10 +32,10 @@ class Catalog:
         return judge(text, self.built_in, self.standings, self._schema)
 
     def readers(self) -> dict[str, ManifestEntry]:
-        """Each site that can read a saved reply, by provider."""
+        """Each site that can read a saved reply, by provider. A pack with only a `dom` leaves that to the built-in."""
         hooks = {site_id: entry["hooks"] for site_id, entry in self._entries.items()}
-        sites = [site for site in with_packs(self.built_in, self.standings) if "parsing" in site]
-        return {site["provider"]: {"manifest": site, "hooks": hooks.get(site["id"], {})} for site in sites}
+        able = [site for site in self.built_in + with_packs(self.built_in, self.standings) if "parsing" in site]
+        return {site["provider"]: {"manifest": site, "hooks": hooks.get(site["id"], {})} for site in able}
 
 
 def faults_of(standing: Standing) -> list[str]:

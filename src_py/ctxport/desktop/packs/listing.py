@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from ctxport.core.packs import judge
+from ctxport.core.validation.judging import judge
 from ctxport.desktop.packs.catalog import faults_of
 from ctxport.desktop.packs.store import as_text
 from ctxport.desktop.tool_adapters.download import read_file

@@ -12,7 +12,6 @@ from ctxport.browser.servers import on_servers
 from ctxport.browser.window import detach, listen, win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.packs import Standing, latest, pack_of
-from ctxport.core.validation.consistency import hosts_in
 from ctxport.protocol.packs import INSTALL_PACK, REMOVE_PACK
 
 _offered: list[str] = []
@@ -31,7 +30,9 @@ def _listing(lines: list[str]) -> Element:
 
 
 def _hosts(site: AdapterManifest) -> str:
-    return ", ".join([host.removeprefix("https://").removesuffix("/*") for _, host in hosts_in(site)])
+    """As Chrome is asked for them: whole, whatever path the pack names."""
+    hosts = access_of(site)["origins"]
+    return ", ".join([host.removeprefix("https://").removesuffix("/*").removesuffix(":443") for host in hosts])
 
 
 async def _state(standing: Standing) -> tuple[str, str]:
