@@ -2,18 +2,31 @@
 
 from typing import Any
 
-from ctxport.browser.messaging import ask
+from ctxport.browser.messaging import answer, ask
 from ctxport.browser.network import send
 from ctxport.browser.window import deferred, delay, detach, new, now, win
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import Job, Lane, Reply, Request, Store
+from ctxport.core.host import AppCall, Job, Lane, Reply, Request, Store
 from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.runtime.boundary import decode_component
-from ctxport.protocol.worker import FETCH_FROM_FILE_HOST, HOLD_SITE, SLEEP, TAKE_TURN, TOKEN_FROM_APP, TurnWanted
+from ctxport.protocol.tab import OWN_REQUESTS
+from ctxport.protocol.worker import (
+    FETCH_FROM_FILE_HOST,
+    HOLD_SITE,
+    SLEEP,
+    TAKE_TURN,
+    WATCH_APP,
+    AppSeen,
+    AppWanted,
+    TurnWanted,
+)
 
 _AFTER_THE_COPY_MS = 500  # waking the worker at once would slow the copy
+_JUST_SEEN_MS = 10_000
+_MOST_REMEMBERED = 30
+_own_urls: list[str] = []
 
 
 async def _unless_cancelled(work: Any, job: Job) -> Any:
@@ -29,6 +42,12 @@ async def _unless_cancelled(work: Any, job: Job) -> Any:
         job.interrupts.remove(interrupt)
 
 
+async def _watch_app(wanted: AppWanted, job: Job) -> AppSeen:
+    answer(OWN_REQUESTS, lambda _, sender: _own_urls if win.document.contentType == "text/html" else None)
+    seen: AppSeen = await _unless_cancelled(ask(WATCH_APP.of(wanted)), job)
+    return seen
+
+
 def _storage(store: Store) -> Any:
     return win.localStorage if store == "local_storage" else win.sessionStorage
 
@@ -36,6 +55,7 @@ def _storage(store: Store) -> Any:
 class PageHost:
     def __init__(self, manifest: AdapterManifest) -> None:
         self._manifest = manifest
+        self._seen: list[AppCall] | None = None
 
     def now(self) -> float:
         return now()
@@ -61,10 +81,25 @@ class PageHost:
         storage = _storage(store)
         return [storage.key(index) for index in range(storage.length)]
 
-    def token_from_app(self, refused: str, job: Job) -> Any:
-        return _unless_cancelled(ask(TOKEN_FROM_APP.of(refused)), job)
+    async def token_from_app(self, refused: str, job: Job) -> str:
+        seen = await _watch_app({"refused": {"url": "", "headers": {}}, "token": refused}, job)
+        self._seen = seen["calls"] if seen["token"] in ("", refused) else None  # a renewal ends the run early
+        win.setTimeout(self._forget_seen, _JUST_SEEN_MS)
+        return seen["token"]
+
+    async def calls_of_app(self, refused: AppCall, job: Job) -> list[AppCall]:
+        """An app that has just been run for its token is not run again."""
+        calls = self._seen
+        self._seen = None
+        return (await _watch_app({"refused": refused, "token": None}, job))["calls"] if calls is None else calls
+
+    def _forget_seen(self) -> None:
+        self._seen = None
 
     async def send(self, request: Request, job: Job) -> Reply:
+        _own_urls.append(new(win.URL, request["url"]).href)
+        if len(_own_urls) > _MOST_REMEMBERED:
+            _own_urls.pop(0)
         aborter = new(win.AbortController)
         if self._manifest.get("confined") in (["all"] if request["binary"] else ["all", "all_but_files"]):
             request = request | {"confined": True}

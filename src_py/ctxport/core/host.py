@@ -21,6 +21,8 @@ class Request(TypedDict):
     referrer: str | None
     timeout_ms: int
     binary: bool
+    loan: NotRequired[int]
+    """Which borrowed headers suit the account that it was made for."""
     confined: NotRequired[bool]
     """It fails rather than follow a redirect to another origin."""
 
@@ -32,6 +34,14 @@ class Reply(TypedDict):
     text: str
     base64: NotRequired[str]
     """In place of the text, when a binary request succeeds."""
+
+
+class AppCall(TypedDict):
+    """A request of the site's own app."""
+
+    url: str
+    headers: dict[str, str]
+    """Those that may be borrowed. Names in lower case."""
 
 
 class Job:
@@ -51,6 +61,8 @@ class Job:
         """If set, the job runs in this account or fails."""
         self.lane: Lane = "read"
         """What it is asking for now. A site may limit one lane and not the others."""
+        self.borrowed = False
+        """Whether it has been served with headers that were borrowed from the site's app."""
         self.cancelled = False
         self.interrupts: list[Callable[[], None]] = []
         """The host lists here how to stop what it is doing for this job."""
@@ -101,3 +113,6 @@ class BrowserHost(Host, Protocol):
 
     def token_from_app(self, refused: str, job: Job) -> Awaitable[str]:
         """Run `auth.app_url` until it has another token. Gives the token that it has in the end, or `""`."""
+
+    def calls_of_app(self, refused: AppCall, job: Job) -> Awaitable[list[AppCall]]:
+        """What the app asks of this origin in the next few seconds. It is started, if it asks nothing of use."""

@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from ctxport.core.host import Lane, Reply, Request
+from ctxport.core.host import AppCall, Lane, Reply, Request
 from ctxport.core.manifest import AdapterManifest
 from ctxport.protocol.method import Method
 
@@ -29,6 +29,18 @@ class Hold(TypedDict):
     """The site has said that none of its budget is left."""
 
 
+class AppWanted(TypedDict):
+    refused: AppCall
+    """What we sent."""
+    token: str | None
+    """The stored token that was refused, if the app is to renew it. None if its calls alone are wanted."""
+
+
+class AppSeen(TypedDict):
+    token: str
+    calls: list[AppCall]
+
+
 class Chat(TypedDict):
     id: str
     """Empty for the open page, which is read by its URL."""
@@ -48,7 +60,6 @@ TAKE_TURN: Method[TurnWanted, Turn] = Method("pacing.turn", repeatable=True)
 HOLD_SITE: Method[Hold, None] = Method("pacing.hold", repeatable=True)
 SLEEP: Method[float, None] = Method("pacing.sleep", repeatable=True)
 FETCH_FROM_FILE_HOST: Method[Request, Reply] = Method("files.fetch", repeatable=True)
-TOKEN_FROM_APP: Method[str, str] = Method("app.token", repeatable=True)
-"""Takes the token that was refused."""
+WATCH_APP: Method[AppWanted, AppSeen] = Method("app.watch", repeatable=True)
 OPEN_EXPORT: Method[ExportWanted, None] = Method("pages.export")
 OPEN_OPTIONS: Method[None, None] = Method("pages.options", repeatable=True)

@@ -1,6 +1,7 @@
-"""Run a site's app in a background tab until it has renewed its token.
+"""Learn from a site's own app how it signs its requests: its renewed token, or the headers that it sends.
 
-Renewing it ourselves would replace the app's refresh token, and reloading the user's tab would lose their draft.
+Where the asking tab shows nothing of use, the app runs in a background tab. Renewing a token ourselves would replace
+the app's refresh token, and reloading the user's tab would lose their draft.
 """
 
 from collections.abc import Awaitable
@@ -13,53 +14,95 @@ from ctxport.browser.site_tabs import APP_TAB
 from ctxport.browser.waiting import answer_of_tab, within
 from ctxport.browser.window import delay, detach, now, win
 from ctxport.core.errors import CtxPortError
-from ctxport.core.manifest.paths import as_milliseconds, get_by_path
+from ctxport.core.host import AppCall
+from ctxport.core.http.app_calls import bearer_in, best_call, expiry_of, nearness
+from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest.paths import text_at
 from ctxport.core.manifest.templates import resolve_template
-from ctxport.core.runtime.boundary import parse_json, spawn
-from ctxport.protocol.tab import TOKEN_STATE, TokenState
-from ctxport.protocol.worker import TOKEN_FROM_APP
+from ctxport.core.runtime.boundary import spawn
+from ctxport.protocol.tab import OWN_REQUESTS, TOKEN_STATE, TokenState
+from ctxport.protocol.worker import WATCH_APP, AppSeen, AppWanted
+from ctxport.worker.app_watch import AppWatch
 
 _POLL_MS = 150
 _ANSWER_MS = 1000
+_IDLE_MS = 1000  # after which the asking tab's app is taken to be idle
 _LOAD_MS = 20_000
 _RENEWAL_MS = 20_000  # after loading, for a user whose token has expired
 _GLANCE_MS = 5000  # where nothing suggests a sign-in
+_QUIET_MS = 1500  # an app that has loaded, and has asked nothing for so long, has started
+_SETTLE_MS = 400  # the same, once it has made a call of use
 _EXPIRY_MARGIN_MS = 60_000
 _LINGER_MS = 500  # for the app to store whatever came with the token
-_running: dict[str, Awaitable[str]] = {}
-
-
-def _expiry(token: str) -> float | None:
-    """Of a JWT."""
-    try:
-        claims = win.atob(token.split(".")[1].replace("-", "+").replace("_", "/"))
-    except Exception:
-        return None
-    return as_milliseconds(get_by_path(parse_json(claims), "exp"))
+_running: dict[str, Awaitable[AppSeen]] = {}
 
 
 def _is_live(token: str) -> bool:
     """False where the token does not say."""
-    return (_expiry(token) or 0) - _EXPIRY_MARGIN_MS > now()
+    return (expiry_of(token) or 0) - _EXPIRY_MARGIN_MS > now()
 
 
 def _is_renewal(token: str, refused: str) -> bool:
     """While it starts, the app may show no token, or one that is older still."""
-    ends = _expiry(token)
+    ends = expiry_of(token)
     return token not in ("", refused) and (ends is None or ends > now())
 
 
-async def _token(refused: str, sender: Sender) -> str:
-    """One run serves all the tabs of an origin that ask meanwhile."""
+def _is_of_use(calls: list[AppCall], wanted: AppWanted) -> bool:
+    """Whether there is no need to wait for a better call."""
+    if wanted["token"] is not None:
+        return any(_is_renewal(bearer_in(call["headers"]), wanted["token"]) for call in calls)
+    call = best_call(calls, wanted["refused"], now())
+    token = bearer_in(call["headers"]) if call else ""
+    return call is not None and nearness(call, wanted["refused"]) > 0 and (not token or _is_renewal(token, ""))
+
+
+def _app_url(site: AdapterManifest, origin: str) -> str:
+    """Never the asking tab's own address, which may tell the app to do something."""
+    template = text_at(site, "auth.app_url|injection.composer.new_chat_url")
+    url = resolve_template(template, {"origin": origin})
+    return url if url.startswith(origin + "/") or "app_url" in site["auth"] else origin + "/"
+
+
+async def _watch_app(wanted: AppWanted, sender: Sender) -> AppSeen:
+    """One run serves all who ask meanwhile: for a token the origin's tabs, and for calls, which may be of this tab's
+    own account, the tab's jobs."""
     site = await site_at(sender.url)
-    if site is None or "app_url" not in site["auth"]:
+    if site is None:
         raise CtxPortError("forbidden")
-    url = resolve_template(site["auth"]["app_url"], {"origin": sender.origin})
-    key = f"{sender.origin} {sender.tab.incognito}"
+    key = f"{sender.origin} {sender.tab.id if wanted['token'] is None else sender.tab.incognito}"
     if key not in _running:
-        _running[key] = spawn(_run_app(url, refused, sender))
+        _running[key] = spawn(_watch(_app_url(site, sender.origin), wanted, sender))
         win.Promise.allSettled([_running[key]]).then(lambda: _running.pop(key))
     return await _running[key]
+
+
+async def _watch(url: str, wanted: AppWanted, sender: Sender) -> AppSeen:
+    watch = AppWatch(sender.origin)
+    try:
+        if wanted["token"] is not None:
+            return await _run_app(url, wanted, sender, watch)
+        watch.follow(sender.tab.id)
+        if await _own_urls(sender) is not None:
+            await delay(_IDLE_MS)
+        calls = await _calls_beside_ours(watch, sender)
+        if not _is_of_use(calls, wanted):
+            elsewhere = (await _run_app(url, wanted, sender, watch))["calls"]
+            calls = elsewhere + await _calls_beside_ours(watch, sender)
+        return {"token": "", "calls": calls}
+    finally:
+        watch.stop()
+
+
+def _own_urls(sender: Sender) -> Awaitable[list[str] | None]:
+    return within(_ANSWER_MS, answer_of_tab(sender.tab.id, OWN_REQUESTS.of(None)))
+
+
+async def _calls_beside_ours(watch: AppWatch, sender: Sender) -> list[AppCall]:
+    """To Chrome, a content script's requests look like the page's."""
+    calls = watch.calls_in(sender.tab.id)
+    ours = await _own_urls(sender)
+    return [] if ours is None else [call for call in calls if call["url"] not in ours]
 
 
 def _note_of(tab_id: int) -> Stored[int]:
@@ -67,33 +110,43 @@ def _note_of(tab_id: int) -> Stored[int]:
     return Stored("session", f"{APP_TAB}{tab_id}")
 
 
-async def _run_app(url: str, refused: str, sender: Sender) -> str:
+async def _run_app(url: str, wanted: AppWanted, sender: Sender, watch: AppWatch) -> AppSeen:
     tab_id = await new_tab(url, active=False, window_id=sender.tab.windowId if sender.tab.incognito else None)
+    watch.follow(tab_id)
     await _note_of(tab_id).save(tab_id)
     try:
-        return await _watch(tab_id, sender.origin, refused)
+        token = await _wait(tab_id, sender.origin, wanted, watch)
+        return {"token": token, "calls": watch.calls_in(tab_id)}
     finally:
         detach(_close(tab_id))
 
 
-async def _watch(tab_id: int, origin: str, refused: str) -> str:
-    """The app's token once it is new, or whatever it has when time is up."""
+async def _wait(tab_id: int, origin: str, wanted: AppWanted, watch: AppWatch) -> str:
+    """Until the app has shown what is wanted, or time is up. Gives the token that it has stored by then."""
+    refused = wanted["token"]
     patience = _GLANCE_MS if not refused or _is_live(refused) else _RENEWAL_MS
+    loaded_at = None
     deadline = now() + _LOAD_MS
-    loaded = False
     while True:
         tab = await find_tab(tab_id)
         if tab is None:
             raise CtxPortError("tab_gone")
-        state = await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None)))
+        state = None if refused is None else await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None)))
         ours = state if state and state["origin"] == origin else None
-        if ours and (_is_renewal(ours["token"], refused) or (loaded and ours["signed_out"])):
-            return ours["token"]
-        if tab.status == "complete" and not loaded:
-            loaded = True
+        token = ours["token"] if ours else ""
+        if _is_renewal(token, refused or ""):
+            return token
+        if loaded_at is not None:
+            quiet = now() - max(loaded_at, watch.last_at)
+            if quiet > _SETTLE_MS and _is_of_use(watch.calls_in(tab_id), wanted):
+                return token
+            if (ours and ours["signed_out"]) or (refused is None and (quiet > _QUIET_MS or now() > deadline)):
+                return token
+        elif tab.status == "complete":
+            loaded_at = now()
             deadline = now() + patience
         if now() > deadline:
-            return _last_word(ours, loaded=loaded, stayed=tab.url.startswith(origin + "/"))
+            return _last_word(ours, loaded=loaded_at is not None, stayed=tab.url.startswith(origin + "/"))
         await delay(_POLL_MS)
 
 
@@ -129,5 +182,5 @@ async def _close_abandoned() -> None:
 
 
 def install() -> None:
-    answer(TOKEN_FROM_APP, _token)
+    answer(WATCH_APP, _watch_app)
     detach(_close_abandoned())

@@ -5,7 +5,10 @@ from typing import TypeVar
 
 from ctxport.core.errors import CtxPortError, Kind
 from ctxport.core.host import Job
+from ctxport.core.http.borrowing import is_refusal
 from ctxport.core.http.client import Client
+from ctxport.core.http.listing import read_page
+from ctxport.core.http.transport import Refusal
 from ctxport.core.http.variables import STALE, Variables, is_stored
 from ctxport.core.identity import account_origin
 from ctxport.core.manifest import AccountSource
@@ -40,16 +43,71 @@ class Accounts:
 
     async def identify(self, given: Values, job: Job) -> Account:
         """A site that no longer tells has the id `""`, but not one that is only failing for now."""
+        self.client.borrowing.end()  # the user may have switched since
         self._variables.forget(with_session=True)
-        failures: list[CtxPortError] = []
-        account = self.at_hand(await self._find(given, job, failures))
-        passing = [failure for failure in failures if failure.kind in ("signed_out", "server_error")]
-        if passing and not account["id"]:
-            raise passing[0]
-        return account
+        return await self._or_with_a_loan(job, lambda: self._identify(given, job))
 
     async def attempt(self, given: Values, job: Job, work: Callable[[Values], Awaitable[T]]) -> T:
         """Do the work in the job's account. The user can switch at any moment, so that is checked afterwards too."""
+        return await self._or_with_a_loan(job, lambda: self._attempt(given, job, work))
+
+    async def _or_with_a_loan(self, job: Job, work: Callable[[], Awaitable[T]]) -> T:
+        """After a refusal, once more with the app's headers. The work begins anew, so it checks whose they are."""
+        borrowing = self.client.borrowing
+        earlier = borrowing.current()
+        try:
+            return await self._under_loan(work)
+        except CtxPortError as error:
+            refusal = error
+        latest = borrowing.current()
+        if latest is None or latest is earlier:  # else another job has borrowed meanwhile
+            is_out = self.client.stored is not None and self.client.stored.is_marked_signed_out()
+            if is_out or not await borrowing.borrow(refusal, job):
+                raise refusal
+        elif refusal.kind not in _AS_IF_ANOTHERS:
+            raise refusal
+        self._variables.forget(with_session=False)
+        try:
+            return await self._under_loan(work)
+        except CtxPortError as error:
+            if error.kind == refusal.kind:
+                borrowing.go_back(latest)
+                self._variables.forget(with_session=False)
+            raise
+
+    async def _under_loan(self, work: Callable[[], Awaitable[T]]) -> T:
+        loan = self.client.borrowing.current()
+        try:
+            result = await work()
+        except CtxPortError as error:
+            if loan and error.kind == "other_account":  # so that switching back is noticed
+                self.client.borrowing.end()
+                self._variables.forget(with_session=False)
+            raise
+        if loan:
+            loan.served += 1
+        return result
+
+    async def _identify(self, given: Values, job: Job) -> Account:
+        failures: list[CtxPortError] = []
+        variables = await self._find(given, job, failures)
+        account = self.at_hand(variables) | {"id": self._pin(variables)}
+        passing = [failure for failure in failures if failure.kind in ("signed_out", "server_error")]
+        if passing and not account["id"]:
+            raise passing[0]
+        if not account["id"] and "lists" in self._manifest and self.client.borrowing.is_possible():
+            await self._try_list(variables, job)
+        return account
+
+    async def _try_list(self, variables: Values, job: Job) -> None:
+        """If the job will need a loan, it must have one now, to be pinned to its owner."""
+        try:
+            await read_page(self.client, self._manifest["lists"], variables, None, job)
+        except CtxPortError as error:
+            if error.kind == "cancelled" or is_refusal(error):
+                raise
+
+    async def _attempt(self, given: Values, job: Job, work: Callable[[Values], Awaitable[T]]) -> T:
         account = job.account
         is_list = job.lane == "list"
         if account and account["origin"] != account_origin(self._manifest, self.client.host.origin()):
@@ -98,7 +156,7 @@ class Accounts:
         met: list[str] = []
         for choice in choices + slots:
             variables = await self._find(given | choice, job, failures)
-            found = self._id(variables)
+            found = self._pin(variables)
             if found == account_id:
                 return variables
             if found and found in met[len(choices) :]:  # a slot past the last leads to the first
@@ -111,10 +169,10 @@ class Accounts:
             raise self._error("other_account")
         if all(failure.kind == "signed_out" for failure in failures):
             raise self._error("signed_out")
-        raise CtxPortError("changed", self._manifest["name"], "it does not say who is signed in")
+        raise Refusal("changed", self._manifest["name"], "it does not say who is signed in")
 
     async def _find(self, given: Values, job: Job, failures: list[CtxPortError]) -> Values:
-        if self.client.stored:
+        if self.client.stored and not self.client.borrowing.current():
             await self.client.stored.obtain(job)
         variables = await self._variables.find(self._manifest.get("variables", {}), given, job, failures)
         return await self._variables.find(self._source.get("variables", {}), variables, job, failures)
@@ -125,6 +183,11 @@ class Accounts:
         templates = [template for template in self._source["id_templates"] if not unfilled(template, variables)]
         ids = [fill_text(template, variables) for template in templates]
         return ([one for one in ids if not _PRIVATE.test(one)] + [""])[0]
+
+    def _pin(self, variables: Values) -> str:
+        """The account's id or, where the site no longer tells it, the mark of whoever's headers were borrowed."""
+        loan = self.client.borrowing.suiting(variables)
+        return self._id(variables) or (loan.owner() if loan else "")
 
     def _choice(self, variables: Values) -> list[str]:
         """The values by which a request picks one of several accounts."""

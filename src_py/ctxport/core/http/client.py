@@ -6,9 +6,11 @@ from typing import Any
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.host import Host, Job, Reply, Request
+from ctxport.core.http.app_calls import bearer_in
+from ctxport.core.http.borrowing import Borrowing, Loan
 from ctxport.core.http.shared_fetch import SharedFetch
 from ctxport.core.http.stored_token import StoredToken
-from ctxport.core.http.transport import Decode, Transport
+from ctxport.core.http.transport import Decode, Refusal, Transport
 from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.manifest.conditions import first_capture, is_permitted, own_hosts
 from ctxport.core.manifest.paths import as_milliseconds, get_by_path, text_at
@@ -26,6 +28,7 @@ class Client:
         self._hooks = hooks or {}
         self.host = host
         self._transport = Transport(manifest, host)
+        self.borrowing = Borrowing(manifest, host)
         self.session = SharedFetch(host, self._fetch_session, self._session_life)
         self.stored = StoredToken(manifest, host) if self._method() == "bearer-from-storage" else None
 
@@ -49,7 +52,7 @@ class Client:
             headers["Content-Type"] = "application/json"
             body = to_json(fill_json(endpoint["body_template"], variables))
         referrer = endpoint.get("referrer_template")
-        return {
+        request: Request = {
             "url": url or self.url_of(endpoint, variables),
             "method": endpoint.get("method", "GET"),
             "headers": headers | fill_each(self.manifest.get("headers", {}) | endpoint.get("headers", {}), variables),
@@ -62,6 +65,8 @@ class Client:
             "timeout_ms": endpoint.get("timeout_ms", _TIMEOUT_MS),
             "binary": False,
         }
+        loan = self.borrowing.suiting(variables)
+        return request | {"loan": loan.number} if loan else request
 
     def decoder(self, endpoint: Endpoint) -> Decode:
         """What turns the endpoint's replies into data, or into None where they hold none."""
@@ -100,10 +105,17 @@ class Client:
         if not is_permitted(request["url"], own_hosts(self.manifest, self.host.origin())):
             return await self._transport.send(request | {"headers": {}}, job, counted, decode)
 
-        def send_with(token: str) -> Awaitable[Any]:
+        def send_with(token: str, loan: Loan | None = None) -> Awaitable[Any]:
             signature = {"Authorization": f"Bearer {token}"} if token else {}
-            return self._transport.send(request | {"headers": request["headers"] | signature}, job, counted, decode)
+            return self._send(request | {"headers": request["headers"] | signature}, loan, job, counted, decode)
 
+        lent = self.borrowing.due(request)
+        if lent:
+            own = await self._own_token(job)
+            if lent.own_token in (None, own):
+                lent.own_token = own
+                return await send_with(own, lent)
+            self.borrowing.end()
         if self.stored:
             return await self.stored.use(send_with, job)
         if self._method() != "bearer-from-api":
@@ -116,6 +128,34 @@ class Client:
                 raise
         self.session.discard(session)
         return await send_with(self._token(await self.session.read(job)))
+
+    async def _send(self, request: Request, loan: Loan | None, job: Job, counted: bool, decode: Decode | None) -> Any:
+        signed = loan.signed(request) if loan else request
+        self.borrowing.last_sent = signed["headers"]
+        try:
+            data = await self._transport.send(signed, job, counted, decode)
+        except CtxPortError as error:
+            if loan and loan.is_echoed_in(error.detail):  # an error is shown, stored and sent on
+                raise Refusal(error.kind, error.site) from None
+            raise
+        job.borrowed = job.borrowed or loan is not None
+        return data
+
+    async def _own_token(self, job: Job) -> str:
+        """Or `""`: beside a loan, we can do without."""
+        if self._method() != "bearer-from-api":
+            return self.stored.current() if self.stored else ""
+        try:
+            return self._token(await self.session.read(job))
+        except CtxPortError as error:
+            if error.kind not in ("signed_out", "forbidden", "not_found", "changed"):
+                raise
+            return ""
+
+    def bearer(self) -> str:
+        """The borrowed or stored token that a request would carry now."""
+        loan = self.borrowing.current()
+        return (bearer_in(loan.headers) if loan else "") or (self.stored.current() if self.stored else "")
 
     async def check_sign_in(self, variables: dict[str, str], job: Job, must_know: bool) -> None:
         """Raises `signed_out` for a visitor. A check that has moved is an error only where we must know."""
@@ -141,7 +181,8 @@ class Client:
 
     async def _fetch_session(self, job: Job) -> Any:
         endpoint: Endpoint = {"url_template": self.manifest["auth"]["session_endpoint"]}
-        session = await self._transport.send(self.request(endpoint, {}), job, False)
+        request = self.request(endpoint, {})
+        session = await self._send(request, self.borrowing.due(request), job, False, None)
         if not self._token(session):  # a signed-out session can be a 200
             raise CtxPortError("signed_out", self.manifest["name"])
         return session

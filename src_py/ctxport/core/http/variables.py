@@ -107,8 +107,8 @@ class Variables:
             return []
 
     def stored(self, lookup: Lookup, variables: dict[str, str]) -> list[str]:
-        if lookup.get("claims") and self.client.stored:
-            return values_in(lookup, [claims_in(self.client.stored.current())], variables)
+        if lookup.get("claims"):
+            return values_in(lookup, [claims_in(self.client.bearer())], variables)
         return stored_values(self.client.host, lookup, variables)
 
     def _shared(self, endpoint: Endpoint, variables: dict[str, str]) -> SharedFetch:

@@ -1,0 +1,65 @@
+"""The requests that a site's own app was seen to make, and what may be borrowed from them."""
+
+from ctxport.core.host import AppCall
+from ctxport.core.http.lookups import claims_in
+from ctxport.core.manifest.paths import as_milliseconds, get_by_path
+from ctxport.core.runtime.boundary import Regex
+
+_THE_BROWSERS = (
+    r"^(accept|content-|sec-|proxy-|if-|x-browser-)|cookie"
+    r"|^(host|origin|referer|user-agent|connection|cache-control|pragma|priority|range|dnt|x-client-data)$"
+)
+_ONE_REQUESTS = r"request-?id|trace|baggage|correlation|idempoten|method-override|^rsc$|^next-|^x-nextjs-"
+# What shows a site that a person, or its own script, is asking. CtxPort claims neither.
+_A_CHALLENGES = (
+    r"challenge|captcha|turnstile|sentinel|arkose|proof|attest|clearance|fingerprint|nonce|signature|statsig|datadome"
+    r"|kpsdk|shield|(^|[-_])(pow|dpop|cf|bx|px|waf|sign|sig|bot|antibot|human|hif)([-_]|$)"
+)
+_NEVER = Regex("|".join([_THE_BROWSERS, _ONE_REQUESTS, _A_CHALLENGES]))
+
+
+def lendable(headers: dict[str, str]) -> dict[str, str]:
+    """With their names in lower case."""
+    return {name.lower(): value for name, value in headers.items() if value and not _NEVER.test(name.lower())}
+
+
+def bearer_in(headers: dict[str, str]) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token if scheme.lower() == "bearer" else ""
+
+
+def expiry_of(token: str) -> float | None:
+    """Of a JWT."""
+    return as_milliseconds(get_by_path(claims_in(token), "exp"))
+
+
+def nearness(call: AppCall, ours: AppCall) -> int:
+    """How many leading segments their paths share."""
+    shared = 0
+    for theirs, own in zip(_segments(call), _segments(ours)):  # noqa: B905
+        if theirs != own:
+            break
+        shared += 1
+    return shared
+
+
+def _segments(call: AppCall) -> list[str]:
+    return call["url"].partition("?")[0].split("/")[3:]
+
+
+def best_call(calls: list[AppCall], ours: AppCall, now: float) -> AppCall | None:
+    """The one to borrow from, if it has anything that we did not send. Two are never mixed: they may be two accounts'.
+
+    An app that is starting first calls without a token, or with one that has expired.
+    """
+    best = None
+    best_rank = -1
+    for call in calls:
+        token = bearer_in(call["headers"])
+        signed = 0 if not token else 2 if (expiry_of(token) or now) >= now else 1
+        rank = signed * 1000 + min(nearness(call, ours), 1) * 100 + len(call["headers"])
+        if rank >= best_rank:
+            best, best_rank = call, rank
+    if best and any(ours["headers"].get(name) != value for name, value in best["headers"].items()):
+        return best
+    return None

@@ -1,0 +1,110 @@
+"""Borrowed headers, by real clicks, in a build that knows neither Perplexity's header nor Qwen's token."""
+
+import json
+import shutil
+
+import pytest
+
+from borrowing.stripped import stripped
+from check.test_popup import check, open_popup, report
+from drill.changes import CHALLENGE_ANSWERS, LiveSite
+from everyday.doing import open_export, press, screen, unzipped
+from everyday.test_export import exported_titles
+from page.steps import copied, copy, refusal, visit
+from standins import faults
+from standins.chrome import Options, launch
+from standins.sites.perplexity import WORK
+
+SECRET = "k3y-0f-the-app-5f1c9"
+KEEP_CALLING = "setInterval(callApi, 200)"
+
+
+@pytest.fixture(scope="module")
+def ignorant(extension, tmp_path_factory):
+    folder = shutil.copytree(extension, tmp_path_factory.mktemp("ignorant") / "chrome")
+    manifests = json.loads((folder / "sites.json").read_text(encoding="utf-8"))
+    (folder / "sites.json").write_text(json.dumps([*map(stripped, manifests)]), encoding="utf-8")
+    return folder
+
+
+def holding(folder, text):
+    """Chrome stores a string in either encoding."""
+    forms = [text.encode(), text.encode("utf-16-le")]
+    return [path for path in folder.rglob("*") if path.is_file() and any(form in path.read_bytes() for form in forms)]
+
+
+def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(ignorant, server, sites, monkeypatch, tmp_path):
+    downloads, profile = tmp_path / "downloads", tmp_path / "profile"
+    downloads.mkdir()
+    with launch(server, ignorant, Options(profile=profile, downloads=downloads)) as user:
+        for site in (sites["perplexity"], sites["qwen"]):
+            LiveSite(site, monkeypatch).header("x-app-key", SECRET, 401)
+            chats = [site.add_chat(f"Chat {number}") for number in range(3)]
+            visit(user, site.url_of(chats[0]))
+            assert "Answer about Chat 0" in copy(user)
+            assert "Answer about Chat 0" in copy(user)
+            assert site.opened[1:] == [site.origin + "/"]
+
+            open_export(user, site)  # with no tab of the site
+            press(user, "#start")
+            screen(user, "done")
+            files = unzipped(user, downloads)
+            assert exported_titles(files) == ["Chat 0", "Chat 1", "Chat 2"]
+            assert not any(SECRET.encode() in content for content in files.values())
+            assert site.opened.count(site.origin + "/") <= 3
+            assert not any(name in request.headers for request in site.log for name in CHALLENGE_ANSWERS)
+            user.wait(lambda: not user.other_tabs(), "the background tabs to close")
+        assert SECRET not in json.dumps(user.run("return chrome.storage.session.get()"))
+    assert (holding(profile, SECRET), bool(holding(profile, chats[0]))) == ([], True)
+
+
+def test_a_busy_app_lends_without_a_tab_and_the_report_has_nothing_of_it(user, claude, monkeypatch):
+    LiveSite(claude, monkeypatch).header("x-app-key", SECRET, 403)
+    visit(user, claude.url_of(claude.add_chat("Tides")))
+    user.run(KEEP_CALLING)
+    assert "Answer about Tides" in copy(user)
+    assert len(claude.opened) == 1
+    claude.inject("chat_conversations", faults.edited(lambda reply: {"seen": SECRET, SECRET: reply}))
+    open_popup(user)
+    check(user)
+    assert SECRET not in report(user)
+
+
+def test_our_own_requests_are_not_taken_for_the_apps(user, sites):
+    """While one chat's refusal is watched, the tab reads the other account's chat, with that account's header."""
+    site = sites["perplexity"]
+    home, office = site.add_chat("Home"), site.add_chat("Office", workspace=WORK)
+    visit(user, site.url_of(home))
+    site.inject(home, faults.status(400))
+    with user.another_tab():
+        user.open_extension_page()
+        asked = user.run(
+            """const [tab] = await chrome.tabs.query({url: arguments[0]});
+            const job = (id) => ({id, paced: false, patience_ms: 0, account: null});
+            const read = (id) => chrome.tabs.sendMessage(tab.id, {kind: "site.read", payload: {id, job: job(id)}});
+            let refused;
+            read(arguments[1]).then((answer) => refused = answer);
+            while (!refused) await read(arguments[2]);
+            return refused""",
+            *(site.origin + "/*", home, office),
+        )
+    assert asked["failure"]["kind"] == "changed"
+    assert (len(site.requests(home)), site.opened[1:]) == (1, [site.origin + "/"])
+
+
+def test_a_visitor_is_told_so_after_one_look(user, sites, monkeypatch):
+    site = sites["deepseek"]
+    LiveSite(site, monkeypatch)
+    chat = site.add_chat("Tides")
+    visit(user, site.url_of(site.add_chat("Soup")), "floating-button" if not site.has_header else "copy-button")
+    site.signed_in = False
+    user.click_in_row(chat, "list-icon")
+    assert (refusal(user).kind, len(site.opened)) == ("signed_out", 2)
+
+
+def test_a_moved_token_takes_one_run_of_the_app(user, sites, monkeypatch):
+    site = sites["qwen"]
+    LiveSite(site, monkeypatch).token()
+    visit(user, site.url_of(site.add_chat("Tides")))
+    user.click("copy-button")
+    assert ("Answer about Tides" in copied(user), site.opened[1:]) == (True, [site.origin + "/"])
