@@ -52,7 +52,10 @@ def pinned(tab):
 
 
 def titles(tab, job):
-    return [row["title"] for row in asyncio.run(tab.adapter.list_page(None, job))["rows"]]
+    pages = [asyncio.run(tab.adapter.list_page(None, job))]
+    while pages[-1]["cursor"]:
+        pages.append(asyncio.run(tab.adapter.list_page(pages[-1]["cursor"], job)))
+    return [row["title"] for page in pages for row in page["rows"]]
 
 
 def failure(work):
@@ -66,7 +69,11 @@ def test_one_loan_serves_copies_and_lists(tab_of, site_id):
     tab = tab_of(site_id)
     chat, job = tab.site.add_chat("Tides"), Job()
     conversation = asyncio.run(tab.adapter.fetch_by_id(chat, job))
-    assert (conversation["title"], conversation["warnings"], job.borrowed) == ("Tides", [], True)
+    assert (conversation["title"], conversation["warnings"]) == ("Tides", [])
+    assert (
+        job.borrowed
+        == {"perplexity": ["x-app-apiclient", "x-pplx-account"], "qwen": ["authorization", "source"]}[site_id]
+    )
     assert ([row["id"] for row in tab.rows()], tab.host.watches) == ([chat], 1)
     assert not any(name in request.headers for request in tab.site.log for name in CHALLENGE_ANSWERS)
 
@@ -86,7 +93,7 @@ def test_a_new_header_is_borrowed_and_never_kept(tab_of, site_id, status):
 def test_a_site_that_answers_is_not_watched(tab_of):
     tab, job = tab_of("qwen", dict), Job()
     asyncio.run(tab.adapter.fetch_by_id(tab.site.add_chat("Tides"), job))
-    assert (tab.host.watches, job.borrowed) == (0, False)
+    assert (tab.host.watches, job.borrowed) == (0, [])
 
 
 @pytest.mark.parametrize(
@@ -135,37 +142,60 @@ def test_a_job_outlives_its_borrowed_token(tab_of):
     assert (titles(tab, job), tab.host.watches) == (["Tides"], 2)
 
 
-@pytest.mark.parametrize("knows_the_claim", [True, False])
-def test_a_pinned_job_does_not_follow_another_users_token(tab_of, knows_the_claim):
-    dropped = [] if knows_the_claim else ["account"]
-    tab = tab_of("qwen", lambda manifest: {k: v for k, v in stripped(manifest).items() if k not in dropped})
+def test_a_pinned_job_does_not_follow_another_users_token(tab_of):
+    tab = tab_of("qwen")
     tab.site.add_chat("Mine")
     job = pinned(tab)
-    assert (titles(tab, job), job.account["id"] == "user") == (["Mine"], knows_the_claim)
+    assert (titles(tab, job), job.account["id"]) == (["Mine"], "user")
     tab.site.switch_user("other")
     tab.site.add_chat("Theirs")
     assert failure(lambda: titles(tab, job)).kind == "other_account"
     assert titles(tab, pinned(tab)) == ["Theirs"]
     tab.site.switch_user("user")
-    assert failure(lambda: titles(tab, job)).kind in ("other_account", "signed_out")
-    tab.host.clock += 30_000
+    assert failure(lambda: titles(tab, job)).kind == "other_account"  # the loan is still the other's, and ends
     assert titles(tab, job) == ["Mine"]
 
 
-@pytest.mark.parametrize("edit", [stripped, without_headers])
-def test_a_pinned_job_does_not_follow_the_app_into_another_workspace(tab_of, edit):
-    tab = tab_of("perplexity", edit)
+def test_a_pinned_job_does_not_follow_the_app_into_another_workspace(tab_of):
+    tab = tab_of("perplexity", without_headers)
     tab.site.add_chat("Home")
     tab.site.add_chat("Office", workspace=WORK)
     job = pinned(tab)
-    assert titles(tab, job) == ["Home"]
-    assert edit is without_headers or PERSONAL not in job.account["id"]
+    assert (titles(tab, job), job.account["id"]) == (["Home"], PERSONAL)
     tab.site.workspace = WORK
     assert titles(tab, job) == ["Home"]
     assert titles(tab, pinned(tab)) == ["Office"]
-    assert failure(lambda: titles(tab, job)).kind in ("other_account", "signed_out")
-    tab.host.clock += 3_600_000
-    assert failure(lambda: titles(tab, job)).kind in ("other_account", "signed_out")
+    tab.site.log.clear()
+    assert failure(lambda: titles(tab, job)).kind == "other_account"
+    assert WORK not in [request.headers.get("x-pplx-account") for request in tab.site.requests("/rest/")]
+
+
+def test_a_copy_follows_the_user_into_another_account_whose_chats_the_old_token_cannot_find(tab_of):
+    tab = tab_of("qwen")
+    tab.read_by_id(tab.site.add_chat("Mine"))
+    theirs = tab.site.add_chat("Theirs")
+    tab.site.inject(theirs, faults.status(404), times=1)
+    tab.site.revoke()
+    assert (tab.read_by_id(theirs)["title"], tab.host.watches) == ("Theirs", 2)
+
+
+@pytest.mark.parametrize("status", [400, 401])
+def test_a_loan_that_makes_things_worse_leaves_the_first_error_and_is_dropped(tab_of, status):
+    tab = tab_of("deepseek", dict)
+    tab.live.required["x-app-key"] = SECRET
+    chat = tab.site.add_chat("Tides")
+    tab.site.inject(chat, faults.status(403), times=1)
+    tab.site.inject(chat, faults.status(status), times=1)
+    assert failure(lambda: tab.read_by_id(chat)).kind == "forbidden"
+    assert (tab.read_by_id(chat)["title"], "x-app-key" in tab.site.log[-1].headers) == ("Tides", False)
+
+
+@pytest.mark.parametrize("fault", [faults.status(404), faults.edited(lambda reply: {"user": reply["user"]})])
+def test_a_session_that_no_longer_gives_the_token(tab_of, fault):
+    tab = tab_of("chatgpt", dict)
+    chat = tab.site.add_chat("Tides")
+    tab.site.inject("/api/auth/session", fault)
+    assert (tab.read_by_id(chat)["title"], titles(tab, pinned(tab))) == ("Tides", ["Tides"])
 
 
 def test_a_loan_ends_when_someone_else_signs_in(tab_of):

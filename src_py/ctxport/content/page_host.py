@@ -2,30 +2,30 @@
 
 from typing import Any
 
-from ctxport.browser.messaging import answer, ask
+from ctxport.browser.messaging import ask
 from ctxport.browser.network import send
 from ctxport.browser.window import deferred, delay, detach, new, now, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import AppCall, Job, Lane, Reply, Request, Store
+from ctxport.core.http.app_calls import is_of_use
 from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.runtime.boundary import decode_component
-from ctxport.protocol.tab import OWN_REQUESTS
 from ctxport.protocol.worker import (
     FETCH_FROM_FILE_HOST,
     HOLD_SITE,
+    RUN_APP,
     SLEEP,
     TAKE_TURN,
-    WATCH_APP,
+    WATCH_TAB,
     AppSeen,
-    AppWanted,
     TurnWanted,
 )
 
 _AFTER_THE_COPY_MS = 500  # waking the worker at once would slow the copy
 _JUST_SEEN_MS = 10_000
-_MOST_REMEMBERED = 30
+_MOST_REMEMBERED = 200
 _own_urls: list[str] = []
 
 
@@ -42,10 +42,12 @@ async def _unless_cancelled(work: Any, job: Job) -> Any:
         job.interrupts.remove(interrupt)
 
 
-async def _watch_app(wanted: AppWanted, job: Job) -> AppSeen:
-    answer(OWN_REQUESTS, lambda _, sender: _own_urls if win.document.contentType == "text/html" else None)
-    seen: AppSeen = await _unless_cancelled(ask(WATCH_APP.of(wanted)), job)
-    return seen
+async def _calls_in_this_tab(job: Job) -> list[AppCall]:
+    """To Chrome, a content script's requests look like the page's, so ours are told by their addresses."""
+    if win.document.contentType != "text/html":  # a tab that was opened for a job runs no app
+        return []
+    calls: list[AppCall] = await _unless_cancelled(ask(WATCH_TAB.of(None)), job)
+    return [call for call in calls if call["url"] not in _own_urls]
 
 
 def _storage(store: Store) -> Any:
@@ -82,16 +84,21 @@ class PageHost:
         return [storage.key(index) for index in range(storage.length)]
 
     async def token_from_app(self, refused: str, job: Job) -> str:
-        seen = await _watch_app({"refused": {"url": "", "headers": {}}, "token": refused}, job)
+        seen: AppSeen = await _unless_cancelled(ask(RUN_APP.of({"token": refused})), job)
         self._seen = seen["calls"] if seen["token"] in ("", refused) else None  # a renewal ends the run early
         win.setTimeout(self._forget_seen, _JUST_SEEN_MS)
         return seen["token"]
 
     async def calls_of_app(self, refused: AppCall, job: Job) -> list[AppCall]:
-        """An app that has just been run for its token is not run again."""
-        calls = self._seen
-        self._seen = None
-        return (await _watch_app({"refused": refused, "token": None}, job))["calls"] if calls is None else calls
+        seen = self._seen
+        self._forget_seen()
+        if seen is not None:  # the app has just been run for its token
+            return seen
+        calls = await _calls_in_this_tab(job)
+        if is_of_use(calls, refused, now()):
+            return calls
+        run: AppSeen = await _unless_cancelled(ask(RUN_APP.of({"call": refused})), job)
+        return run["calls"] + calls
 
     def _forget_seen(self) -> None:
         self._seen = None

@@ -21,8 +21,8 @@ class Request(TypedDict):
     referrer: str | None
     timeout_ms: int
     binary: bool
-    loan: NotRequired[int]
-    """Which borrowed headers suit the account that it was made for."""
+    borrows: NotRequired[bool]
+    """It is made for the account from which headers have been borrowed."""
     confined: NotRequired[bool]
     """It fails rather than follow a redirect to another origin."""
 
@@ -61,8 +61,8 @@ class Job:
         """If set, the job runs in this account or fails."""
         self.lane: Lane = "read"
         """What it is asking for now. A site may limit one lane and not the others."""
-        self.borrowed = False
-        """Whether it has been served with headers that were borrowed from the site's app."""
+        self.borrowed: list[str] = []
+        """The names of the headers, borrowed from the site's app, with which it was served."""
         self.cancelled = False
         self.interrupts: list[Callable[[], None]] = []
         """The host lists here how to stop what it is doing for this job."""

@@ -43,8 +43,6 @@ STATUS: Method[None, Status] = Method("site.status")
 ALLOW: Method[bool, None] = Method("site.allow")
 """The user has removed this server or site, or added it again. True also makes the tab ask for its manifest anew."""
 TOKEN_STATE: Method[None, TokenState] = Method("site.token")
-OWN_REQUESTS: Method[None, list[str] | None] = Method("site.own_requests")
-"""The addresses that CtxPort has lately asked for from this tab. None if the tab runs no app."""
 COPY_OPEN_CHAT: Method[None, None] = Method("site.copy")
 TOGGLE_BATCH: Method[None, None] = Method("site.toggle_batch")
 CHECK_SITE: Method[None, SiteCheck | None] = Method("site.check")

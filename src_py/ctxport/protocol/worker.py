@@ -29,11 +29,11 @@ class Hold(TypedDict):
     """The site has said that none of its budget is left."""
 
 
-class AppWanted(TypedDict):
-    refused: AppCall
-    """What we sent."""
-    token: str | None
-    """The stored token that was refused, if the app is to renew it. None if its calls alone are wanted."""
+class AppWanted(TypedDict, total=False):
+    """What the site refused: a stored token, for the app to renew, or a call, for the app to show a better one."""
+
+    token: str
+    call: AppCall
 
 
 class AppSeen(TypedDict):
@@ -60,6 +60,8 @@ TAKE_TURN: Method[TurnWanted, Turn] = Method("pacing.turn", repeatable=True)
 HOLD_SITE: Method[Hold, None] = Method("pacing.hold", repeatable=True)
 SLEEP: Method[float, None] = Method("pacing.sleep", repeatable=True)
 FETCH_FROM_FILE_HOST: Method[Request, Reply] = Method("files.fetch", repeatable=True)
-WATCH_APP: Method[AppWanted, AppSeen] = Method("app.watch", repeatable=True)
+WATCH_TAB: Method[None, list[AppCall]] = Method("app.watch", repeatable=True)
+"""The requests that the asking tab makes in the next moment."""
+RUN_APP: Method[AppWanted, AppSeen] = Method("app.run", repeatable=True)
 OPEN_EXPORT: Method[ExportWanted, None] = Method("pages.export")
 OPEN_OPTIONS: Method[None, None] = Method("pages.options", repeatable=True)

@@ -15,13 +15,13 @@ from ctxport.browser.waiting import answer_of_tab, within
 from ctxport.browser.window import delay, detach, now, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import AppCall
-from ctxport.core.http.app_calls import bearer_in, best_call, expiry_of, nearness
+from ctxport.core.http.app_calls import bearer_in, expiry_of, is_of_use
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.paths import text_at
 from ctxport.core.manifest.templates import resolve_template
 from ctxport.core.runtime.boundary import spawn
-from ctxport.protocol.tab import OWN_REQUESTS, TOKEN_STATE, TokenState
-from ctxport.protocol.worker import WATCH_APP, AppSeen, AppWanted
+from ctxport.protocol.tab import TOKEN_STATE, TokenState
+from ctxport.protocol.worker import RUN_APP, WATCH_TAB, AppSeen, AppWanted
 from ctxport.worker.app_watch import AppWatch
 
 _POLL_MS = 150
@@ -48,13 +48,11 @@ def _is_renewal(token: str, refused: str) -> bool:
     return token not in ("", refused) and (ends is None or ends > now())
 
 
-def _is_of_use(calls: list[AppCall], wanted: AppWanted) -> bool:
-    """Whether there is no need to wait for a better call."""
-    if wanted["token"] is not None:
-        return any(_is_renewal(bearer_in(call["headers"]), wanted["token"]) for call in calls)
-    call = best_call(calls, wanted["refused"], now())
-    token = bearer_in(call["headers"]) if call else ""
-    return call is not None and nearness(call, wanted["refused"]) > 0 and (not token or _is_renewal(token, ""))
+def _has_shown(calls: list[AppCall], wanted: AppWanted) -> bool:
+    """A renewed token that is sent but not found in storage has moved."""
+    if "call" in wanted:
+        return is_of_use(calls, wanted["call"], now())
+    return any(_is_renewal(bearer_in(call["headers"]), wanted["token"]) for call in calls)
 
 
 def _app_url(site: AdapterManifest, origin: str) -> str:
@@ -64,45 +62,29 @@ def _app_url(site: AdapterManifest, origin: str) -> str:
     return url if url.startswith(origin + "/") or "app_url" in site["auth"] else origin + "/"
 
 
-async def _watch_app(wanted: AppWanted, sender: Sender) -> AppSeen:
-    """One run serves all who ask meanwhile: for a token the origin's tabs, and for calls, which may be of this tab's
-    own account, the tab's jobs."""
+async def _site_of(sender: Sender) -> AdapterManifest:
     site = await site_at(sender.url)
     if site is None:
         raise CtxPortError("forbidden")
-    key = f"{sender.origin} {sender.tab.id if wanted['token'] is None else sender.tab.incognito}"
+    return site
+
+
+async def _watch_tab(_: None, sender: Sender) -> list[AppCall]:
+    await _site_of(sender)
+    watch = AppWatch(sender.origin, sender.tab.id)
+    await delay(_IDLE_MS)
+    watch.stop()
+    return watch.calls
+
+
+async def _shared_run(wanted: AppWanted, sender: Sender) -> AppSeen:
+    """One run serves all the tabs of an origin that ask meanwhile."""
+    url = _app_url(await _site_of(sender), sender.origin)
+    key = f"{sender.origin} {sender.tab.incognito} {'call' in wanted}"
     if key not in _running:
-        _running[key] = spawn(_watch(_app_url(site, sender.origin), wanted, sender))
+        _running[key] = spawn(_run_app(url, wanted, sender))
         win.Promise.allSettled([_running[key]]).then(lambda: _running.pop(key))
     return await _running[key]
-
-
-async def _watch(url: str, wanted: AppWanted, sender: Sender) -> AppSeen:
-    watch = AppWatch(sender.origin)
-    try:
-        if wanted["token"] is not None:
-            return await _run_app(url, wanted, sender, watch)
-        watch.follow(sender.tab.id)
-        if await _own_urls(sender) is not None:
-            await delay(_IDLE_MS)
-        calls = await _calls_beside_ours(watch, sender)
-        if not _is_of_use(calls, wanted):
-            elsewhere = (await _run_app(url, wanted, sender, watch))["calls"]
-            calls = elsewhere + await _calls_beside_ours(watch, sender)
-        return {"token": "", "calls": calls}
-    finally:
-        watch.stop()
-
-
-def _own_urls(sender: Sender) -> Awaitable[list[str] | None]:
-    return within(_ANSWER_MS, answer_of_tab(sender.tab.id, OWN_REQUESTS.of(None)))
-
-
-async def _calls_beside_ours(watch: AppWatch, sender: Sender) -> list[AppCall]:
-    """To Chrome, a content script's requests look like the page's."""
-    calls = watch.calls_in(sender.tab.id)
-    ours = await _own_urls(sender)
-    return [] if ours is None else [call for call in calls if call["url"] not in ours]
 
 
 def _note_of(tab_id: int) -> Stored[int]:
@@ -110,20 +92,20 @@ def _note_of(tab_id: int) -> Stored[int]:
     return Stored("session", f"{APP_TAB}{tab_id}")
 
 
-async def _run_app(url: str, wanted: AppWanted, sender: Sender, watch: AppWatch) -> AppSeen:
+async def _run_app(url: str, wanted: AppWanted, sender: Sender) -> AppSeen:
     tab_id = await new_tab(url, active=False, window_id=sender.tab.windowId if sender.tab.incognito else None)
-    watch.follow(tab_id)
-    await _note_of(tab_id).save(tab_id)
+    watch = AppWatch(sender.origin, tab_id)
     try:
-        token = await _wait(tab_id, sender.origin, wanted, watch)
-        return {"token": token, "calls": watch.calls_in(tab_id)}
+        await _note_of(tab_id).save(tab_id)
+        return {"token": await _wait(tab_id, sender.origin, wanted, watch), "calls": watch.calls}
     finally:
+        watch.stop()
         detach(_close(tab_id))
 
 
 async def _wait(tab_id: int, origin: str, wanted: AppWanted, watch: AppWatch) -> str:
     """Until the app has shown what is wanted, or time is up. Gives the token that it has stored by then."""
-    refused = wanted["token"]
+    refused = wanted.get("token", "")
     patience = _GLANCE_MS if not refused or _is_live(refused) else _RENEWAL_MS
     loaded_at = None
     deadline = now() + _LOAD_MS
@@ -131,16 +113,16 @@ async def _wait(tab_id: int, origin: str, wanted: AppWanted, watch: AppWatch) ->
         tab = await find_tab(tab_id)
         if tab is None:
             raise CtxPortError("tab_gone")
-        state = None if refused is None else await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None)))
+        state = await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None))) if "token" in wanted else None
         ours = state if state and state["origin"] == origin else None
         token = ours["token"] if ours else ""
-        if _is_renewal(token, refused or ""):
+        if _is_renewal(token, refused):
             return token
         if loaded_at is not None:
             quiet = now() - max(loaded_at, watch.last_at)
-            if quiet > _SETTLE_MS and _is_of_use(watch.calls_in(tab_id), wanted):
+            if (ours and ours["signed_out"]) or (quiet > _SETTLE_MS and _has_shown(watch.calls, wanted)):
                 return token
-            if (ours and ours["signed_out"]) or (refused is None and (quiet > _QUIET_MS or now() > deadline)):
+            if "call" in wanted and (quiet > _QUIET_MS or now() > deadline):
                 return token
         elif tab.status == "complete":
             loaded_at = now()
@@ -182,5 +164,6 @@ async def _close_abandoned() -> None:
 
 
 def install() -> None:
-    answer(WATCH_APP, _watch_app)
+    answer(WATCH_TAB, _watch_tab)
+    answer(RUN_APP, _shared_run)
     detach(_close_abandoned())

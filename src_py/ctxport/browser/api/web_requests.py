@@ -13,14 +13,14 @@ class Header(Protocol):
 
 class SentRequest(Protocol):
     url: str
-    tabId: int
     frameId: int
     initiator: str | None
     requestHeaders: list[Header]
 
 
-def watch_requests(origin: str, handler: Callable[[SentRequest], object]) -> Callable[[], object]:
-    """Call the handler for each request to the origin, until the function that this returns is called."""
+def watch_requests(origin: str, tab_id: int, handler: Callable[[SentRequest], object]) -> Callable[[], object]:
+    """Call the handler for each request of the tab to the origin, until the function that this returns is called."""
     event = chrome.webRequest.onSendHeaders
-    event.addListener(handler, {"urls": [origin + "/*"], "types": ["xmlhttprequest"]}, ["requestHeaders"])
+    wanted = {"urls": [origin + "/*"], "tabId": tab_id, "types": ["xmlhttprequest"]}
+    event.addListener(handler, wanted, ["requestHeaders"])
     return lambda: event.removeListener(handler)

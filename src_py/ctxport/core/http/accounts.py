@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ctxport.core.errors import CtxPortError, Kind
 from ctxport.core.host import Job
-from ctxport.core.http.borrowing import is_refusal
+from ctxport.core.http.borrowing import is_refusal, progress
 from ctxport.core.http.client import Client
 from ctxport.core.http.listing import read_page
 from ctxport.core.http.transport import Refusal
@@ -45,53 +45,41 @@ class Accounts:
         """A site that no longer tells has the id `""`, but not one that is only failing for now."""
         self.client.borrowing.end()  # the user may have switched since
         self._variables.forget(with_session=True)
-        return await self._or_with_a_loan(job, lambda: self._identify(given, job))
+        return await self._or_with_a_loan(given, job, lambda: self._identify(given, job))
 
     async def attempt(self, given: Values, job: Job, work: Callable[[Values], Awaitable[T]]) -> T:
         """Do the work in the job's account. The user can switch at any moment, so that is checked afterwards too."""
-        return await self._or_with_a_loan(job, lambda: self._attempt(given, job, work))
+        return await self._or_with_a_loan(given, job, lambda: self._attempt(given, job, work))
 
-    async def _or_with_a_loan(self, job: Job, work: Callable[[], Awaitable[T]]) -> T:
+    async def _or_with_a_loan(self, given: Values, job: Job, work: Callable[[], Awaitable[T]]) -> T:
         """After a refusal, once more with the app's headers. The work begins anew, so it checks whose they are."""
         borrowing = self.client.borrowing
         earlier = borrowing.current()
         try:
-            return await self._under_loan(work)
+            return await work()
         except CtxPortError as error:
             refusal = error
+        if refusal.kind == "other_account":  # so that switching back is noticed
+            borrowing.end()
         latest = borrowing.current()
-        if latest is None or latest is earlier:  # else another job has borrowed meanwhile
-            is_out = self.client.stored is not None and self.client.stored.is_marked_signed_out()
-            if is_out or not await borrowing.borrow(refusal, job):
-                raise refusal
-        elif refusal.kind not in _AS_IF_ANOTHERS:
+        by_another_job = latest is not None and latest is not earlier and is_refusal(refusal)
+        if not by_another_job and not await borrowing.borrow(refusal, job):
             raise refusal
-        self._variables.forget(with_session=False)
+        self._variables.forget(with_session=True)
         try:
-            return await self._under_loan(work)
+            await self._workspaces(given, job, [])
+            return await work()
         except CtxPortError as error:
-            if error.kind == refusal.kind:
-                borrowing.go_back(latest)
-                self._variables.forget(with_session=False)
-            raise
-
-    async def _under_loan(self, work: Callable[[], Awaitable[T]]) -> T:
-        loan = self.client.borrowing.current()
-        try:
-            result = await work()
-        except CtxPortError as error:
-            if loan and error.kind == "other_account":  # so that switching back is noticed
-                self.client.borrowing.end()
-                self._variables.forget(with_session=False)
-            raise
-        if loan:
-            loan.served += 1
-        return result
+            if progress(error) > progress(refusal):
+                raise
+        borrowing.give_up(refusal, latest)
+        self._variables.forget(with_session=True)
+        raise refusal
 
     async def _identify(self, given: Values, job: Job) -> Account:
         failures: list[CtxPortError] = []
         variables = await self._find(given, job, failures)
-        account = self.at_hand(variables) | {"id": self._pin(variables)}
+        account = self.at_hand(variables)
         passing = [failure for failure in failures if failure.kind in ("signed_out", "server_error")]
         if passing and not account["id"]:
             raise passing[0]
@@ -100,7 +88,7 @@ class Accounts:
         return account
 
     async def _try_list(self, variables: Values, job: Job) -> None:
-        """If the job will need a loan, it must have one now, to be pinned to its owner."""
+        """If the job will need borrowed headers, they may tell the account, and it must be known now."""
         try:
             await read_page(self.client, self._manifest["lists"], variables, None, job)
         except CtxPortError as error:
@@ -138,6 +126,9 @@ class Accounts:
                 continue
             if refusal is None:
                 return result
+            loan = self.client.borrowing.current()
+            if loan and not loan.suits(variables) and refusal.kind == "signed_out":
+                break  # the headers that this job needs are now another workspace's
             if not (may_renew and refusal.kind in STALE and variables != used):
                 await self.client.check_sign_in(variables, job, False)
                 raise refusal
@@ -146,17 +137,14 @@ class Accounts:
     async def _enter(self, account_id: str, given: Values, job: Job, *, was_refused: bool) -> Values:
         """The variables that address this account now."""
         failures: list[CtxPortError] = []
-        offered: list[Values] = []
-        for name, lookup in self._source.get("workspaces", {}).items():
-            values = await self._variables.look_up(lookup, {"origin": self.client.host.origin()} | given, job, failures)
-            offered += [{name: value} for value in values]
+        offered = await self._workspaces(given, job, failures)
         # A cookie can go on naming a workspace that the user has left.
         choices = offered if offered and was_refused else offered + [{}]
         slots = self._source.get("slots", [])
         met: list[str] = []
         for choice in choices + slots:
             variables = await self._find(given | choice, job, failures)
-            found = self._pin(variables)
+            found = self._id(variables)
             if found == account_id:
                 return variables
             if found and found in met[len(choices) :]:  # a slot past the last leads to the first
@@ -171,6 +159,17 @@ class Accounts:
             raise self._error("signed_out")
         raise Refusal("changed", self._manifest["name"], "it does not say who is signed in")
 
+    async def _workspaces(self, given: Values, job: Job, failures: list[CtxPortError]) -> list[Values]:
+        """Those that the site offers. Borrowed headers that name one of them are kept to it."""
+        offered: list[Values] = []
+        for name, lookup in self._source.get("workspaces", {}).items():
+            values = await self._variables.look_up(lookup, {"origin": self.client.host.origin()} | given, job, failures)
+            offered += [{name: value} for value in values]
+        loan = self.client.borrowing.current()
+        if loan:
+            loan.place_among(offered + self._source.get("slots", []))
+        return offered
+
     async def _find(self, given: Values, job: Job, failures: list[CtxPortError]) -> Values:
         if self.client.stored and not self.client.borrowing.current():
             await self.client.stored.obtain(job)
@@ -183,11 +182,6 @@ class Accounts:
         templates = [template for template in self._source["id_templates"] if not unfilled(template, variables)]
         ids = [fill_text(template, variables) for template in templates]
         return ([one for one in ids if not _PRIVATE.test(one)] + [""])[0]
-
-    def _pin(self, variables: Values) -> str:
-        """The account's id or, where the site no longer tells it, the mark of whoever's headers were borrowed."""
-        loan = self.client.borrowing.suiting(variables)
-        return self._id(variables) or (loan.owner() if loan else "")
 
     def _choice(self, variables: Values) -> list[str]:
         """The values by which a request picks one of several accounts."""

@@ -33,33 +33,31 @@ def expiry_of(token: str) -> float | None:
     return as_milliseconds(get_by_path(claims_in(token), "exp"))
 
 
-def nearness(call: AppCall, ours: AppCall) -> int:
-    """How many leading segments their paths share."""
-    shared = 0
-    for theirs, own in zip(_segments(call), _segments(ours)):  # noqa: B905
-        if theirs != own:
-            break
-        shared += 1
-    return shared
+def _standing(call: AppCall, now: float) -> int:
+    """An app that is starting first calls without a token (0), or with one that seems to have expired (1)."""
+    token = bearer_in(call["headers"])
+    return 0 if not token else 1 if (expiry_of(token) or now) < now else 2
 
 
-def _segments(call: AppCall) -> list[str]:
-    return call["url"].partition("?")[0].split("/")[3:]
+def _is_to_the_api(call: AppCall, ours: AppCall) -> bool:
+    """Their paths begin alike, as those of a site's telemetry and sign-in seldom do."""
+    return call["url"].split("/")[3:4] == ours["url"].split("/")[3:4]
 
 
 def best_call(calls: list[AppCall], ours: AppCall, now: float) -> AppCall | None:
-    """The one to borrow from, if it has anything that we did not send. Two are never mixed: they may be two accounts'.
-
-    An app that is starting first calls without a token, or with one that has expired.
-    """
+    """The one to borrow from, if it has anything that we did not send. Two may be two accounts', so none are mixed."""
     best = None
     best_rank = -1
     for call in calls:
-        token = bearer_in(call["headers"])
-        signed = 0 if not token else 2 if (expiry_of(token) or now) >= now else 1
-        rank = signed * 1000 + min(nearness(call, ours), 1) * 100 + len(call["headers"])
+        rank = _standing(call, now) * 1000 + (100 if _is_to_the_api(call, ours) else 0) + len(call["headers"])
         if rank >= best_rank:
             best, best_rank = call, rank
     if best and any(ours["headers"].get(name) != value for name, value in best["headers"].items()):
         return best
     return None
+
+
+def is_of_use(calls: list[AppCall], ours: AppCall, now: float) -> bool:
+    """Whether there is no need to wait for a better call."""
+    call = best_call(calls, ours, now)
+    return call is not None and _is_to_the_api(call, ours) and _standing(call, now) != 1

@@ -4,18 +4,17 @@ from typing import Any
 
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import AppCall, Host, Job, Request
-from ctxport.core.http.app_calls import bearer_in, best_call, lendable
-from ctxport.core.http.lookups import claims_in
+from ctxport.core.http.app_calls import best_call, lendable
+from ctxport.core.http.stored_token import StoredToken
 from ctxport.core.http.transport import Refusal
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.paths import text_at
-from ctxport.core.runtime.boundary import Regex
 
 _LIFE_MS = 900_000
 _REST_MS = 20_000
 _BULK_REST_MS = 600_000  # an export may meet many chats that are rightly refused
 _SHORTEST_SECRET = 8
-_NAMES_AN_ACCOUNT = Regex("account|user|org|workspace|tenant|team|profile")
+# In the order in which a site checks: the form of a request, who asks, and what for.
+_HURDLES = ["changed", "signed_out", "other_account", "forbidden", "not_found"]
 
 
 def is_refusal(error: CtxPortError) -> bool:
@@ -23,28 +22,29 @@ def is_refusal(error: CtxPortError) -> bool:
     return error.kind in ("signed_out", "forbidden") or (error.kind == "changed" and isinstance(error, Refusal))
 
 
+def progress(error: CtxPortError) -> int:
+    """How far a request came before it failed. Of two tries, the one that came further has the true error."""
+    was_stopped = is_refusal(error) or error.kind in ("other_account", "not_found")
+    return _HURDLES.index(error.kind) if was_stopped else len(_HURDLES)
+
+
 class Loan:
-    def __init__(self, call: AppCall, number: int, until: float) -> None:
+    def __init__(self, call: AppCall, until: float, own_token: str) -> None:
         self.headers = call["headers"]
-        self.number = number
         self.until = until
-        self.served = 0
-        """How many pieces of work it has made possible."""
-        self.own_token: str | None = None
-        """The one that we had beside it. Another means that someone has signed in since."""
+        self.own_token = own_token
+        """What was in storage at the time. Another token means that someone has signed in since."""
         self._said = " ".join([call["url"]] + list(self.headers.values()))
+        self._choice: dict[str, str] = {}
 
-    def mentions(self, value: str) -> bool:
-        return value in self._said
+    def place_among(self, choices: list[dict[str, str]]) -> None:
+        """Note which of the user's workspaces or slots the app's request named, if any."""
+        for choice in choices:
+            if all(value in self._said for value in choice.values()):
+                self._choice = choice
 
-    def owner(self) -> str:
-        """Tells one account's loan from another's, or is `""`. It may be stored, so it is a short digest."""
-        marks = [self.headers[name] for name in sorted(self.headers) if _NAMES_AN_ACCOUNT.test(name)]
-        marks = [text_at(claims_in(mark), "sub|id|user_id") or mark for mark in marks]
-        digest = 0
-        for letter in text_at(claims_in(bearer_in(self.headers)), "sub|id|user_id") + "".join(marks):
-            digest = (digest * 131 + ord(letter)) % 4_294_967_291
-        return f"app-{digest}" if digest else ""
+    def suits(self, variables: dict[str, str]) -> bool:
+        return all(variables.get(name, value) == value for name, value in self._choice.items())
 
     def signed(self, request: Request) -> Request:
         """A file may be sent on to another host, and the browser then drops `Authorization` alone."""
@@ -59,51 +59,33 @@ class Loan:
 
 
 class Borrowing:
-    def __init__(self, manifest: AdapterManifest, host: Host) -> None:
+    def __init__(self, manifest: AdapterManifest, host: Host, stored: StoredToken | None) -> None:
         self._manifest = manifest
         self._host = host
+        self._stored = stored
         self._loan: Loan | None = None
-        self._loans = 0
-        self._asked_at: dict[str, float] = {}
+        self._in_vain_at: dict[str, float] = {}
         self.last_sent: dict[str, str] = {}
 
     def is_possible(self) -> bool:
         """Not where the conversation comes as a page, which no app asks for, or is read without credentials."""
-        endpoint = self._manifest["endpoint"]
-        is_page = "html" in endpoint or "json_pattern" in endpoint
-        return hasattr(self._host, "calls_of_app") and not is_page and self._manifest["auth"]["method"] != "none"
+        endpoint = self._manifest.get("endpoint")
+        if endpoint is None or "html" in endpoint or "json_pattern" in endpoint:
+            return False
+        return hasattr(self._host, "calls_of_app") and self._manifest["auth"]["method"] != "none"
 
     def current(self) -> Loan | None:
-        if self._loan and self._host.now() > self._loan.until:
+        if self._loan and (self._host.now() > self._loan.until or self._loan.own_token != self._own_token()):
             self.end()
         return self._loan
 
     def end(self) -> None:
-        """The next refusal may then borrow at once."""
-        if self._loan:
-            self._loan = None
-            self._asked_at = {}
-
-    def go_back(self, earlier: Loan | None) -> None:
-        """After a loan that did not help."""
-        self._loan = earlier
-
-    def suiting(self, variables: dict[str, str]) -> Loan | None:
-        """The loan, unless the variables pick another workspace or slot than the app's request did."""
-        loan = self.current()
-        if loan is None:
-            return None
-        account: Any = self._manifest.get("account", {})
-        slots = [slot for slot in account.get("slots", []) if all(loan.mentions(value) for value in slot.values())]
-        in_slot = not slots or all(variables.get(name, value) == value for name, value in slots[-1].items())
-        in_workspace = all(loan.mentions(variables.get(name, "")) for name in account.get("workspaces", {}))
-        return loan if in_slot and in_workspace else None
+        self._loan = None
 
     def due(self, request: Request) -> Loan | None:
-        """The loan that the request was made under, if it still holds and the request goes to the app's origin."""
-        loan = self.current()
+        """The loan, if the request is for its account and goes to the app's origin."""
         at_home = request["url"].startswith(self._host.origin() + "/") and request["credentials"] != "omit"
-        return loan if loan and at_home and request.get("loan") == loan.number else None
+        return self.current() if at_home and request.get("borrows") else None
 
     async def borrow(self, error: CtxPortError, job: Job) -> bool:
         """Whether there is a new loan to try."""
@@ -118,20 +100,26 @@ class Borrowing:
             if failure.kind == "cancelled":
                 raise
             calls = []  # the refusal says more than an app that did not load
-        self._asked_at[error.kind] = host.now()
         call = best_call(calls, ours, host.now())
         if call:
-            self._loans += 1
-            self._loan = Loan(call, self._loans, host.now() + _LIFE_MS)
+            self._loan = Loan(call, host.now() + _LIFE_MS, self._own_token())
+        else:
+            self.give_up(error, self._loan)
         return call is not None
 
+    def give_up(self, error: CtxPortError, earlier: Loan | None) -> None:
+        """Go back to the earlier loan, and believe such errors for a while."""
+        self._loan = earlier
+        self._in_vain_at[error.kind] = self._host.now()
+
+    def _own_token(self) -> str:
+        return self._stored.read() if self._stored else ""
+
     def _may_help(self, error: CtxPortError, job: Job) -> bool:
-        if not is_refusal(error) or not self.is_possible():
+        may_be_anothers = error.kind == "not_found" and self._loan is not None  # the user may have switched since
+        if not (is_refusal(error) or may_be_anothers) or not self.is_possible():
             return False
-        if error.kind not in self._asked_at:
-            return True
-        if error.kind == "signed_out" and self._loan and self._loan.served > 1:  # its token has run out
-            self._loan.served = 0
-            return True
+        if self._stored and self._stored.is_marked_signed_out():
+            return False
         rest = _BULK_REST_MS if job.paced and error.kind != "signed_out" else _REST_MS
-        return self._host.now() - self._asked_at[error.kind] > rest
+        return error.kind not in self._in_vain_at or self._host.now() - self._in_vain_at[error.kind] > rest

@@ -7,7 +7,7 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import AdapterHooks
 from ctxport.core.host import Host, Job, Reply, Request
 from ctxport.core.http.app_calls import bearer_in
-from ctxport.core.http.borrowing import Borrowing, Loan
+from ctxport.core.http.borrowing import Borrowing
 from ctxport.core.http.shared_fetch import SharedFetch
 from ctxport.core.http.stored_token import StoredToken
 from ctxport.core.http.transport import Decode, Refusal, Transport
@@ -28,9 +28,9 @@ class Client:
         self._hooks = hooks or {}
         self.host = host
         self._transport = Transport(manifest, host)
-        self.borrowing = Borrowing(manifest, host)
         self.session = SharedFetch(host, self._fetch_session, self._session_life)
         self.stored = StoredToken(manifest, host) if self._method() == "bearer-from-storage" else None
+        self.borrowing = Borrowing(manifest, host, self.stored)
 
     def url_of(self, endpoint: Endpoint, variables: dict[str, str]) -> str:
         required = [name for name in endpoint.get("requires", []) if name not in variables]
@@ -65,8 +65,8 @@ class Client:
             "timeout_ms": endpoint.get("timeout_ms", _TIMEOUT_MS),
             "binary": False,
         }
-        loan = self.borrowing.suiting(variables)
-        return request | {"loan": loan.number} if loan else request
+        loan = self.borrowing.current()
+        return request | {"borrows": True} if loan and loan.suits(variables) else request
 
     def decoder(self, endpoint: Endpoint) -> Decode:
         """What turns the endpoint's replies into data, or into None where they hold none."""
@@ -105,17 +105,13 @@ class Client:
         if not is_permitted(request["url"], own_hosts(self.manifest, self.host.origin())):
             return await self._transport.send(request | {"headers": {}}, job, counted, decode)
 
-        def send_with(token: str, loan: Loan | None = None) -> Awaitable[Any]:
+        def send_with(token: str) -> Awaitable[Any]:
             signature = {"Authorization": f"Bearer {token}"} if token else {}
-            return self._send(request | {"headers": request["headers"] | signature}, loan, job, counted, decode)
+            return self._send(request | {"headers": request["headers"] | signature}, job, counted, decode)
 
-        lent = self.borrowing.due(request)
-        if lent:
-            own = await self._own_token(job)
-            if lent.own_token in (None, own):
-                lent.own_token = own
-                return await send_with(own, lent)
-            self.borrowing.end()
+        loan = self.borrowing.due(request)
+        if loan and (self.stored or "authorization" in loan.headers):  # if it is refused, we borrow anew
+            return await send_with(self.bearer())
         if self.stored:
             return await self.stored.use(send_with, job)
         if self._method() != "bearer-from-api":
@@ -129,7 +125,8 @@ class Client:
         self.session.discard(session)
         return await send_with(self._token(await self.session.read(job)))
 
-    async def _send(self, request: Request, loan: Loan | None, job: Job, counted: bool, decode: Decode | None) -> Any:
+    async def _send(self, request: Request, job: Job, counted: bool, decode: Decode | None) -> Any:
+        loan = self.borrowing.due(request)
         signed = loan.signed(request) if loan else request
         self.borrowing.last_sent = signed["headers"]
         try:
@@ -138,22 +135,12 @@ class Client:
             if loan and loan.is_echoed_in(error.detail):  # an error is shown, stored and sent on
                 raise Refusal(error.kind, error.site) from None
             raise
-        job.borrowed = job.borrowed or loan is not None
+        if loan:
+            job.borrowed = sorted(loan.headers)
         return data
 
-    async def _own_token(self, job: Job) -> str:
-        """Or `""`: beside a loan, we can do without."""
-        if self._method() != "bearer-from-api":
-            return self.stored.current() if self.stored else ""
-        try:
-            return self._token(await self.session.read(job))
-        except CtxPortError as error:
-            if error.kind not in ("signed_out", "forbidden", "not_found", "changed"):
-                raise
-            return ""
-
     def bearer(self) -> str:
-        """The borrowed or stored token that a request would carry now."""
+        """The borrowed token, or else the stored one."""
         loan = self.borrowing.current()
         return (bearer_in(loan.headers) if loan else "") or (self.stored.current() if self.stored else "")
 
@@ -181,9 +168,13 @@ class Client:
 
     async def _fetch_session(self, job: Job) -> Any:
         endpoint: Endpoint = {"url_template": self.manifest["auth"]["session_endpoint"]}
-        request = self.request(endpoint, {})
-        session = await self._send(request, self.borrowing.due(request), job, False, None)
-        if not self._token(session):  # a signed-out session can be a 200
+        try:
+            session = await self._send(self.request(endpoint, {}), job, False, None)
+        except CtxPortError as error:
+            if error.kind != "not_found":
+                raise
+            raise Refusal("changed", self.manifest["name"], error.detail) from None  # the route is gone, not a chat
+        if not self._token(session) and not self.bearer():  # a signed-out session can be a 200
             raise CtxPortError("signed_out", self.manifest["name"])
         return session
 

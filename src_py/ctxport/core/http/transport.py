@@ -27,12 +27,7 @@ _BY_STATUS: dict[str, Kind] = {
     "429": "rate_limited",
 }
 _HTML = Regex(r"^\s*<")
-# Ordinary pages load a bot check's scripts too, so only what an interstitial says of itself counts.
-_BOT_CHECK = Regex(
-    r"<title>[^<]{0,80}(just a moment|attention required|verif|captcha|challenge|security check)"
-    r"|_cf_chl_opt|captcha-delivery|aliyun_waf|gokuProps",
-    "i",
-)
+_BOT_CHECK = Regex("challenge|just a moment|captcha", "i")
 _SECONDS = Regex(r"^\d+(\.\d+)?$")
 
 
@@ -42,11 +37,6 @@ class Refusal(CtxPortError):
 
 def rate_limited(site: str, milliseconds: float, subject: Subject = "") -> CtxPortError:
     return CtxPortError("rate_limited", site, str(max(1, -floor(-milliseconds / 1000))), "", subject)
-
-
-def _is_challenge(reply: Reply) -> bool:
-    flagged = "cf-mitigated" in reply["headers"] or "x-amzn-waf-action" in reply["headers"]
-    return flagged or (_HTML.test(reply["text"]) and _BOT_CHECK.test(reply["text"][:20_000]))
 
 
 def _detail(reply: Reply, data: Any, rule: ErrorRule | None) -> str:
@@ -142,8 +132,10 @@ class Transport:
 
     def _classify(self, reply: Reply, data: Any) -> Kind | None:
         status = reply["status"]
-        if data is None and status != 429 and _is_challenge(reply):
-            return "challenge"
+        if data is None and status != 429 and _HTML.test(reply["text"]):
+            flagged = "cf-mitigated" in reply["headers"] or _BOT_CHECK.test(reply["text"][:20_000])
+            if flagged or status in (200, 403):
+                return "challenge"
         if status >= 500:
             return "server_error"
         if 200 <= status < 300:
