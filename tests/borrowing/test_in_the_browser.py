@@ -1,11 +1,8 @@
 """Borrowed headers, by real clicks, in a build that knows neither Perplexity's header nor Qwen's token."""
 
 import json
-import shutil
 
-import pytest
-
-from borrowing.stripped import stripped
+from borrowing.stripped import stripped_build
 from check.test_popup import check, open_popup, report
 from drill.changes import CHALLENGE_ANSWERS, LiveSite
 from everyday.doing import open_export, press, screen, unzipped
@@ -19,26 +16,19 @@ SECRET = "k3y-0f-the-app-5f1c9"
 KEEP_CALLING = "setInterval(callApi, 200)"
 
 
-@pytest.fixture(scope="module")
-def ignorant(extension, tmp_path_factory):
-    folder = shutil.copytree(extension, tmp_path_factory.mktemp("ignorant") / "chrome")
-    manifests = json.loads((folder / "sites.json").read_text(encoding="utf-8"))
-    (folder / "sites.json").write_text(json.dumps([*map(stripped, manifests)]), encoding="utf-8")
-    return folder
-
-
 def holding(folder, text):
     """Chrome stores a string in either encoding."""
     forms = [text.encode(), text.encode("utf-16-le")]
     return [path for path in folder.rglob("*") if path.is_file() and any(form in path.read_bytes() for form in forms)]
 
 
-def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(ignorant, server, sites, monkeypatch, tmp_path):
+def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(extension, server, sites, monkeypatch, tmp_path):
     downloads, profile = tmp_path / "downloads", tmp_path / "profile"
     downloads.mkdir()
+    ignorant = stripped_build(extension, tmp_path / "chrome")
     with launch(server, ignorant, Options(profile=profile, downloads=downloads)) as user:
         for site in (sites["perplexity"], sites["qwen"]):
-            LiveSite(site, monkeypatch).header("x-app-key", SECRET, 401)
+            LiveSite(site, monkeypatch).header(401, SECRET)
             chats = [site.add_chat(f"Chat {number}") for number in range(3)]
             visit(user, site.url_of(chats[0]))
             assert "Answer about Chat 0" in copy(user)
@@ -59,7 +49,7 @@ def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(ignorant, 
 
 
 def test_a_busy_app_lends_without_a_tab_and_the_report_has_nothing_of_it(user, claude, monkeypatch):
-    LiveSite(claude, monkeypatch).header("x-app-key", SECRET, 403)
+    LiveSite(claude, monkeypatch).header(403, SECRET)
     visit(user, claude.url_of(claude.add_chat("Tides")))
     user.run(KEEP_CALLING)
     assert "Answer about Tides" in copy(user)
@@ -104,7 +94,7 @@ def test_a_visitor_is_told_so_after_one_look(user, sites, monkeypatch):
 
 def test_a_moved_token_takes_one_run_of_the_app(user, sites, monkeypatch):
     site = sites["qwen"]
-    LiveSite(site, monkeypatch).token()
+    LiveSite(site, monkeypatch).token("renamed")
     visit(user, site.url_of(site.add_chat("Tides")))
     user.click("copy-button")
     assert ("Answer about Tides" in copied(user), site.opened[1:]) == (True, [site.origin + "/"])

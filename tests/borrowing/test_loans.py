@@ -83,7 +83,7 @@ def test_one_loan_serves_copies_and_lists(tab_of, site_id):
 def test_a_new_header_is_borrowed_and_never_kept(tab_of, site_id, status):
     tab = tab_of(site_id)
     chat = tab.site.add_chat("Tides")
-    tab.live.header("x-app-key", SECRET, status)
+    tab.live.header(status, SECRET)
     conversation = tab.read_by_id(chat)
     job = pinned(tab)
     assert (conversation["title"], titles(tab, job)) == ("Tides", ["Tides"])
@@ -200,7 +200,7 @@ def test_a_session_that_no_longer_gives_the_token(tab_of, fault):
 
 def test_a_loan_ends_when_someone_else_signs_in(tab_of):
     tab = tab_of("deepseek")
-    tab.live.header("x-app-key", SECRET)
+    tab.live.header(400, SECRET)
     tab.read_by_id(tab.site.add_chat("Mine"))
     first = tab.site.token
     tab.site.switch_user("other")
@@ -213,7 +213,7 @@ def test_a_loan_ends_when_someone_else_signs_in(tab_of):
 
 def test_a_loan_goes_to_its_own_origin_only_and_follows_no_redirect_away(tab_of):
     tab = tab_of("kimi", dict)
-    tab.live.header("x-app-key", SECRET)
+    tab.live.header(400, SECRET)
     tab.read_by_id(tab.site.add_chat("Tides"))
     client = tab.adapter._client()
     tab.host.requests.clear()

@@ -6,10 +6,11 @@ import re
 from dataclasses import replace
 
 from standins import shell
-from standins.wire import Request, json_response, text_response
+from standins.wire import json_response, text_response
 
 APP_SCRIPT = shell.PREFIX + "app.js"
 APP_CALL = "/app-settings"
+APP_PAGE = '<!doctype html><html><head><title>Chat</title></head><body><div id="root"></div></body></html>'
 # Where each app's API begins, if not at /api.
 API = {
     "chatgpt": "/backend-api",
@@ -22,6 +23,15 @@ API = {
 # What real apps send too, and must never be borrowed.
 CHALLENGE_ANSWERS = {"bx-umidtoken": "T2gA-a-person", "x-ds-pow-response": "solved-at-cost", "cf-turnstile": "passed"}
 PROMPT, ANSWER = "Pray tell", "Answer is"  # how the drill's texts begin
+TOKEN_HEADER = "x-session-token"
+WAYS = {
+    "route": ["404", "410", "app_page"],
+    "token": ["renamed", "other_header"],
+    "header": ["400", "401", "403"],
+    "fields": ["answers", "texts", "roles", "prompts"],
+    "classes": ["alone", "with_attributes"],
+}
+"""The changes, each a method of `LiveSite`, and the ways in which each is made."""
 
 
 def bearer(token):
@@ -44,14 +54,17 @@ class LiveSite:
     def __init__(self, site, patch):
         self.site = site
         self.required = {}
-        self.rewrites = []  # each takes a request and its response, and gives a response
         self.felt = set()  # the changes that have altered something
+        self._token_has_own_header = False
+        self._rewrites = []  # each takes a request and its response, and gives a response
         self._patch = patch
         self._handle = site.handle
         patch.setattr(site, "handle", self.handle)
 
     def app_call(self):
         signature = SIGNATURES[self.site.id](self.site) if self.site.signed_in and self.site.id in SIGNATURES else {}
+        if self._token_has_own_header:
+            signature[TOKEN_HEADER] = signature.pop("Authorization").removeprefix("Bearer ")
         url = self.site.origin + API.get(self.site.id, "/api") + APP_CALL
         return {"url": url, "headers": signature | self.required | CHALLENGE_ANSWERS}
 
@@ -62,10 +75,14 @@ class LiveSite:
             return text_response(script, "text/javascript")
         if request.path.endswith(APP_CALL):
             return json_response({})
+        if self._token_has_own_header:
+            request.headers.pop("authorization", None)
+            if TOKEN_HEADER in request.headers:
+                request.headers["authorization"] = f"Bearer {request.headers[TOKEN_HEADER]}"
         response = self._handle(request)
-        if is_navigation(request) and is_page(response):
+        if request.headers.get("sec-fetch-dest") == "document" and is_page(response):
             response = rewritten(response, "</body>", f'<script src="{APP_SCRIPT}"></script></body>')
-        for rewrite in self.rewrites:
+        for rewrite in self._rewrites:
             response = rewrite(request, response)
         return response
 
@@ -73,77 +90,101 @@ class LiveSite:
         """`change` is given each reply to a script, other than the shell's own."""
 
         def rewrite(request, response):
-            is_ours = request.path.startswith(shell.PREFIX) or request.headers.get("sec-fetch-dest", "empty") != "empty"
-            changed = response if is_ours else change(request, response)
+            is_own = request.path.startswith(shell.PREFIX) or request.headers.get("sec-fetch-dest", "empty") != "empty"
+            changed = response if is_own else change(request, response)
             if changed != response:
                 self.felt.add(name)
             return changed
 
-        self.rewrites.append(rewrite)
+        self._rewrites.append(rewrite)
 
-    def route(self):
+    def route(self, way):
         """Every route that gave the messages is gone."""
-        gone = json_response({"detail": "Not Found"}, 404)
+        gone = text_response(APP_PAGE) if way == "app_page" else json_response({"detail": "Not Found"}, int(way))
         self._on_replies("route", lambda _, response: gone if holds_messages(response) else response)
 
-    def token(self):
-        """Whatever the page stores, and any field that holds its token, has another name."""
-        stored, cookies = self.site.local_storage, self.site.cookies
-        readable = [name for name in cookies() if not self.site.is_http_only(name)]
+    def token(self, way):
+        """The API wants it in another header. Or all that the page stores, and any field with the token, is renamed."""
+        site = self.site
+        if way == "other_header" and "Authorization" in self.app_call()["headers"]:
+            self._token_has_own_header = True
+            self.felt.add("token")
+            return
+        stored, cookies, view_of = site.local_storage, site.cookies, site.view_of
+        readable = {name: value for name, value in cookies().items() if value and not site.is_http_only(name)}
         if stored() or readable:
             self.felt.add("token")
-        self._patch.setattr(self.site, "local_storage", lambda: {f"{k}_v2": v for k, v in stored().items()})
-        self._patch.setattr(
-            self.site, "cookies", lambda: {k + "_v2" * (k in readable): v for k, v in cookies().items()}
-        )
-        if token := getattr(self.site, "token", None):
+
+        def view_with_renamed_storage(request):
+            view = view_of(request)
+            return view._replace(session_storage=renamed(view.session_storage or {}))
+
+        self._patch.setattr(site, "local_storage", lambda: renamed(stored()))
+        self._patch.setattr(site, "cookies", lambda: cookies() | dict.fromkeys(readable) | renamed(readable))
+        self._patch.setattr(site, "view_of", view_with_renamed_storage)
+        if token := getattr(site, "token", None):
             holder = rf'"(\w+)(": ?"[^"]*{re.escape(token)})'
             self._on_replies("token", lambda _, response: rewritten(response, holder, r'"\1_v2\2'))
 
-    def header(self, name="x-client-build", value="2027.1.0-a41f", status=400):
+    def header(self, status, value="2027.1.0-a41f"):
         """The API wants one more. Pages do not, since a navigation cannot send it."""
-        self.required[name] = value
+        self.required["x-app-key"] = value
 
         def demand(request, response):
-            if is_page(response) or request.headers.get(name) == self.required[name]:
+            if is_page(response) or request.headers.get("x-app-key") == self.required["x-app-key"]:
                 return response
-            return json_response({"detail": "Unsupported client"}, status)
+            return json_response({"detail": "Unsupported client"}, int(status))
 
         self._on_replies("header", demand)
 
-    def answer_field(self):
-        self._on_replies("answer_field", lambda _, response: with_moved(response, ANSWER))
+    def fields(self, way):
+        """The field that holds the messages' texts, or their roles, is another."""
+        role = r'(?i:user|human|assistant)\\*"'
+        values = {"answers": ANSWER, "prompts": PROMPT, "texts": f"{PROMPT}|{ANSWER}", "roles": role}[way]
+        self._on_replies("fields", lambda _, reply: with_moved(reply, values) if holds_messages(reply) else reply)
 
-    def text_fields(self):
-        self._on_replies("text_fields", lambda _, response: with_moved(response, f"{PROMPT}|{ANSWER}"))
-
-    def classes(self):
-        """Each gets a name without meaning, as from a new build. The shell keeps those that its script needs."""
+    def classes(self, way):
+        """Each gets a name without meaning, as from a new build. So may ids, data attributes and custom elements."""
+        names = [r'(?<=\sclass=")[^"]*']
+        if way == "with_attributes":
+            names += [
+                r'(?<=\sid=")[^"]*',
+                r"(?<=\sdata-)[\w-]+(?=[\s=>])",
+                r"(?:(?<=<)|(?<=</))[a-z]+-[a-z-]+(?=[\s>])",
+            ]
 
         def rewrite(request, response):
             if "css" in response.headers.get("Content-Type", ""):
-                return rewritten(response, r"(?<=\.)[a-zA-Z][\w-]*(?=[^{}]*\{)", lambda found: scrambled(found[0]))
+                return rewritten(response, r"(?<=\.)[a-zA-Z][\w-]*(?=[^{}]*\{)", scrambled)
             if not is_page(response):
                 return response
             self.felt.add("classes")
-            return rewritten(response, r'(?<=class=")[^"]*', lambda found: " ".join(map(scrambled, found[0].split())))
+            return rewritten(response, "|".join(names), scrambled)
 
-        self.rewrites.append(rewrite)
-
-
-CHANGES = ["route", "token", "header", "answer_field", "text_fields", "classes"]
+        self._rewrites.append(rewrite)
 
 
-def scrambled(name):
-    is_needed = name.startswith("s-") and name not in ("s-user", "s-assistant")
-    return name if is_needed else "_" + hashlib.sha256(name.encode()).hexdigest()[:6]
+def renamed(entries):
+    return {f"{key}_v2": value for key, value in entries.items()}
 
 
-def with_moved(response, beginnings):
-    """The key before such a text is renamed, also in JSON inside a string. Without a key, it moves one place on."""
-    text = rf'\\*"(?:{beginnings})'
-    keyed = rewritten(response, rf'"(\w+)(\\*": ?\[*{text})', r'"\1_v2\2')
-    return keyed if keyed != response else rewritten(response, rf"\[({text})", r"[null,\1")
+def scrambled(found):
+    """The shell keeps the names that its script needs, which do not tell a prompt from an answer."""
+
+    def new_name(name):
+        if name.startswith("s-") and not (name in ("s-user", "s-assistant") and not is_template):
+            return name
+        return "x-" + hashlib.sha256(name.encode()).hexdigest()[:6] + "".join(re.findall(r"\$\{\w+\}", name))
+
+    is_template = found.string.endswith('<template id="', 0, found.start())
+    return " ".join(map(new_name, found[0].split()))
+
+
+def with_moved(response, values):
+    """The key before such a value is renamed, also in JSON inside a string. Without a key, it moves one place on."""
+    value = rf'\\*"(?:{values})'
+    keyed = rewritten(response, rf'"(\w+)(\\*": ?\[*{value})', r'"\1_v2\2')
+    return keyed if keyed != response else rewritten(response, rf"\[({value})", r"[null,\1")
 
 
 def rewritten(response, pattern, replacement):
@@ -157,7 +198,3 @@ def holds_messages(response):
 
 def is_page(response):
     return "html" in response.headers.get("Content-Type", "")
-
-
-def is_navigation(request: Request):
-    return request.headers.get("sec-fetch-dest") == "document"

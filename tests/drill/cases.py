@@ -1,0 +1,84 @@
+"""The drill's cases, and the running of one: change the site, open a chat, click, and judge."""
+
+import itertools
+import os
+import random
+from typing import NamedTuple
+
+import pytest
+
+from drill.changes import ANSWER, PROMPT, WAYS, LiveSite
+from drill.oracle import verdict
+from every_site.engine import ENTRIES, STANDINS
+from every_site.options_page import add_server
+from page.steps import UNTOUCHED
+from standins.shell import WINDOW
+
+SEEDS = int(os.environ.get("CTXPORT_SEEDS", "4"))
+SITES = sorted(STANDINS)
+SHORT, LONG = 6, WINDOW + 6  # turns: all on the page, and more than it draws at once
+TOPICS = ["tides", "bread", "glaciers", "chess", "bees", "rust", "maps"]
+NOT_WHOLE = set()
+"""The single changes that end in a true warning or error. Every other must end in a whole copy."""
+
+
+class Case(NamedTuple):
+    site: str
+    ways: dict[str, str]  # by change
+    turns: int
+
+    def __str__(self):
+        return "-".join([self.site, *(f"{change}_{way}" for change, way in self.ways.items()), str(self.turns)])
+
+
+def singles():
+    """Each site meets each change by default, in a way that differs from site to site. The rest are opt-in."""
+    for (number, site), (change, ways), turns in itertools.product(enumerate(SITES), WAYS.items(), (SHORT, LONG)):
+        for way in ways:
+            is_default = turns == SHORT and way == ways[number % len(ways)]
+            yield pytest.param(Case(site, {change: way}, turns), marks=[] if is_default else [pytest.mark.opt_in])
+
+
+def pairs():
+    for seed in range(SEEDS):
+        dice = random.Random(seed)
+        ways = {change: dice.choice(WAYS[change]) for change in dice.sample(list(WAYS), 2)}
+        yield pytest.param(Case(dice.choice(SITES), ways, dice.choice([SHORT, LONG])))
+
+
+def cases(half):
+    """Two files share them, so that two workers can."""
+    ordered = sorted([*singles(), *pairs()], key=lambda param: bool(param.marks))
+    return pytest.mark.parametrize("case", ordered[half::2], ids=str)
+
+
+def text_of(number):
+    topic = f"{TOPICS[number // 2 % len(TOPICS)]} {number // 2 + 1}"
+    if number % 2 == 0:
+        return f"{PROMPT} me about {topic}, and what a beginner should try first?"
+    prose = f"{ANSWER} that **{topic}** rewards patience, and that most people start with too much at once."
+    extras = [f"- Watch {topic} closely\n- Keep notes", f"```\nstudy({number})\n```", f"See `{topic}` again later."]
+    return f"{prose}\n\n{extras[number // 2 % len(extras)]}"
+
+
+def drill(case, user, sites, patch, record):
+    site = sites[case.site]
+    if ENTRIES[case.site]["manifest"]["urls"].get("self_hosted"):
+        add_server(user, site.origin)
+    site.add_chat("Another")
+    chat = site.add_chat("Hobbies", [text_of(number) for number in range(case.turns)])
+    live = LiveSite(site, patch)
+    for change, way in case.ways.items():
+        getattr(live, change)(way)
+
+    user.open(site.url_of(chat))
+    user.set_clipboard(UNTOUCHED)
+    user.click(user.wait(lambda: user.controls("copy-button") + user.controls("floating-button"), "a button")[0])
+    toast = user.outcome(60)
+    bundle = None if user.clipboard() == UNTOUCHED else user.clipboard()
+
+    outcome = verdict(toast, bundle, site, site.turns_of(site.chats[chat]), live.felt)
+    if len(live.felt) == len(case.ways):  # a site that has no token cannot move it
+        record("drill", ["single changes" if len(case.ways) == 1 else "pairs", outcome, toast.state])
+    may_fall_short = len(case.ways) > 1 or str(case) in NOT_WHOLE
+    assert outcome in (["whole", "warned", "refused"] if may_fall_short else ["whole"]), f"{toast}\n{bundle}"
