@@ -1,6 +1,7 @@
 """Borrowed headers, by real clicks, in a build that knows neither Perplexity's header nor Qwen's token."""
 
 import json
+import time
 
 from borrowing.stripped import stripped_build
 from check.test_popup import check, open_popup, report
@@ -13,6 +14,11 @@ from standins.chrome import Options, launch
 from standins.sites.perplexity import WORK
 
 SECRET = "k3y-0f-the-app-5f1c9"
+WORKER_TELLS = """
+chrome.runtime.onConnect.addListener((port) => port.postMessage(
+  ["onSendHeaders", "onResponseStarted", "onErrorOccurred"].map((name) => chrome.webRequest[name].hasListeners())));
+"""
+IS_LISTENING = "return new Promise((told) => chrome.runtime.connect().onMessage.addListener(told))"
 KEEP_CALLING = "setInterval(callApi, 200)"
 
 
@@ -26,6 +32,8 @@ def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(extension,
     downloads, profile = tmp_path / "downloads", tmp_path / "profile"
     downloads.mkdir()
     ignorant = stripped_build(extension, tmp_path / "chrome")
+    with (ignorant / "worker.js").open("a", encoding="utf-8") as worker:
+        worker.write(WORKER_TELLS)
     with launch(server, ignorant, Options(profile=profile, downloads=downloads)) as user:
         for site in (sites["perplexity"], sites["qwen"]):
             LiveSite(site, monkeypatch).header(401, SECRET)
@@ -44,20 +52,36 @@ def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(extension,
             assert site.opened.count(site.origin + "/") <= 3
             assert not any(name in request.headers for request in site.log for name in CHALLENGE_ANSWERS)
             user.wait(lambda: not user.other_tabs(), "the background tabs to close")
+        assert user.run(IS_LISTENING) == [False] * 3
         assert SECRET not in json.dumps(user.run("return chrome.storage.session.get()"))
     assert (holding(profile, SECRET), bool(holding(profile, chats[0]))) == ([], True)
 
 
-def test_a_busy_app_lends_without_a_tab_and_the_report_has_nothing_of_it(user, claude, monkeypatch):
+def test_a_busy_app_lends_without_a_tab_or_waking_the_worker_later_and_the_report_has_nothing_of_it(user, claude, monkeypatch):
     LiveSite(claude, monkeypatch).header(403, SECRET)
     visit(user, claude.url_of(claude.add_chat("Tides")))
     user.run(KEEP_CALLING)
     assert "Answer about Tides" in copy(user)
     assert len(claude.opened) == 1
-    claude.inject("chat_conversations", faults.edited(lambda reply: {"seen": SECRET, SECRET: reply}))
+    user.stop_worker()
+    user.run("return callApi().then(callApi).then(callApi).then(() => null)")
+    assert "service_worker" not in [target["type"] for target in user.cdp("Target.getTargets")["targetInfos"]]
+    claude.inject("chat_conversations", faults.edited(lambda reply: reply | {"seen": SECRET, SECRET: 1}))
     open_popup(user)
     check(user)
-    assert SECRET not in report(user)
+    assert ("- layer: warning, by_borrowing" in report(user), SECRET in report(user)) == (True, False)
+
+
+def test_the_permission_adds_no_warning(user):
+    user.open_extension_page()
+    with_it, without = user.run(
+        """const manifest = chrome.runtime.getManifest();
+        const warnings = (permissions) => chrome.management.getPermissionWarningsByManifest(JSON.stringify(
+          {name: "x", version: "1", manifest_version: 3, host_permissions: manifest.host_permissions, permissions}));
+        return Promise.all([manifest.permissions, manifest.permissions.filter((name) => name != "webRequest")]
+          .map(warnings))"""
+    )
+    assert with_it == without != []
 
 
 def test_our_own_requests_are_not_taken_for_the_apps(user, sites):
@@ -82,14 +106,30 @@ def test_our_own_requests_are_not_taken_for_the_apps(user, sites):
     assert (len(site.requests(home)), site.opened[1:]) == (1, [site.origin + "/"])
 
 
-def test_a_visitor_is_told_so_after_one_look(user, sites, monkeypatch):
+def test_a_visitor_is_told_so_after_one_look_however_often_and_from_whichever_tab(user, sites, monkeypatch):
     site = sites["deepseek"]
     LiveSite(site, monkeypatch)
     chat = site.add_chat("Tides")
     visit(user, site.url_of(site.add_chat("Soup")), "floating-button" if not site.has_header else "copy-button")
     site.signed_in = False
-    user.click_in_row(chat, "list-icon")
-    assert (refusal(user).kind, len(site.opened)) == ("signed_out", 2)
+    for _ in range(2):
+        user.click_in_row(chat, "list-icon")
+        assert (refusal(user).kind, len(site.opened)) == ("signed_out", 2)
+        user.dismiss_toast()
+    user.wait(lambda: not user.other_tabs(), "the background tab to close")
+    open_export(user, site, "problem")
+    assert site.opened[2:] == [site.origin + "/robots.txt"]
+
+
+def test_an_app_that_waits_long_for_its_token_is_waited_for(user, sites, monkeypatch):
+    """Its first call has a header that we lack too, but no token."""
+    site = sites["deepseek"]
+    live = LiveSite(site, monkeypatch)
+    live.token("renamed")
+    live.start = "fetch('/api/refresh', {headers: {'x-build': '7'}}).then(callApi)"
+    site.inject("/api/refresh", lambda answer: time.sleep(2) or answer(), after=1)
+    visit(user, site.url_of(site.add_chat("Tides")), "floating-button" if not site.has_header else "copy-button")
+    assert "Answer about Tides" in copy(user, "floating-button" if not site.has_header else "copy-button")
 
 
 def test_a_moved_token_takes_one_run_of_the_app(user, sites, monkeypatch):

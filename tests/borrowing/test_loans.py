@@ -9,7 +9,7 @@ from borrowing.stripped import stripped
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError, as_failure
 from ctxport.core.host import Job
-from ctxport.core.http.app_calls import best_call, lendable
+from ctxport.core.http.app_calls import best_call, is_of_use, lendable
 from drill.changes import CHALLENGE_ANSWERS, LiveSite, bearer
 from every_site.engine import ENTRIES, STANDINS, Tab, TabHost
 from standins import faults
@@ -22,6 +22,9 @@ either = pytest.mark.parametrize("site_id", ["perplexity", "qwen"])
 
 class WatchingHost(TabHost):
     watches = 0
+
+    def note_visitor(self):
+        pass
 
     async def calls_of_app(self, refused, job):
         self.watches += 1
@@ -70,10 +73,7 @@ def test_one_loan_serves_copies_and_lists(tab_of, site_id):
     chat, job = tab.site.add_chat("Tides"), Job()
     conversation = asyncio.run(tab.adapter.fetch_by_id(chat, job))
     assert (conversation["title"], conversation["warnings"]) == ("Tides", [])
-    assert (
-        job.borrowed
-        == {"perplexity": ["x-app-apiclient", "x-pplx-account"], "qwen": ["authorization", "source"]}[site_id]
-    )
+    assert job.borrowed
     assert ([row["id"] for row in tab.rows()], tab.host.watches) == ([chat], 1)
     assert not any(name in request.headers for request in tab.site.log for name in CHALLENGE_ANSWERS)
 
@@ -93,7 +93,7 @@ def test_a_new_header_is_borrowed_and_never_kept(tab_of, site_id, status):
 def test_a_site_that_answers_is_not_watched(tab_of):
     tab, job = tab_of("qwen", dict), Job()
     asyncio.run(tab.adapter.fetch_by_id(tab.site.add_chat("Tides"), job))
-    assert (tab.host.watches, job.borrowed) == (0, [])
+    assert (tab.host.watches, job.borrowed) == (0, False)
 
 
 @pytest.mark.parametrize(
@@ -122,15 +122,44 @@ def test_a_visitor_and_a_deleted_chat_get_the_true_message(tab_of, site_id):
     assert ([failure(tab.rows).kind for _ in range(3)], tab.host.watches) == (["signed_out"] * 3, 1)
 
 
-def test_an_export_of_many_refused_chats_watches_once_more_at_most(tab_of):
-    tab = tab_of("perplexity")
-    own, job = tab.site.add_chat("Home"), pinned(tab)
-    for _ in range(30):
-        tab.host.clock += 3000
-        refused = tab.site.add_chat("Office", workspace=WORK)
+@pytest.mark.parametrize(("edit", "watches"), [(dict, 1), (stripped, 3)])
+def test_an_export_of_500_chats_with_refused_and_deleted_ones_seldom_watches(tab_of, edit, watches):
+    """Once for the headers that it lacks, and once for each kind of refusal that they may be the cause of."""
+    tab = tab_of("perplexity", edit)
+    own, refused, gone = tab.site.add_chat("Home"), tab.site.add_chat("Office", workspace=WORK), tab.site.add_chat("X")
+    del tab.site.chats[gone]
+    job = pinned(tab)
+    for _ in range(167):
+        tab.host.clock += 9000
         assert failure(tab.adapter.fetch_by_id(refused, job)).kind == "forbidden"
+        assert failure(tab.adapter.fetch_by_id(gone, job)).kind == "not_found"
         assert asyncio.run(tab.adapter.fetch_by_id(own, job))["title"] == "Home"
-    assert tab.host.watches == 2
+    assert tab.host.watches == watches
+
+
+def test_a_refusal_is_tried_again_once(tab_of):
+    tab = tab_of("deepseek", dict)
+    tab.live.required["x-app-key"] = SECRET
+    chat = tab.site.add_chat("Tides")
+    tab.site.inject(chat, faults.status(403))
+    assert failure(lambda: tab.read_by_id(chat)).kind == "forbidden"
+    assert [request.headers.get("x-app-key") for request in tab.site.requests(chat)] == [None, SECRET]
+
+
+def test_a_chat_that_is_rightly_refused_does_not_cost_the_next_its_headers(tab_of):
+    tab = tab_of("perplexity")
+    own, refused = tab.site.add_chat("Home"), tab.site.add_chat("Office", workspace=WORK)
+    tab.site.inject("/api/auth/session", faults.status(404))  # so that both refusals look alike
+    assert failure(lambda: tab.read_by_id(refused)).kind == "forbidden"
+    assert (tab.read_by_id(own)["title"], tab.host.watches) == ("Home", 1)
+
+
+@pytest.mark.parametrize("name", CHALLENGE_ANSWERS)
+def test_a_site_that_wants_a_challenge_answered_stays_shut(tab_of, name):
+    tab = tab_of("deepseek", dict)
+    tab.live.header(403, CHALLENGE_ANSWERS[name], name)
+    assert failure(lambda: tab.read_by_id(tab.site.add_chat("Tides"))).kind == "forbidden"
+    assert (tab.host.watches, any(name in request.headers for request in tab.site.log)) == (1, False)
 
 
 def test_a_job_outlives_its_borrowed_token(tab_of):
@@ -249,3 +278,5 @@ def test_the_call_of_an_app_that_has_finished_starting_is_chosen():
     others = [call("/api/me", bearer(jwt(1000, "user")) | {"a": "1"}), call("/log", {"a": "1", "b": "2"})]
     assert best_call([live, *others], ours, 1_500_000) is live
     assert best_call([call("/api/me", {"Source": "web"})], ours, 0) is None
+    early = [call("/api/config", {"x-version": "2"})]
+    assert [is_of_use(early, ours | {"signed_out": signed_out}, 0) for signed_out in (False, True)] == [True, False]

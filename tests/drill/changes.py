@@ -54,6 +54,7 @@ class LiveSite:
     def __init__(self, site, patch):
         self.site = site
         self.required = {}
+        self.start = "callApi()"  # what the app does as it loads
         self.felt = set()  # the changes that have altered something
         self._token_has_own_header = False
         self._rewrites = []  # each takes a request and its response, and gives a response
@@ -71,7 +72,7 @@ class LiveSite:
     def handle(self, request):
         if request.path == APP_SCRIPT:
             call = self.app_call()
-            script = f"(window.callApi = () => fetch({json.dumps(call['url'])}, {json.dumps(call)}))()"
+            script = f"window.callApi = () => fetch({json.dumps(call['url'])}, {json.dumps(call)}); {self.start}"
             return text_response(script, "text/javascript")
         if request.path.endswith(APP_CALL):
             return json_response({})
@@ -126,12 +127,12 @@ class LiveSite:
             holder = rf'"(\w+)(": ?"[^"]*{re.escape(token)})'
             self._on_replies("token", lambda _, response: rewritten(response, holder, r'"\1_v2\2'))
 
-    def header(self, status, value="2027.1.0-a41f"):
+    def header(self, status, value="2027.1.0-a41f", name="x-app-key"):
         """The API wants one more. Pages do not, since a navigation cannot send it."""
-        self.required["x-app-key"] = value
+        self.required[name] = value
 
         def demand(request, response):
-            if is_page(response) or request.headers.get("x-app-key") == self.required["x-app-key"]:
+            if is_page(response) or request.headers.get(name) == self.required[name]:
                 return response
             return json_response({"detail": "Unsupported client"}, int(status))
 

@@ -6,20 +6,22 @@ from ctxport.browser.messaging import ask
 from ctxport.browser.network import send
 from ctxport.browser.window import deferred, delay, detach, new, now, win
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import AppCall, Job, Lane, Reply, Request, Store
+from ctxport.core.host import AppCall, Job, Lane, RefusedCall, Reply, Request, Store
 from ctxport.core.http.app_calls import is_of_use
 from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.runtime.boundary import decode_component
 from ctxport.protocol.worker import (
+    CALLS_OF_APP,
+    CALLS_OF_TAB,
     FETCH_FROM_FILE_HOST,
     HOLD_SITE,
-    RUN_APP,
+    NOTE_VISITOR,
     SLEEP,
     TAKE_TURN,
-    WATCH_TAB,
-    AppSeen,
+    TOKEN_FROM_APP,
+    AppRun,
     TurnWanted,
 )
 
@@ -44,9 +46,7 @@ async def _unless_cancelled(work: Any, job: Job) -> Any:
 
 async def _calls_in_this_tab(job: Job) -> list[AppCall]:
     """To Chrome, a content script's requests look like the page's, so ours are told by their addresses."""
-    if win.document.contentType != "text/html":  # a tab that was opened for a job runs no app
-        return []
-    calls: list[AppCall] = await _unless_cancelled(ask(WATCH_TAB.of(None)), job)
+    calls: list[AppCall] = await _unless_cancelled(ask(CALLS_OF_TAB.of(None)), job)
     return [call for call in calls if call["url"] not in _own_urls]
 
 
@@ -58,6 +58,7 @@ class PageHost:
     def __init__(self, manifest: AdapterManifest) -> None:
         self._manifest = manifest
         self._seen: list[AppCall] | None = None
+        """The calls of an app that has just been run for its token, in vain."""
 
     def now(self) -> float:
         return now()
@@ -84,21 +85,26 @@ class PageHost:
         return [storage.key(index) for index in range(storage.length)]
 
     async def token_from_app(self, refused: str, job: Job) -> str:
-        seen: AppSeen = await _unless_cancelled(ask(RUN_APP.of({"token": refused})), job)
-        self._seen = seen["calls"] if seen["token"] in ("", refused) else None  # a renewal ends the run early
+        run: AppRun = await _unless_cancelled(ask(TOKEN_FROM_APP.of(refused)), job)
+        self._seen = run["calls"] if run["token"] in ("", refused) else None
         win.setTimeout(self._forget_seen, _JUST_SEEN_MS)
-        return seen["token"]
+        return run["token"]
 
-    async def calls_of_app(self, refused: AppCall, job: Job) -> list[AppCall]:
+    async def calls_of_app(self, refused: RefusedCall, job: Job) -> list[AppCall]:
         seen = self._seen
         self._forget_seen()
-        if seen is not None:  # the app has just been run for its token
+        if seen is not None:
             return seen
-        calls = await _calls_in_this_tab(job)
-        if is_of_use(calls, refused, now()):
-            return calls
-        run: AppSeen = await _unless_cancelled(ask(RUN_APP.of({"call": refused})), job)
-        return run["calls"] + calls
+        has_app = win.document.contentType == "text/html"
+        here = await _calls_in_this_tab(job) if has_app else []
+        if is_of_use(here, refused, now()):
+            return here
+        wanted = CALLS_OF_APP.of({"refused": refused, "has_app": has_app})
+        at_start: list[AppCall] = await _unless_cancelled(ask(wanted), job)
+        return at_start + here
+
+    def note_visitor(self) -> None:
+        detach(ask(NOTE_VISITOR.of(None)))
 
     def _forget_seen(self) -> None:
         self._seen = None

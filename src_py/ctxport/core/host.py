@@ -44,6 +44,13 @@ class AppCall(TypedDict):
     """Those that may be borrowed. Names in lower case."""
 
 
+class RefusedCall(AppCall):
+    """A request of ours."""
+
+    signed_out: bool
+    """The site took it for a visitor's."""
+
+
 class Job:
     """One thing the user asked for, and its way to be cancelled.
 
@@ -61,8 +68,8 @@ class Job:
         """If set, the job runs in this account or fails."""
         self.lane: Lane = "read"
         """What it is asking for now. A site may limit one lane and not the others."""
-        self.borrowed: list[str] = []
-        """The names of the headers, borrowed from the site's app, with which it was served."""
+        self.borrowed = False
+        """Whether it was served with headers borrowed from the site's app."""
         self.cancelled = False
         self.interrupts: list[Callable[[], None]] = []
         """The host lists here how to stop what it is doing for this job."""
@@ -114,5 +121,8 @@ class BrowserHost(Host, Protocol):
     def token_from_app(self, refused: str, job: Job) -> Awaitable[str]:
         """Run `auth.app_url` until it has another token. Gives the token that it has in the end, or `""`."""
 
-    def calls_of_app(self, refused: AppCall, job: Job) -> Awaitable[list[AppCall]]:
+    def calls_of_app(self, refused: RefusedCall, job: Job) -> Awaitable[list[AppCall]]:
         """What the app asks of this origin in the next few seconds. It is started, if it asks nothing of use."""
+
+    def note_visitor(self) -> None:
+        """Comes with `calls_of_app`. The app's headers did not help: nobody is signed in."""

@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from ctxport.core.host import AppCall, Lane, Reply, Request
+from ctxport.core.host import AppCall, Lane, RefusedCall, Reply, Request
 from ctxport.core.manifest import AdapterManifest
 from ctxport.protocol.method import Method
 
@@ -29,16 +29,16 @@ class Hold(TypedDict):
     """The site has said that none of its budget is left."""
 
 
-class AppWanted(TypedDict, total=False):
-    """What the site refused: a stored token, for the app to renew, or a call, for the app to show a better one."""
-
+class AppRun(TypedDict):
     token: str
-    call: AppCall
-
-
-class AppSeen(TypedDict):
-    token: str
+    """What the app had stored in the end."""
     calls: list[AppCall]
+
+
+class CallsWanted(TypedDict):
+    refused: RefusedCall
+    has_app: bool
+    """False in a tab that was opened for a job."""
 
 
 class Chat(TypedDict):
@@ -60,8 +60,12 @@ TAKE_TURN: Method[TurnWanted, Turn] = Method("pacing.turn", repeatable=True)
 HOLD_SITE: Method[Hold, None] = Method("pacing.hold", repeatable=True)
 SLEEP: Method[float, None] = Method("pacing.sleep", repeatable=True)
 FETCH_FROM_FILE_HOST: Method[Request, Reply] = Method("files.fetch", repeatable=True)
-WATCH_TAB: Method[None, list[AppCall]] = Method("app.watch", repeatable=True)
+TOKEN_FROM_APP: Method[str, AppRun] = Method("app.token", repeatable=True)
+"""Takes the token that was refused."""
+CALLS_OF_TAB: Method[None, list[AppCall]] = Method("app.watch", repeatable=True)
 """The requests that the asking tab makes in the next moment."""
-RUN_APP: Method[AppWanted, AppSeen] = Method("app.run", repeatable=True)
+CALLS_OF_APP: Method[CallsWanted, list[AppCall]] = Method("app.calls", repeatable=True)
+"""Those that the app makes as it starts."""
+NOTE_VISITOR: Method[None, None] = Method("app.visitor", repeatable=True)
 OPEN_EXPORT: Method[ExportWanted, None] = Method("pages.export")
 OPEN_OPTIONS: Method[None, None] = Method("pages.options", repeatable=True)

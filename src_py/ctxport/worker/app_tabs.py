@@ -4,24 +4,24 @@ Where the asking tab shows nothing of use, the app runs in a background tab. Ren
 the app's refresh token, and reloading the user's tab would lose their draft.
 """
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 from ctxport.browser.api.storage import Stored, keys_under
-from ctxport.browser.api.tabs import close_tab, find_tab, find_window, new_tab
+from ctxport.browser.api.tabs import close_tab, find_tab, find_window, new_tab, tab_loaded
 from ctxport.browser.catalog import site_at
 from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.site_tabs import APP_TAB
 from ctxport.browser.waiting import answer_of_tab, within
 from ctxport.browser.window import delay, detach, now, win
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import AppCall
+from ctxport.core.host import AppCall, RefusedCall
 from ctxport.core.http.app_calls import bearer_in, expiry_of, is_of_use
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.paths import text_at
 from ctxport.core.manifest.templates import resolve_template
 from ctxport.core.runtime.boundary import spawn
 from ctxport.protocol.tab import TOKEN_STATE, TokenState
-from ctxport.protocol.worker import RUN_APP, WATCH_TAB, AppSeen, AppWanted
+from ctxport.protocol.worker import CALLS_OF_APP, CALLS_OF_TAB, NOTE_VISITOR, TOKEN_FROM_APP, AppRun, CallsWanted
 from ctxport.worker.app_watch import AppWatch
 
 _POLL_MS = 150
@@ -34,7 +34,11 @@ _QUIET_MS = 1500  # an app that has loaded, and has asked nothing for so long, h
 _SETTLE_MS = 400  # the same, once it has made a call of use
 _EXPIRY_MARGIN_MS = 60_000
 _LINGER_MS = 500  # for the app to store whatever came with the token
-_running: dict[str, Awaitable[AppSeen]] = {}
+_VISITOR_MS = 300_000
+_running: dict[str, Awaitable[AppRun]] = {}
+
+Wait = Callable[[int, AppWatch], Awaitable[str]]
+"""Lets the app run in that tab for as long as is needed, and gives its stored token."""
 
 
 def _is_live(token: str) -> bool:
@@ -46,13 +50,6 @@ def _is_renewal(token: str, refused: str) -> bool:
     """While it starts, the app may show no token, or one that is older still."""
     ends = expiry_of(token)
     return token not in ("", refused) and (ends is None or ends > now())
-
-
-def _has_shown(calls: list[AppCall], wanted: AppWanted) -> bool:
-    """A renewed token that is sent but not found in storage has moved."""
-    if "call" in wanted:
-        return is_of_use(calls, wanted["call"], now())
-    return any(_is_renewal(bearer_in(call["headers"]), wanted["token"]) for call in calls)
 
 
 def _app_url(site: AdapterManifest, origin: str) -> str:
@@ -69,7 +66,16 @@ async def _site_of(sender: Sender) -> AdapterManifest:
     return site
 
 
-async def _watch_tab(_: None, sender: Sender) -> list[AppCall]:
+def _visitor_at(sender: Sender) -> Stored[float]:
+    """When the app last showed that nobody is signed in."""
+    return Stored("session", f"visitor:{sender.origin}")
+
+
+def _token_from_app(refused: str, sender: Sender) -> Awaitable[AppRun]:
+    return _shared_run("token", sender, lambda tab_id, watch: _renewal(tab_id, watch, sender.origin, refused))
+
+
+async def _calls_of_tab(_: None, sender: Sender) -> list[AppCall]:
     await _site_of(sender)
     watch = AppWatch(sender.origin, sender.tab.id)
     await delay(_IDLE_MS)
@@ -77,12 +83,24 @@ async def _watch_tab(_: None, sender: Sender) -> list[AppCall]:
     return watch.calls
 
 
-async def _shared_run(wanted: AppWanted, sender: Sender) -> AppSeen:
+async def _calls_of_app(wanted: CallsWanted, sender: Sender) -> list[AppCall]:
+    """A tab that is opened for each job cannot itself remember that the user is signed out."""
+    refused = wanted["refused"]
+    if (
+        refused["signed_out"]
+        and not wanted["has_app"]
+        and now() < (await _visitor_at(sender).load() or 0) + _VISITOR_MS
+    ):
+        return []
+    return (await _shared_run("calls", sender, lambda tab_id, watch: _start(tab_id, watch, refused)))["calls"]
+
+
+async def _shared_run(purpose: str, sender: Sender, wait: Wait) -> AppRun:
     """One run serves all the tabs of an origin that ask meanwhile."""
     url = _app_url(await _site_of(sender), sender.origin)
-    key = f"{sender.origin} {sender.tab.incognito} {'call' in wanted}"
+    key = f"{purpose} {sender.origin} {sender.tab.incognito}"
     if key not in _running:
-        _running[key] = spawn(_run_app(url, wanted, sender))
+        _running[key] = spawn(_run_app(url, sender, wait))
         win.Promise.allSettled([_running[key]]).then(lambda: _running.pop(key))
     return await _running[key]
 
@@ -92,43 +110,51 @@ def _note_of(tab_id: int) -> Stored[int]:
     return Stored("session", f"{APP_TAB}{tab_id}")
 
 
-async def _run_app(url: str, wanted: AppWanted, sender: Sender) -> AppSeen:
+async def _run_app(url: str, sender: Sender, wait: Wait) -> AppRun:
     tab_id = await new_tab(url, active=False, window_id=sender.tab.windowId if sender.tab.incognito else None)
     watch = AppWatch(sender.origin, tab_id)
     try:
         await _note_of(tab_id).save(tab_id)
-        return {"token": await _wait(tab_id, sender.origin, wanted, watch), "calls": watch.calls}
+        token = await wait(tab_id, watch)
+        return {"token": token, "calls": watch.calls}
     finally:
         watch.stop()
         detach(_close(tab_id))
 
 
-async def _wait(tab_id: int, origin: str, wanted: AppWanted, watch: AppWatch) -> str:
-    """Until the app has shown what is wanted, or time is up. Gives the token that it has stored by then."""
-    refused = wanted.get("token", "")
+async def _start(tab_id: int, watch: AppWatch, refused: RefusedCall) -> str:
+    """Until the app has made its first calls."""
+    await tab_loaded(tab_id)
+    loaded_at = now()
+    while now() < loaded_at + _GLANCE_MS:
+        if watch.quiet_ms(loaded_at) > (_SETTLE_MS if is_of_use(watch.calls, refused, now()) else _QUIET_MS):
+            break
+        await delay(_POLL_MS)
+    return ""
+
+
+async def _renewal(tab_id: int, watch: AppWatch, origin: str, refused: str) -> str:
+    """The app's token once it is new, or whatever it has when time is up."""
     patience = _GLANCE_MS if not refused or _is_live(refused) else _RENEWAL_MS
-    loaded_at = None
     deadline = now() + _LOAD_MS
+    loaded = False
     while True:
         tab = await find_tab(tab_id)
         if tab is None:
             raise CtxPortError("tab_gone")
-        state = await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None))) if "token" in wanted else None
+        # A new token that the app sends, and that we do not find in its storage, has moved.
+        has_moved = watch.quiet_ms(0) > _SETTLE_MS and any(
+            _is_renewal(bearer_in(call["headers"]), refused) for call in watch.calls
+        )
+        state = await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None)))
         ours = state if state and state["origin"] == origin else None
-        token = ours["token"] if ours else ""
-        if _is_renewal(token, refused):
-            return token
-        if loaded_at is not None:
-            quiet = now() - max(loaded_at, watch.last_at)
-            if (ours and ours["signed_out"]) or (quiet > _SETTLE_MS and _has_shown(watch.calls, wanted)):
-                return token
-            if "call" in wanted and (quiet > _QUIET_MS or now() > deadline):
-                return token
-        elif tab.status == "complete":
-            loaded_at = now()
+        if ours and (_is_renewal(ours["token"], refused) or (loaded and (ours["signed_out"] or has_moved))):
+            return ours["token"]
+        if tab.status == "complete" and not loaded:
+            loaded = True
             deadline = now() + patience
         if now() > deadline:
-            return _last_word(ours, loaded=loaded_at is not None, stayed=tab.url.startswith(origin + "/"))
+            return _last_word(ours, loaded=loaded, stayed=tab.url.startswith(origin + "/"))
         await delay(_POLL_MS)
 
 
@@ -164,6 +190,8 @@ async def _close_abandoned() -> None:
 
 
 def install() -> None:
-    answer(WATCH_TAB, _watch_tab)
-    answer(RUN_APP, _shared_run)
+    answer(TOKEN_FROM_APP, _token_from_app)
+    answer(CALLS_OF_TAB, _calls_of_tab)
+    answer(CALLS_OF_APP, _calls_of_app)
+    answer(NOTE_VISITOR, lambda _, sender: _visitor_at(sender).save(now()))
     detach(_close_abandoned())

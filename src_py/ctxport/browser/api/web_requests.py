@@ -1,4 +1,4 @@
-"""The requests that pages' scripts make. Without `extraHeaders`, Chrome shows no cookies."""
+"""The requests that pages make. Without `extraHeaders`, Chrome shows no cookies."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -11,16 +11,30 @@ class Header(Protocol):
     value: str | None
 
 
-class SentRequest(Protocol):
+class WebRequest(Protocol):
+    requestId: str
     url: str
     frameId: int
     initiator: str | None
+
+
+class SentRequest(WebRequest, Protocol):
     requestHeaders: list[Header]
 
 
-def watch_requests(origin: str, tab_id: int, handler: Callable[[SentRequest], object]) -> Callable[[], object]:
-    """Call the handler for each request of the tab to the origin, until the function that this returns is called."""
-    event = chrome.webRequest.onSendHeaders
-    wanted = {"urls": [origin + "/*"], "tabId": tab_id, "types": ["xmlhttprequest"]}
-    event.addListener(handler, wanted, ["requestHeaders"])
-    return lambda: event.removeListener(handler)
+def watch_requests(
+    origin: str, tab_id: int, on_sent: Callable[[SentRequest], object], on_answered: Callable[[WebRequest], object]
+) -> Callable[[], None]:
+    """The tab's calls to the origin, and its scripts from there, until the function that this returns is called."""
+    events = chrome.webRequest
+    wanted = {"urls": [origin + "/*"], "tabId": tab_id, "types": ["xmlhttprequest", "script"]}
+    events.onSendHeaders.addListener(on_sent, wanted, ["requestHeaders"])
+    events.onResponseStarted.addListener(on_answered, wanted)
+    events.onErrorOccurred.addListener(on_answered, wanted)
+
+    def stop() -> None:
+        events.onSendHeaders.removeListener(on_sent)
+        events.onResponseStarted.removeListener(on_answered)
+        events.onErrorOccurred.removeListener(on_answered)
+
+    return stop

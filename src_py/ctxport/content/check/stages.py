@@ -55,7 +55,7 @@ def _layer_of(conversation: Conversation, manifest: AdapterManifest, job: Job) -
         return "by_screen"
     if "screen_differs" in codes:
         return "by_api_alone"
-    return "by_borrowing" if getattr(job, "borrowed", False) else "by_api"
+    return "by_borrowing" if job.borrowed else "by_api"
 
 
 def _mark_broken(stages: list[Stage], failure: Failure, manifest: AdapterManifest, exchanges: list[Exchange]) -> None:

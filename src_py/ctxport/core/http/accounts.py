@@ -72,7 +72,7 @@ class Accounts:
         except CtxPortError as error:
             if progress(error) > progress(refusal):
                 raise
-        borrowing.give_up(refusal, latest)
+        borrowing.give_up(refusal, latest, job)
         self._variables.forget(with_session=True)
         raise refusal
 

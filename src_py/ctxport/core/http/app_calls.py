@@ -1,6 +1,6 @@
 """The requests that a site's own app was seen to make, and what may be borrowed from them."""
 
-from ctxport.core.host import AppCall
+from ctxport.core.host import AppCall, RefusedCall
 from ctxport.core.http.lookups import claims_in
 from ctxport.core.manifest.paths import as_milliseconds, get_by_path
 from ctxport.core.runtime.boundary import Regex
@@ -16,6 +16,9 @@ _A_CHALLENGES = (
     r"|kpsdk|shield|(^|[-_])(pow|dpop|cf|bx|px|waf|sign|sig|bot|antibot|human|hif)([-_]|$)"
 )
 _NEVER = Regex("|".join([_THE_BROWSERS, _ONE_REQUESTS, _A_CHALLENGES]))
+_NO_TOKEN = 0
+_EXPIRED = 1
+_LIVE = 2
 
 
 def lendable(headers: dict[str, str]) -> dict[str, str]:
@@ -34,9 +37,9 @@ def expiry_of(token: str) -> float | None:
 
 
 def _standing(call: AppCall, now: float) -> int:
-    """An app that is starting first calls without a token (0), or with one that seems to have expired (1)."""
+    """An app that is starting first calls without a token, or with one that has expired."""
     token = bearer_in(call["headers"])
-    return 0 if not token else 1 if (expiry_of(token) or now) < now else 2
+    return _NO_TOKEN if not token else _EXPIRED if (expiry_of(token) or now) < now else _LIVE
 
 
 def _is_to_the_api(call: AppCall, ours: AppCall) -> bool:
@@ -57,7 +60,8 @@ def best_call(calls: list[AppCall], ours: AppCall, now: float) -> AppCall | None
     return None
 
 
-def is_of_use(calls: list[AppCall], ours: AppCall, now: float) -> bool:
-    """Whether there is no need to wait for a better call."""
+def is_of_use(calls: list[AppCall], ours: RefusedCall, now: float) -> bool:
+    """Whether there is no need to wait for a better call, such as one with a token."""
     call = best_call(calls, ours, now)
-    return call is not None and _is_to_the_api(call, ours) and _standing(call, now) != 1
+    enough = [_LIVE] if ours["signed_out"] else [_LIVE, _NO_TOKEN]
+    return call is not None and _is_to_the_api(call, ours) and _standing(call, now) in enough

@@ -1,17 +1,17 @@
 """Headers borrowed from a site's own app after a refusal. They are kept here, in one tab's memory, and nowhere else."""
 
-from typing import Any
+from typing import cast
 
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import AppCall, Host, Job, Request
+from ctxport.core.host import AppCall, BrowserHost, Host, Job, RefusedCall, Request
 from ctxport.core.http.app_calls import best_call, lendable
 from ctxport.core.http.stored_token import StoredToken
 from ctxport.core.http.transport import Refusal
 from ctxport.core.manifest import AdapterManifest
 
 _LIFE_MS = 900_000
-_REST_MS = 20_000
-_BULK_REST_MS = 600_000  # an export may meet many chats that are rightly refused
+_REST_MS = 120_000
+_BULK_REST_MS = 3_600_000  # an export may meet many chats that are rightly refused
 _SHORTEST_SECRET = 8
 # In the order in which a site checks: the form of a request, who asks, and what for.
 _HURDLES = ["changed", "signed_out", "other_account", "forbidden", "not_found"]
@@ -64,6 +64,8 @@ class Borrowing:
         self._host = host
         self._stored = stored
         self._loan: Loan | None = None
+        self._spare: Loan | None = None
+        """One that did not help with one chat, and may with the next."""
         self._in_vain_at: dict[str, float] = {}
         self.last_sent: dict[str, str] = {}
 
@@ -81,45 +83,63 @@ class Borrowing:
 
     def end(self) -> None:
         self._loan = None
+        self._spare = None
 
     def due(self, request: Request) -> Loan | None:
         """The loan, if the request is for its account and goes to the app's origin."""
         at_home = request["url"].startswith(self._host.origin() + "/") and request["credentials"] != "omit"
         return self.current() if at_home and request.get("borrows") else None
 
+    def note_served(self, loan: Loan, job: Job) -> None:
+        """A job that checks its account at each step may keep the loan for as long as it runs."""
+        job.borrowed = True
+        if job.account and job.account["id"]:
+            loan.until = self._host.now() + _LIFE_MS
+
     async def borrow(self, error: CtxPortError, job: Job) -> bool:
-        """Whether there is a new loan to try."""
-        if not self._may_help(error, job):
+        """Whether there is another loan to try."""
+        if not self._may_help(error):
             return False
-        host: Any = self._host  # a `BrowserHost`
-        url = self._manifest["endpoint"]["url_template"].replace("{origin}", host.origin())
-        ours: AppCall = {"url": url, "headers": lendable(self.last_sent)}
+        if self._is_resting(error, job):
+            if self._loan or error.kind == "signed_out":
+                return False
+            self._loan = self._spare
+            return self.current() is not None
+        call = await self._call_of_app(error, job)
+        if call:
+            self._loan = Loan(call, self._host.now() + _LIFE_MS, self._own_token())
+        else:
+            self.give_up(error, self._loan, job)
+        return call is not None
+
+    def give_up(self, error: CtxPortError, earlier: Loan | None, job: Job) -> None:
+        """Go back to the earlier loan, and leave the app alone for a while after such errors."""
+        self._spare = self._loan
+        self._loan = earlier
+        if not self._is_resting(error, job):
+            self._in_vain_at[error.kind] = self._host.now()
+            if error.kind == "signed_out":
+                cast(BrowserHost, self._host).note_visitor()
+
+    async def _call_of_app(self, error: CtxPortError, job: Job) -> AppCall | None:
+        url = self._manifest["endpoint"]["url_template"].replace("{origin}", self._host.origin())
+        ours: RefusedCall = {"url": url, "headers": lendable(self.last_sent), "signed_out": error.kind == "signed_out"}
         try:
-            calls: list[AppCall] = await host.calls_of_app(ours, job)
+            calls = await cast(BrowserHost, self._host).calls_of_app(ours, job)
         except CtxPortError as failure:
             if failure.kind == "cancelled":
                 raise
-            calls = []  # the refusal says more than an app that did not load
-        call = best_call(calls, ours, host.now())
-        if call:
-            self._loan = Loan(call, host.now() + _LIFE_MS, self._own_token())
-        else:
-            self.give_up(error, self._loan)
-        return call is not None
-
-    def give_up(self, error: CtxPortError, earlier: Loan | None) -> None:
-        """Go back to the earlier loan, and believe such errors for a while."""
-        self._loan = earlier
-        self._in_vain_at[error.kind] = self._host.now()
+            return None  # the refusal says more than an app that did not load
+        return best_call(calls, ours, self._host.now())
 
     def _own_token(self) -> str:
         return self._stored.read() if self._stored else ""
 
-    def _may_help(self, error: CtxPortError, job: Job) -> bool:
+    def _may_help(self, error: CtxPortError) -> bool:
         may_be_anothers = error.kind == "not_found" and self._loan is not None  # the user may have switched since
-        if not (is_refusal(error) or may_be_anothers) or not self.is_possible():
-            return False
-        if self._stored and self._stored.is_marked_signed_out():
-            return False
+        is_marked = self._stored is not None and self._stored.is_marked_signed_out()
+        return (is_refusal(error) or may_be_anothers) and self.is_possible() and not is_marked
+
+    def _is_resting(self, error: CtxPortError, job: Job) -> bool:
         rest = _BULK_REST_MS if job.paced and error.kind != "signed_out" else _REST_MS
-        return error.kind not in self._in_vain_at or self._host.now() - self._in_vain_at[error.kind] > rest
+        return error.kind in self._in_vain_at and self._host.now() - self._in_vain_at[error.kind] < rest

@@ -136,7 +136,7 @@ class Client:
                 raise Refusal(error.kind, error.site) from None
             raise
         if loan:
-            job.borrowed = sorted(loan.headers)
+            self.borrowing.note_served(loan, job)
         return data
 
     def bearer(self) -> str:

@@ -9,14 +9,14 @@ from every_site.options_page import add_server
 from everyday.doing import open_export, press, screen, unzipped
 from everyday.test_export import exported_titles
 from page.steps import UNTOUCHED, body, copied, refusal, transcript
-from real_server.test_open_webui import click_in_row, hover_row, open_chat
-from real_server.test_open_webui import real as real
+from real_server.open_webui import open_chat
+from real_server.test_open_webui import click_in_row, hover_row
 from standins.chrome import Options, launch
 
 pytestmark = [pytest.mark.opt_in, pytest.mark.timeout(600)]
 
-DROP_COOKIES = """return chrome.declarativeNetRequest.updateSessionRules({addRules: [{
-    id: 1, condition: {}, action: {type: "modifyHeaders", requestHeaders: [{header: "cookie", operation: "remove"}]}}]})"""
+DROP_COOKIES = """return chrome.declarativeNetRequest.updateSessionRules({addRules: [{id: 1, condition: {},
+    action: {type: "modifyHeaders", requestHeaders: [{header: "cookie", operation: "remove"}]}}]})"""
 
 
 def test_it_copies_and_exports_with_the_apps_token(real, server, extension, tmp_path):
