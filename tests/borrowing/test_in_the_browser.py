@@ -28,6 +28,12 @@ def holding(folder, text):
     return [path for path in folder.rglob("*") if path.is_file() and any(form in path.read_bytes() for form in forms)]
 
 
+def sleeps_through_calls(user):
+    user.stop_worker()
+    user.run("return callApi().then(callApi).then(callApi).then(() => null)")
+    return "service_worker" not in [target["type"] for target in user.cdp("Target.getTargets")["targetInfos"]]
+
+
 def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(extension, server, sites, monkeypatch, tmp_path):
     downloads, profile = tmp_path / "downloads", tmp_path / "profile"
     downloads.mkdir()
@@ -63,9 +69,7 @@ def test_a_busy_app_lends_without_a_tab_or_waking_the_worker_later_and_the_repor
     user.run(KEEP_CALLING)
     assert "Answer about Tides" in copy(user)
     assert len(claude.opened) == 1
-    user.stop_worker()
-    user.run("return callApi().then(callApi).then(callApi).then(() => null)")
-    assert "service_worker" not in [target["type"] for target in user.cdp("Target.getTargets")["targetInfos"]]
+    user.wait(lambda: sleeps_through_calls(user), "the worker to stay stopped")
     claude.inject("chat_conversations", faults.edited(lambda reply: reply | {"seen": SECRET, SECRET: 1}))
     open_popup(user)
     check(user)
@@ -110,14 +114,14 @@ def test_a_visitor_is_told_so_after_one_look_however_often_and_from_whichever_ta
     site = sites["deepseek"]
     LiveSite(site, monkeypatch)
     chat = site.add_chat("Tides")
-    visit(user, site.url_of(site.add_chat("Soup")), "floating-button" if not site.has_header else "copy-button")
+    visit(user, site.url_of(site.add_chat("Soup")))
     site.signed_in = False
     for _ in range(2):
         user.click_in_row(chat, "list-icon")
         assert (refusal(user).kind, len(site.opened)) == ("signed_out", 2)
         user.dismiss_toast()
     user.wait(lambda: not user.other_tabs(), "the background tab to close")
-    open_export(user, site, "problem")
+    open_export(user, site, "failed")
     assert site.opened[2:] == [site.origin + "/robots.txt"]
 
 
@@ -128,8 +132,8 @@ def test_an_app_that_waits_long_for_its_token_is_waited_for(user, sites, monkeyp
     live.token("renamed")
     live.start = "fetch('/api/refresh', {headers: {'x-build': '7'}}).then(callApi)"
     site.inject("/api/refresh", lambda answer: time.sleep(2) or answer(), after=1)
-    visit(user, site.url_of(site.add_chat("Tides")), "floating-button" if not site.has_header else "copy-button")
-    assert "Answer about Tides" in copy(user, "floating-button" if not site.has_header else "copy-button")
+    visit(user, site.url_of(site.add_chat("Tides")))
+    assert "Answer about Tides" in copy(user)
 
 
 def test_a_moved_token_takes_one_run_of_the_app(user, sites, monkeypatch):

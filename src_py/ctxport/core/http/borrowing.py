@@ -82,6 +82,8 @@ class Borrowing:
         return self._loan
 
     def end(self) -> None:
+        if self._loan:  # the next refusal may be for want of it
+            self._in_vain_at = {}
         self._loan = None
         self._spare = None
 
@@ -91,9 +93,9 @@ class Borrowing:
         return self.current() if at_home and request.get("borrows") else None
 
     def note_served(self, loan: Loan, job: Job) -> None:
-        """A job that checks its account at each step may keep the loan for as long as it runs."""
+        """A job that stays in one account keeps the loan for as long as it runs."""
         job.borrowed = True
-        if job.account and job.account["id"]:
+        if job.account:
             loan.until = self._host.now() + _LIFE_MS
 
     async def borrow(self, error: CtxPortError, job: Job) -> bool:
@@ -101,10 +103,11 @@ class Borrowing:
         if not self._may_help(error):
             return False
         if self._is_resting(error, job):
-            if self._loan or error.kind == "signed_out":
+            if self._loan or not self._spare or error.kind == "signed_out":
                 return False
             self._loan = self._spare
-            return self.current() is not None
+            if self.current():
+                return True
         call = await self._call_of_app(error, job)
         if call:
             self._loan = Loan(call, self._host.now() + _LIFE_MS, self._own_token())
