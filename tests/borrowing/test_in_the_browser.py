@@ -63,7 +63,9 @@ def test_both_sites_copy_list_and_export_and_nothing_borrowed_is_kept(extension,
     assert (holding(profile, SECRET), bool(holding(profile, chats[0]))) == ([], True)
 
 
-def test_a_busy_app_lends_without_a_tab_or_waking_the_worker_later_and_the_report_has_nothing_of_it(user, claude, monkeypatch):
+def test_a_busy_app_lends_without_a_tab_or_waking_the_worker_later_and_the_report_has_nothing_of_it(
+    user, claude, monkeypatch
+):
     LiveSite(claude, monkeypatch).header(403, SECRET)
     visit(user, claude.url_of(claude.add_chat("Tides")))
     user.run(KEEP_CALLING)

@@ -54,7 +54,7 @@ def test_each_fault_is_laid_at_its_own_stage(user, chatgpt):
     assert find(user, "#check-status").text == "Everything works."
     for pattern, fault, expected, line in [
         ("auth/session", faults.edited(lambda _: {}), ["auth", "request", "parse", "list"], "auth: failed, signed_out"),
-        ("auth/session", faults.status(404), ["auth", "request", "parse", "list"], "auth: failed, not_found, HTTP 404"),
+        ("auth/session", faults.status(404), ["auth", "request", "parse", "list"], "auth: failed, changed, HTTP 404"),
         (READ, faults.status(400), ["request", "parse"], "request: failed, changed, HTTP 400"),
         (READ, faults.edited(lambda reply: {"data": reply}), ["parse"], "parse: failed, changed"),
     ]:

@@ -7,7 +7,7 @@ import pytest
 
 from everyday.doing import choose, find, go_to_tab, item, open_export, press, screen, unzipped, words
 from everyday.test_export import exported_titles
-from page.steps import UNTOUCHED, copied, copy, front_matter, refusal, select, titles, visit
+from page.steps import UNTOUCHED, clear_screen, copied, copy, front_matter, refusal, select, titles, visit
 from standins import faults
 from standins.sites.perplexity import WORK
 
@@ -92,6 +92,7 @@ def test_an_export_with_no_tab_open_renews_the_token(user, site, downloads):
 @either
 def test_signed_out_is_said_once_the_app_has_shown_it(user, site):
     leave_idle(user, site)
+    clear_screen(user)
     site.signed_in = False
     user.click(BUTTONS[site.id])
     assert (refusal(user).kind, site.opened[1:]) == ("signed_out", [site.origin + "/"])

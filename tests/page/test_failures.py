@@ -57,6 +57,8 @@ def test_signed_out_until_the_user_signs_in(user, site):
     site.signed_in = False
     expect_refusal(user, "signed_out", f"signed out of {site.name}. Sign in")
     site.signed_in = True
+    with user.another_tab():  # which sets the cookie again
+        user.open(site.origin)
     assert "Answer about Chat 0" in copy(user)
 
 

@@ -44,7 +44,11 @@ def test_it_copies_and_exports_with_the_apps_token(real, server, extension, tmp_
         click_in_row(user, gone, "list-icon")
         assert refusal(user, 40).kind == "not_found"
 
-        open_export(user, real)  # with no tab of the site
+        try:
+            open_export(user, real)  # with no tab of the site
+        except TimeoutError:
+            print(user.run("return document.body.innerText"), user.other_tabs())
+            raise
         press(user, "#start")
         screen(user, "done", 60)
         assert exported_titles(unzipped(user, downloads)) == ["First", "Second"]

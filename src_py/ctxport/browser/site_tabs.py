@@ -41,7 +41,7 @@ _MOST_LOST_TABS = 2
 # A background tab carries its owner's mark, so that nobody else comes to rely on a tab that is about to close.
 _MARK = "#ctxport-"
 _OWN_MARK = _MARK + ("page" if win.document else "worker")
-# An app may rewrite its address, so the tabs of `worker/app_tabs.py` are listed in session storage instead.
+# An app may rewrite its address, so the tabs of `worker/app_run.py` are listed in session storage instead.
 APP_TAB = "app-tab:"
 _SUBJECTS: dict[str, Subject] = {
     LIST_CHATS.name: "list",

@@ -21,12 +21,10 @@ from ctxport.protocol.worker import (
     SLEEP,
     TAKE_TURN,
     TOKEN_FROM_APP,
-    AppRun,
     TurnWanted,
 )
 
 _AFTER_THE_COPY_MS = 500  # waking the worker at once would slow the copy
-_JUST_SEEN_MS = 10_000
 _MOST_REMEMBERED = 200
 _own_urls: list[str] = []
 
@@ -57,8 +55,6 @@ def _storage(store: Store) -> Any:
 class PageHost:
     def __init__(self, manifest: AdapterManifest) -> None:
         self._manifest = manifest
-        self._seen: list[AppCall] | None = None
-        """The calls of an app that has just been run for its token, in vain."""
 
     def now(self) -> float:
         return now()
@@ -85,16 +81,10 @@ class PageHost:
         return [storage.key(index) for index in range(storage.length)]
 
     async def token_from_app(self, refused: str, job: Job) -> str:
-        run: AppRun = await _unless_cancelled(ask(TOKEN_FROM_APP.of(refused)), job)
-        self._seen = run["calls"] if run["token"] in ("", refused) else None
-        win.setTimeout(self._forget_seen, _JUST_SEEN_MS)
-        return run["token"]
+        token: str = await _unless_cancelled(ask(TOKEN_FROM_APP.of(refused)), job)
+        return token
 
     async def calls_of_app(self, refused: RefusedCall, job: Job) -> list[AppCall]:
-        seen = self._seen
-        self._forget_seen()
-        if seen is not None:
-            return seen
         has_app = win.document.contentType == "text/html"
         here = await _calls_in_this_tab(job) if has_app else []
         if is_of_use(here, refused, now()):
@@ -105,9 +95,6 @@ class PageHost:
 
     def note_visitor(self) -> None:
         detach(ask(NOTE_VISITOR.of(None)))
-
-    def _forget_seen(self) -> None:
-        self._seen = None
 
     async def send(self, request: Request, job: Job) -> Reply:
         _own_urls.append(new(win.URL, request["url"]).href)

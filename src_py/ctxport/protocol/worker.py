@@ -29,12 +29,6 @@ class Hold(TypedDict):
     """The site has said that none of its budget is left."""
 
 
-class AppRun(TypedDict):
-    token: str
-    """What the app had stored in the end."""
-    calls: list[AppCall]
-
-
 class CallsWanted(TypedDict):
     refused: RefusedCall
     has_app: bool
@@ -60,7 +54,7 @@ TAKE_TURN: Method[TurnWanted, Turn] = Method("pacing.turn", repeatable=True)
 HOLD_SITE: Method[Hold, None] = Method("pacing.hold", repeatable=True)
 SLEEP: Method[float, None] = Method("pacing.sleep", repeatable=True)
 FETCH_FROM_FILE_HOST: Method[Request, Reply] = Method("files.fetch", repeatable=True)
-TOKEN_FROM_APP: Method[str, AppRun] = Method("app.token", repeatable=True)
+TOKEN_FROM_APP: Method[str, str] = Method("app.token", repeatable=True)
 """Takes the token that was refused."""
 CALLS_OF_TAB: Method[None, list[AppCall]] = Method("app.watch", repeatable=True)
 """The requests that the asking tab makes in the next moment."""

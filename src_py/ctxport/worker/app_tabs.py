@@ -4,52 +4,41 @@ Where the asking tab shows nothing of use, the app runs in a background tab. Ren
 the app's refresh token, and reloading the user's tab would lose their draft.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import TypeVar
 
-from ctxport.browser.api.storage import Stored, keys_under
-from ctxport.browser.api.tabs import close_tab, find_tab, find_window, new_tab, tab_loaded
+from typing_extensions import TypedDict
+
+from ctxport.browser.api.storage import Stored
+from ctxport.browser.api.tabs import new_tab
 from ctxport.browser.catalog import site_at
 from ctxport.browser.messaging import Sender, answer
-from ctxport.browser.site_tabs import APP_TAB
-from ctxport.browser.waiting import answer_of_tab, within
 from ctxport.browser.window import delay, detach, now, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import AppCall, RefusedCall
-from ctxport.core.http.app_calls import bearer_in, expiry_of, is_of_use
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.paths import text_at
 from ctxport.core.manifest.templates import resolve_template
 from ctxport.core.runtime.boundary import spawn
-from ctxport.protocol.tab import TOKEN_STATE, TokenState
-from ctxport.protocol.worker import CALLS_OF_APP, CALLS_OF_TAB, NOTE_VISITOR, TOKEN_FROM_APP, AppRun, CallsWanted
+from ctxport.protocol.worker import CALLS_OF_APP, CALLS_OF_TAB, NOTE_VISITOR, TOKEN_FROM_APP, CallsWanted
+from ctxport.worker.app_run import AppRun, close_abandoned
 from ctxport.worker.app_watch import AppWatch
 
-_POLL_MS = 150
-_ANSWER_MS = 1000
+T = TypeVar("T")
+
+
+class Renewal(TypedDict):
+    token: str
+    calls: Awaitable[list[AppCall]]
+
+
 _IDLE_MS = 1000  # after which the asking tab's app is taken to be idle
-_LOAD_MS = 20_000
-_RENEWAL_MS = 20_000  # after loading, for a user whose token has expired
-_GLANCE_MS = 5000  # where nothing suggests a sign-in
-_QUIET_MS = 1500  # an app that has loaded, and has asked nothing for so long, has started
-_SETTLE_MS = 400  # the same, once it has made a call of use
-_EXPIRY_MARGIN_MS = 60_000
-_LINGER_MS = 500  # for the app to store whatever came with the token
+_JUST_RUN_MS = 10_000
 _VISITOR_MS = 300_000
-_running: dict[str, Awaitable[AppRun]] = {}
-
-Wait = Callable[[int, AppWatch], Awaitable[str]]
-"""Lets the app run in that tab for as long as is needed, and gives its stored token."""
-
-
-def _is_live(token: str) -> bool:
-    """False where the token does not say."""
-    return (expiry_of(token) or 0) - _EXPIRY_MARGIN_MS > now()
-
-
-def _is_renewal(token: str, refused: str) -> bool:
-    """While it starts, the app may show no token, or one that is older still."""
-    ends = expiry_of(token)
-    return token not in ("", refused) and (ends is None or ends > now())
+_renewing: dict[str, Awaitable[Renewal]] = {}
+_starting: dict[str, Awaitable[list[AppCall]]] = {}
+_just_run: dict[str, Awaitable[list[AppCall]]] = {}
+"""By the page that asked for a token: if that is refused too, the app need not run again."""
 
 
 def _app_url(site: AdapterManifest, origin: str) -> str:
@@ -71,8 +60,41 @@ def _visitor_at(sender: Sender) -> Stored[float]:
     return Stored("session", f"visitor:{sender.origin}")
 
 
-def _token_from_app(refused: str, sender: Sender) -> Awaitable[AppRun]:
-    return _shared_run("token", sender, lambda tab_id, watch: _renewal(tab_id, watch, sender.origin, refused))
+def _shared(
+    running: dict[str, Awaitable[T]], sender: Sender, run: Callable[[], Coroutine[object, object, T]]
+) -> Awaitable[T]:
+    """One run serves all the tabs of an origin that ask meanwhile."""
+    key = f"{sender.origin} {sender.tab.incognito}"
+    if key not in running:
+        running[key] = spawn(run())
+        win.Promise.allSettled([running[key]]).then(lambda: running.pop(key))
+    return running[key]
+
+
+async def _run_app(sender: Sender) -> AppRun:
+    url = _app_url(await _site_of(sender), sender.origin)
+    tab_id = await new_tab(url, active=False, window_id=sender.tab.windowId if sender.tab.incognito else None)
+    return AppRun(sender.origin, tab_id)
+
+
+async def _renew(refused: str, sender: Sender) -> Renewal:
+    run = await _run_app(sender)
+    try:
+        token = await run.token(refused)
+    finally:
+        calls = spawn(run.finish(None))
+    return {"token": token, "calls": calls}
+
+
+async def _start(refused: RefusedCall, sender: Sender) -> list[AppCall]:
+    return await (await _run_app(sender)).finish(refused)
+
+
+async def _token_from_app(refused: str, sender: Sender) -> str:
+    renewal = await _shared(_renewing, sender, lambda: _renew(refused, sender))
+    _just_run[sender.documentId] = renewal["calls"]
+    win.setTimeout(lambda: _just_run.pop(sender.documentId, None), _JUST_RUN_MS)
+    return renewal["token"]
 
 
 async def _calls_of_tab(_: None, sender: Sender) -> list[AppCall]:
@@ -84,109 +106,14 @@ async def _calls_of_tab(_: None, sender: Sender) -> list[AppCall]:
 
 
 async def _calls_of_app(wanted: CallsWanted, sender: Sender) -> list[AppCall]:
-    """A tab that is opened for each job cannot itself remember that the user is signed out."""
+    if sender.documentId in _just_run:
+        return await _just_run.pop(sender.documentId)
     refused = wanted["refused"]
-    if (
-        refused["signed_out"]
-        and not wanted["has_app"]
-        and now() < (await _visitor_at(sender).load() or 0) + _VISITOR_MS
-    ):
+    # A tab that is opened for each job cannot itself remember that the user is signed out.
+    is_known = refused["signed_out"] and now() < (await _visitor_at(sender).load() or 0) + _VISITOR_MS
+    if is_known and not wanted["has_app"]:
         return []
-    return (await _shared_run("calls", sender, lambda tab_id, watch: _start(tab_id, watch, refused)))["calls"]
-
-
-async def _shared_run(purpose: str, sender: Sender, wait: Wait) -> AppRun:
-    """One run serves all the tabs of an origin that ask meanwhile."""
-    url = _app_url(await _site_of(sender), sender.origin)
-    key = f"{purpose} {sender.origin} {sender.tab.incognito}"
-    if key not in _running:
-        _running[key] = spawn(_run_app(url, sender, wait))
-        win.Promise.allSettled([_running[key]]).then(lambda: _running.pop(key))
-    return await _running[key]
-
-
-def _note_of(tab_id: int) -> Stored[int]:
-    """It keeps other work out of the tab, and lets the next worker close it."""
-    return Stored("session", f"{APP_TAB}{tab_id}")
-
-
-async def _run_app(url: str, sender: Sender, wait: Wait) -> AppRun:
-    tab_id = await new_tab(url, active=False, window_id=sender.tab.windowId if sender.tab.incognito else None)
-    watch = AppWatch(sender.origin, tab_id)
-    try:
-        await _note_of(tab_id).save(tab_id)
-        token = await wait(tab_id, watch)
-        return {"token": token, "calls": watch.calls}
-    finally:
-        watch.stop()
-        detach(_close(tab_id))
-
-
-async def _start(tab_id: int, watch: AppWatch, refused: RefusedCall) -> str:
-    """Until the app has made its first calls."""
-    await tab_loaded(tab_id)
-    loaded_at = now()
-    while now() < loaded_at + _GLANCE_MS:
-        if watch.quiet_ms(loaded_at) > (_SETTLE_MS if is_of_use(watch.calls, refused, now()) else _QUIET_MS):
-            break
-        await delay(_POLL_MS)
-    return ""
-
-
-async def _renewal(tab_id: int, watch: AppWatch, origin: str, refused: str) -> str:
-    """The app's token once it is new, or whatever it has when time is up."""
-    patience = _GLANCE_MS if not refused or _is_live(refused) else _RENEWAL_MS
-    deadline = now() + _LOAD_MS
-    loaded = False
-    while True:
-        tab = await find_tab(tab_id)
-        if tab is None:
-            raise CtxPortError("tab_gone")
-        # A new token that the app sends, and that we do not find in its storage, has moved.
-        has_moved = watch.quiet_ms(0) > _SETTLE_MS and any(
-            _is_renewal(bearer_in(call["headers"]), refused) for call in watch.calls
-        )
-        state = await within(_ANSWER_MS, answer_of_tab(tab_id, TOKEN_STATE.of(None)))
-        ours = state if state and state["origin"] == origin else None
-        if ours and (_is_renewal(ours["token"], refused) or (loaded and (ours["signed_out"] or has_moved))):
-            return ours["token"]
-        if tab.status == "complete" and not loaded:
-            loaded = True
-            deadline = now() + patience
-        if now() > deadline:
-            return _last_word(ours, loaded=loaded, stayed=tab.url.startswith(origin + "/"))
-        await delay(_POLL_MS)
-
-
-def _last_word(state: TokenState | None, *, loaded: bool, stayed: bool) -> str:
-    """Only an app that ran, or that sent the user off to sign in, shows that they are signed out."""
-    if not loaded:
-        raise CtxPortError("timeout")
-    if not stayed:
-        return ""
-    if state is None:
-        raise CtxPortError("offline")
-    status = state["status"]
-    if status >= 400:
-        raise CtxPortError(
-            "server_error" if status >= 500 else "changed" if status == 404 else "challenge", "", f"HTTP {status}"
-        )
-    return state["token"]
-
-
-async def _close(tab_id: int) -> None:
-    await delay(_LINGER_MS)
-    tab = await find_tab(tab_id)
-    window = await find_window(tab.windowId) if tab else None
-    if tab and window and (not tab.active or window.state == "minimized"):
-        await close_tab(tab_id)  # else the user has taken it over
-    await _note_of(tab_id).forget()
-
-
-async def _close_abandoned() -> None:
-    """Those that the worker had open when it was stopped."""
-    for tab_id in await keys_under("session", APP_TAB):
-        detach(_close(int(tab_id)))
+    return await _shared(_starting, sender, lambda: _start(refused, sender))
 
 
 def install() -> None:
@@ -194,4 +121,4 @@ def install() -> None:
     answer(CALLS_OF_TAB, _calls_of_tab)
     answer(CALLS_OF_APP, _calls_of_app)
     answer(NOTE_VISITOR, lambda _, sender: _visitor_at(sender).save(now()))
-    detach(_close_abandoned())
+    detach(close_abandoned())
