@@ -1,7 +1,6 @@
 """Borrowed headers, by real clicks, in a build that knows neither Perplexity's header nor Qwen's token."""
 
 import json
-import time
 
 from borrowing.stripped import stripped_build
 from check.test_popup import check, open_popup, report
@@ -127,15 +126,17 @@ def test_a_visitor_is_told_so_after_one_look_however_often_and_from_whichever_ta
     assert site.opened[2:] == [site.origin + "/robots.txt"]
 
 
-def test_an_app_that_waits_long_for_its_token_is_waited_for(user, sites, monkeypatch):
+def test_an_app_that_is_slow_to_start_and_to_get_its_token_is_waited_for(user, sites, monkeypatch):
     """Its first call has a header that we lack too, but no token."""
     site = sites["deepseek"]
     live = LiveSite(site, monkeypatch)
     live.token("renamed")
-    live.start = "fetch('/api/refresh', {headers: {'x-build': '7'}}).then(callApi)"
-    site.inject("/api/refresh", lambda answer: time.sleep(2) or answer(), after=1)
     visit(user, site.url_of(site.add_chat("Tides")))
-    assert "Answer about Tides" in copy(user)
+    site.serve("/", "<!doctype html><body></body>")
+    live.start = "setTimeout(() => fetch('/api/refresh', {headers: {'x-build': '7'}}).then(callApi), 2000)"
+    site.inject("/api/refresh", faults.delay(2))
+    user.click("copy-button")
+    assert "Answer about Tides" in copied(user, 20)
 
 
 def test_a_moved_token_takes_one_run_of_the_app(user, sites, monkeypatch):

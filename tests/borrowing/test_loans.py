@@ -9,7 +9,7 @@ from borrowing.stripped import stripped
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError, as_failure
 from ctxport.core.host import Job
-from ctxport.core.http.app_calls import best_call, is_of_use, lendable
+from ctxport.core.http.app_calls import are_enough, best_call, lendable
 from drill.changes import CHALLENGE_ANSWERS, LiveSite, bearer
 from every_site.engine import ENTRIES, STANDINS, Tab, TabHost
 from standins import faults
@@ -279,4 +279,4 @@ def test_the_call_of_an_app_that_has_finished_starting_is_chosen():
     assert best_call([live, *others], ours, 1_500_000) is live
     assert best_call([call("/api/me", {"Source": "web"})], ours, 0) is None
     early = [call("/api/config", {"x-version": "2"})]
-    assert [is_of_use(early, ours | {"signed_out": signed_out}, 0) for signed_out in (False, True)] == [True, False]
+    assert [are_enough(early, ours | {"signed_out": signed_out}, 0) for signed_out in (False, True)] == [True, False]

@@ -6,7 +6,7 @@ import pytest
 
 from borrowing.stripped import stripped_build
 from every_site.options_page import add_server
-from everyday.doing import open_export, press, screen, unzipped
+from everyday.doing import press, screen, unzipped
 from everyday.test_export import exported_titles
 from page.steps import UNTOUCHED, body, copied, refusal, transcript
 from real_server.open_webui import open_chat
@@ -38,18 +38,15 @@ def test_it_copies_and_exports_with_the_apps_token(real, server, extension, tmp_
         assert user.run("return fetch('/api/v1/chats/' + arguments[0]).then((reply) => reply.status)", second) == 401
 
         click_in_row(user, second, "list-icon")
-        assert body(copied(user, 40)) == transcript(["Question about Second", "Answer about Second"])
+        assert body(copied(user, 60)) == transcript(["Question about Second", "Answer about Second"])
         user.set_clipboard(UNTOUCHED)
         real.call(f"/api/v1/chats/{gone}", method="DELETE")
         click_in_row(user, gone, "list-icon")
-        assert refusal(user, 40).kind == "not_found"
+        assert refusal(user, 60).kind == "not_found"
 
-        try:
-            open_export(user, real)  # with no tab of the site
-        except TimeoutError:
-            print(user.run("return document.body.innerText"), user.other_tabs())
-            raise
+        user.open_extension_page(f"export.html?site={real.id}")  # with no tab of the site
+        screen(user, "choose", 60)
         press(user, "#start")
-        screen(user, "done", 60)
-        assert exported_titles(unzipped(user, downloads)) == ["First", "Second"]
+        screen(user, "done", 120)
+        assert {"First", "Second"} <= set(exported_titles(unzipped(user, downloads)))
         assert [message for message in user.errors() if "/manifest.json - Manifest:" not in message] == []

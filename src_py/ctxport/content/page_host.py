@@ -7,7 +7,7 @@ from ctxport.browser.network import send
 from ctxport.browser.window import deferred, delay, detach, new, now, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import AppCall, Job, Lane, RefusedCall, Reply, Request, Store
-from ctxport.core.http.app_calls import is_of_use
+from ctxport.core.http.app_calls import are_enough
 from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
@@ -87,7 +87,7 @@ class PageHost:
     async def calls_of_app(self, refused: RefusedCall, job: Job) -> list[AppCall]:
         has_app = win.document.contentType == "text/html"
         here = await _calls_in_this_tab(job) if has_app else []
-        if is_of_use(here, refused, now()):
+        if are_enough(here, refused, now()):
             return here
         wanted = CALLS_OF_APP.of({"refused": refused, "has_app": has_app})
         at_start: list[AppCall] = await _unless_cancelled(ask(wanted), job)

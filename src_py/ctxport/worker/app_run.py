@@ -7,7 +7,7 @@ from ctxport.browser.waiting import answer_of_tab, within
 from ctxport.browser.window import delay, detach, now
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import AppCall, RefusedCall
-from ctxport.core.http.app_calls import bearer_in, expiry_of, is_of_use
+from ctxport.core.http.app_calls import are_enough, bearer_in, expiry_of
 from ctxport.core.runtime.boundary import spawn
 from ctxport.protocol.tab import TOKEN_STATE, TokenState
 from ctxport.worker.app_watch import AppWatch
@@ -15,6 +15,7 @@ from ctxport.worker.app_watch import AppWatch
 _POLL_MS = 150
 _ANSWER_MS = 1000
 _LOAD_MS = 20_000
+_START_MS = 15_000  # after loading: on a busy computer, a large app in the background is slow to make its first call
 _RENEWAL_MS = 20_000  # after loading, for a user whose token has expired
 _GLANCE_MS = 5000  # where nothing suggests a sign-in
 _QUIET_MS = 1500  # an app that has loaded, and has asked nothing for so long, has started
@@ -75,8 +76,11 @@ class AppRun:
         """The calls that the app made as it started. One that may mend the refused call shortens the wait."""
         try:
             loaded_at = await self._loaded_at
-            while now() < loaded_at + _GLANCE_MS:
-                has_shown = refused is not None and is_of_use(self._watch.calls, refused, now())
+            while now() < loaded_at + _START_MS and await self._is_starting():
+                await delay(_POLL_MS)
+            deadline = max(loaded_at, self._watch.first_call_at or 0) + _GLANCE_MS
+            while self._watch.first_call_at and now() < deadline:
+                has_shown = refused is not None and are_enough(self._watch.calls, refused, now())
                 if self._watch.quiet_ms(loaded_at) > (_SETTLE_MS if has_shown else _QUIET_MS):
                     break
                 await delay(_POLL_MS)
@@ -84,6 +88,11 @@ class AppRun:
         finally:
             self._watch.stop()
             detach(_close(self._tab_id))
+
+    async def _is_starting(self) -> bool:
+        """It has asked nothing yet, and has not sent the user off to sign in."""
+        tab = await find_tab(self._tab_id)
+        return self._watch.first_call_at is None and tab is not None and tab.url.startswith(self._origin + "/")
 
 
 def _last_word(state: TokenState | None, *, loaded: bool, stayed: bool) -> str:

@@ -11,6 +11,7 @@ _MOST_CALLS = 200
 class AppWatch:
     def __init__(self, origin: str, tab_id: int) -> None:
         self.calls: list[AppCall] = []
+        self.first_call_at: float | None = None
         self._origin = origin
         self._unanswered: set[str] = set()
         self._last_at = now()
@@ -24,6 +25,8 @@ class AppWatch:
         """Chrome's patterns may ignore the port, and a frame may be anyone's."""
         if sent.frameId == 0 and sent.initiator == self._origin and sent.url.startswith(self._origin + "/"):
             self._unanswered.add(sent.requestId)
+            if sent.type != "script":
+                self.first_call_at = self.first_call_at or now()
             headers = lendable({header.name: header.value or "" for header in sent.requestHeaders})
             if headers:
                 call: AppCall = {"url": sent.url, "headers": headers}

@@ -253,4 +253,5 @@
   if (options.stale) drawRows(app.appendChild(retire(create("sidebar"))));
   remountSidebar();
   drawPane();
+  fetch("/__standin/started"); // no real app starts without a call
 })();

@@ -14,6 +14,7 @@ class Header(Protocol):
 class WebRequest(Protocol):
     requestId: str
     url: str
+    type: str
     frameId: int
     initiator: str | None
 

@@ -47,21 +47,31 @@ def _is_to_the_api(call: AppCall, ours: AppCall) -> bool:
     return call["url"].split("/")[3:4] == ours["url"].split("/")[3:4]
 
 
-def best_call(calls: list[AppCall], ours: AppCall, now: float) -> AppCall | None:
-    """The one to borrow from, if it has anything that we did not send. Two may be two accounts', so none are mixed."""
+def _best(calls: list[AppCall], ours: AppCall, now: float) -> AppCall | None:
     best = None
     best_rank = -1
     for call in calls:
         rank = _standing(call, now) * 1000 + (100 if _is_to_the_api(call, ours) else 0) + len(call["headers"])
         if rank >= best_rank:
             best, best_rank = call, rank
-    if best and any(ours["headers"].get(name) != value for name, value in best["headers"].items()):
-        return best
-    return None
+    return best
 
 
-def is_of_use(calls: list[AppCall], ours: RefusedCall, now: float) -> bool:
-    """Whether there is no need to wait for a better call, such as one with a token."""
-    call = best_call(calls, ours, now)
-    enough = [_LIVE] if ours["signed_out"] else [_LIVE, _NO_TOKEN]
-    return call is not None and _is_to_the_api(call, ours) and _standing(call, now) in enough
+def _differs(call: AppCall, ours: AppCall) -> bool:
+    return any(ours["headers"].get(name) != value for name, value in call["headers"].items())
+
+
+def best_call(calls: list[AppCall], ours: AppCall, now: float) -> AppCall | None:
+    """The one to borrow from, if it has anything that we did not send. Two may be two accounts', so none are mixed."""
+    call = _best(calls, ours, now)
+    return call if call and _differs(call, ours) else None
+
+
+def are_enough(calls: list[AppCall], ours: RefusedCall, now: float) -> bool:
+    """Whether there is no need to wait for a better call, such as one with a new token."""
+    call = _best(calls, ours, now)
+    if call is None or not _is_to_the_api(call, ours):
+        return False
+    if _standing(call, now) == _LIVE:
+        return _differs(call, ours) or not ours["signed_out"]
+    return _standing(call, now) == _NO_TOKEN and _differs(call, ours) and not ours["signed_out"]
