@@ -1,10 +1,6 @@
-"""`pytest tests/drill` ends with the share that stayed whole. With `-m ""` it makes each change in every way."""
+"""`pytest tests/drill` ends with the share that stayed whole. It counts only changes that altered something."""
 
 from collections import Counter
-
-import pytest
-
-pytest.register_assert_rewrite("drill.cases")
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -13,18 +13,29 @@ def words(text):
     return " ".join(re.findall(r"\w+", text))
 
 
-def is_whole(bundle, turns):
-    """Every turn with all its words, in its place and role, and nothing that the site hides."""
+def sections(bundle):
     pieces = re.split(r"^## (User|Assistant)\b.*$", body(bundle), flags=re.MULTILINE)
-    copied = list(zip(pieces[1::2], pieces[2::2], strict=True))
-    return (
-        len(copied) == len(turns)
-        and HIDDEN not in bundle
-        and all(
-            role.lower() == turn.role and words(turn.text) in words(text) and len(words(text)) < len(turn.text) + 60
-            for (role, text), turn in zip(copied, turns, strict=True)
-        )
+    return [(role.lower(), words(text)) for role, text in zip(pieces[1::2], pieces[2::2], strict=True)]
+
+
+def is_whole(bundle, turns):
+    """Every turn with all its words, in its place and role, and little else."""
+    copied = sections(bundle)
+    return len(copied) == len(turns) and all(
+        role == turn.role and words(turn.text) in text and len(text) < len(turn.text) + 60
+        for (role, text), turn in zip(copied, turns, strict=True)
     )
+
+
+def is_faithful(bundle, turns):
+    """What it has is said once, in order and in its role. No warning excuses less, or anything that the site hides."""
+    met = [
+        (number, role)
+        for role, text in sections(bundle)
+        for number, turn in enumerate(turns)
+        if words(turn.text.splitlines()[0]) in text
+    ]
+    return HIDDEN not in bundle and met == [(number, turns[number].role) for number in sorted(dict(met))]
 
 
 def warning_codes(bundle):
@@ -47,6 +58,10 @@ def true_warnings(site, changes, whole):
         owning_up |= {"from_page_not_found"}
     if "fields" in changes:
         owning_up |= {"from_page_differs", "from_screen"}
+    if "classes" in changes and changes != {"classes"}:
+        owning_up |= {"from_page_guessed"}
+    if "fields" in changes and not whole:
+        owning_up |= {"text_unread", "no_answers"}
     if not getattr(site, "serves_whole_chats", True):
         owning_up |= {"from_page_partial"}
     if not whole:
@@ -59,6 +74,8 @@ def verdict(toast, bundle, site, turns, changes):
     if toast.state == "error":  # the user is signed in, and the chat is there
         is_true = toast.kind == "changed" and bundle is None and changes - {"classes"}
         return "refused" if is_true else f"a false error: {toast.text}"
+    if not is_faithful(bundle, turns):
+        return "a wrong transcript"
     whole, codes = is_whole(bundle, turns), set(warning_codes(bundle))
     explaining, owning_up = true_warnings(site, changes, whole)
     if false := codes - explaining - owning_up:

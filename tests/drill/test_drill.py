@@ -1,4 +1,4 @@
-"""The drill's cases, and the running of one: change the site, open a chat, click, and judge."""
+"""Change a site, open a chat, click, and judge. `-m opt_in` makes every change on every site."""
 
 import itertools
 import os
@@ -14,7 +14,8 @@ from every_site.options_page import add_server
 from page.steps import UNTOUCHED
 from standins.shell import WINDOW
 
-SEEDS = int(os.environ.get("CTXPORT_SEEDS", "4"))
+SEEDS = int(os.environ.get("CTXPORT_SEEDS", "40"))
+SEED = os.environ.get("CTXPORT_SEED", "1")
 SITES = sorted(STANDINS)
 SHORT, LONG = 6, WINDOW + 6  # turns: all on the page, and more than it draws at once
 TOPICS = ["tides", "bread", "glaciers", "chess", "bees", "rust", "maps"]
@@ -32,24 +33,27 @@ class Case(NamedTuple):
 
 
 def singles():
-    """Each site meets each change by default, in a way that differs from site to site. The rest are opt-in."""
-    for (number, site), (change, ways), turns in itertools.product(enumerate(SITES), WAYS.items(), (SHORT, LONG)):
-        for way in ways:
-            is_default = turns == SHORT and way == ways[number % len(ways)]
-            yield pytest.param(Case(site, {change: way}, turns), marks=[] if is_default else [pytest.mark.opt_in])
+    """Half of them meet a long chat. The seed says which."""
+    for site in SITES:
+        changes = [{change: way} for change, ways in WAYS.items() for way in ways]
+        long = random.Random(SEED + site).sample(changes, len(changes) // 2)
+        yield from (Case(site, ways, LONG if ways in long else SHORT) for ways in changes)
 
 
-def pairs():
-    for seed in range(SEEDS):
-        dice = random.Random(seed)
+def pairs(count):
+    for number in range(count):
+        dice = random.Random(f"{SEED} {number}")
         ways = {change: dice.choice(WAYS[change]) for change in dice.sample(list(WAYS), 2)}
-        yield pytest.param(Case(dice.choice(SITES), ways, dice.choice([SHORT, LONG])))
+        yield Case(dice.choice(SITES), ways, dice.choice([SHORT, LONG]))
 
 
-def cases(half):
-    """Two files share them, so that two workers can."""
-    ordered = sorted([*singles(), *pairs()], key=lambda param: bool(param.marks))
-    return pytest.mark.parametrize("case", ordered[half::2], ids=str)
+def sample():
+    """Each site meets two kinds of change, dealt in turn so that every kind comes up."""
+    dice = random.Random(SEED)
+    kinds = itertools.cycle(WAYS)
+    for site in dice.sample(SITES, len(SITES)):
+        for kind in (next(kinds), next(kinds)):
+            yield dice.choice([case for case in singles() if case.site == site and kind in case.ways])
 
 
 def text_of(number):
@@ -59,6 +63,17 @@ def text_of(number):
     prose = f"{ANSWER} that **{topic}** rewards patience, and that most people start with too much at once."
     extras = [f"- Watch {topic} closely\n- Keep notes", f"```\nstudy({number})\n```", f"See `{topic}` again later."]
     return f"{prose}\n\n{extras[number // 2 % len(extras)]}"
+
+
+@pytest.mark.parametrize("case", [*sample(), *pairs(3)], ids=str)
+def test_a_sample(case, user, sites, monkeypatch, record_property):
+    drill(case, user, sites, monkeypatch, record_property)
+
+
+@pytest.mark.opt_in
+@pytest.mark.parametrize("case", [*singles(), *pairs(SEEDS)], ids=str)
+def test_every_change(case, user, sites, monkeypatch, record_property):
+    drill(case, user, sites, monkeypatch, record_property)
 
 
 def drill(case, user, sites, patch, record):
