@@ -5,7 +5,10 @@ from typing import TypeVar
 
 from ctxport.core.errors import CtxPortError, Kind
 from ctxport.core.host import Job
+from ctxport.core.http.borrowing import is_refusal, progress
 from ctxport.core.http.client import Client
+from ctxport.core.http.listing import read_page
+from ctxport.core.http.transport import Refusal
 from ctxport.core.http.variables import STALE, Variables, is_stored
 from ctxport.core.identity import account_origin
 from ctxport.core.manifest import AccountSource
@@ -40,16 +43,59 @@ class Accounts:
 
     async def identify(self, given: Values, job: Job) -> Account:
         """A site that no longer tells has the id `""`, but not one that is only failing for now."""
+        self.client.borrowing.end()  # the user may have switched since
         self._variables.forget(with_session=True)
-        failures: list[CtxPortError] = []
-        account = self.at_hand(await self._find(given, job, failures))
-        passing = [failure for failure in failures if failure.kind in ("signed_out", "server_error")]
-        if passing and not account["id"]:
-            raise passing[0]
-        return account
+        return await self._or_with_a_loan(given, job, lambda: self._identify(given, job))
 
     async def attempt(self, given: Values, job: Job, work: Callable[[Values], Awaitable[T]]) -> T:
         """Do the work in the job's account. The user can switch at any moment, so that is checked afterwards too."""
+        return await self._or_with_a_loan(given, job, lambda: self._attempt(given, job, work))
+
+    async def _or_with_a_loan(self, given: Values, job: Job, work: Callable[[], Awaitable[T]]) -> T:
+        """After a refusal, once more with the app's headers. The work begins anew, so it checks whose they are."""
+        borrowing = self.client.borrowing
+        earlier = borrowing.current()
+        try:
+            return await work()
+        except CtxPortError as error:
+            refusal = error
+        if refusal.kind == "other_account":  # so that switching back is noticed
+            borrowing.end()
+        latest = borrowing.current()
+        by_another_job = latest is not None and latest is not earlier and is_refusal(refusal)
+        if not by_another_job and not await borrowing.borrow(refusal, job):
+            raise refusal
+        self._variables.forget(with_session=True)
+        try:
+            await self._workspaces(given, job, [])
+            return await work()
+        except CtxPortError as error:
+            if progress(error) > progress(refusal):
+                raise
+        borrowing.give_up(refusal, latest, job)
+        self._variables.forget(with_session=True)
+        raise refusal
+
+    async def _identify(self, given: Values, job: Job) -> Account:
+        failures: list[CtxPortError] = []
+        variables = await self._find(given, job, failures)
+        account = self.at_hand(variables)
+        passing = [failure for failure in failures if failure.kind in ("signed_out", "server_error")]
+        if passing and not account["id"]:
+            raise passing[0]
+        if not account["id"] and "lists" in self._manifest and self.client.borrowing.is_possible():
+            await self._try_list(variables, job)
+        return account
+
+    async def _try_list(self, variables: Values, job: Job) -> None:
+        """If the job will need borrowed headers, they may tell the account, and it must be known now."""
+        try:
+            await read_page(self.client, self._manifest["lists"], variables, None, job)
+        except CtxPortError as error:
+            if error.kind == "cancelled" or is_refusal(error):
+                raise
+
+    async def _attempt(self, given: Values, job: Job, work: Callable[[Values], Awaitable[T]]) -> T:
         account = job.account
         is_list = job.lane == "list"
         if account and account["origin"] != account_origin(self._manifest, self.client.host.origin()):
@@ -80,6 +126,9 @@ class Accounts:
                 continue
             if refusal is None:
                 return result
+            loan = self.client.borrowing.current()
+            if loan and not loan.suits(variables) and refusal.kind == "signed_out":
+                break  # the headers that this job needs are now another workspace's
             if not (may_renew and refusal.kind in STALE and variables != used):
                 await self.client.check_sign_in(variables, job, False)
                 raise refusal
@@ -88,10 +137,7 @@ class Accounts:
     async def _enter(self, account_id: str, given: Values, job: Job, *, was_refused: bool) -> Values:
         """The variables that address this account now."""
         failures: list[CtxPortError] = []
-        offered: list[Values] = []
-        for name, lookup in self._source.get("workspaces", {}).items():
-            values = await self._variables.look_up(lookup, {"origin": self.client.host.origin()} | given, job, failures)
-            offered += [{name: value} for value in values]
+        offered = await self._workspaces(given, job, failures)
         # A cookie can go on naming a workspace that the user has left.
         choices = offered if offered and was_refused else offered + [{}]
         slots = self._source.get("slots", [])
@@ -111,10 +157,21 @@ class Accounts:
             raise self._error("other_account")
         if all(failure.kind == "signed_out" for failure in failures):
             raise self._error("signed_out")
-        raise CtxPortError("changed", self._manifest["name"], "it does not say who is signed in")
+        raise Refusal("changed", self._manifest["name"], "it does not say who is signed in")
+
+    async def _workspaces(self, given: Values, job: Job, failures: list[CtxPortError]) -> list[Values]:
+        """Those that the site offers. Borrowed headers that name one of them are kept to it."""
+        offered: list[Values] = []
+        for name, lookup in self._source.get("workspaces", {}).items():
+            values = await self._variables.look_up(lookup, {"origin": self.client.host.origin()} | given, job, failures)
+            offered += [{name: value} for value in values]
+        loan = self.client.borrowing.current()
+        if loan:
+            loan.place_among(offered + self._source.get("slots", []))
+        return offered
 
     async def _find(self, given: Values, job: Job, failures: list[CtxPortError]) -> Values:
-        if self.client.stored:
+        if self.client.stored and not self.client.borrowing.current():
             await self.client.stored.obtain(job)
         variables = await self._variables.find(self._manifest.get("variables", {}), given, job, failures)
         return await self._variables.find(self._source.get("variables", {}), variables, job, failures)

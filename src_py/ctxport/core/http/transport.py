@@ -36,6 +36,10 @@ _BOT_CHECK = Regex(
 _SECONDS = Regex(r"^\d+(\.\d+)?$")
 
 
+class Refusal(CtxPortError):
+    """The site has said no, as opposed to answering with something that we cannot read."""
+
+
 def rate_limited(site: str, milliseconds: float, subject: Subject = "") -> CtxPortError:
     return CtxPortError("rate_limited", site, str(max(1, -floor(-milliseconds / 1000))), "", subject)
 
@@ -77,6 +81,8 @@ class Transport:
             elif kind == "server_error" and server_retries < _MOST_SERVER_RETRIES and (asked or 0) <= job.patience_ms:
                 await self._host.sleep(asked or _FIRST_SERVER_PAUSE_MS * 2**server_retries, job)
                 server_retries += 1
+            elif rule or reply["status"] >= 400:
+                raise Refusal(kind, self._manifest["name"], _detail(reply, data, rule))
             else:
                 raise self._error(kind, _detail(reply, data, rule))
 
