@@ -68,7 +68,7 @@ TEXTS = {
         "Messages that are not on the screen may lack text too."
     ),
     "screen_differs": (
-        "The page shows other text than $1 gave for this chat. The copy has what $1 gave. Reload the page to compare."
+        "The page shows other text than $1 gave for this chat. The copy has what it gave. Reload the page to compare."
     ),
     "from_page_partial": (
         "Read from the page, because $1 gave only part of the conversation. The copy may be partial: it lacks what"
