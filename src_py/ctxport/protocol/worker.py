@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from ctxport.core.host import Lane, Reply, Request
+from ctxport.core.host import AppCall, Lane, RefusedCall, Reply, Request
 from ctxport.core.manifest import AdapterManifest
 from ctxport.protocol.method import Method
 
@@ -29,6 +29,12 @@ class Hold(TypedDict):
     """The site has said that none of its budget is left."""
 
 
+class CallsWanted(TypedDict):
+    refused: RefusedCall
+    has_app: bool
+    """False in a tab that was opened for a job."""
+
+
 class Chat(TypedDict):
     id: str
     """Empty for the open page, which is read by its URL."""
@@ -50,5 +56,10 @@ SLEEP: Method[float, None] = Method("pacing.sleep", repeatable=True)
 FETCH_FROM_FILE_HOST: Method[Request, Reply] = Method("files.fetch", repeatable=True)
 TOKEN_FROM_APP: Method[str, str] = Method("app.token", repeatable=True)
 """Takes the token that was refused."""
+CALLS_OF_TAB: Method[None, list[AppCall]] = Method("app.watch", repeatable=True)
+"""The requests that the asking tab makes in the next moment."""
+CALLS_OF_APP: Method[CallsWanted, list[AppCall]] = Method("app.calls", repeatable=True)
+"""Those that the app makes as it starts."""
+NOTE_VISITOR: Method[None, None] = Method("app.visitor", repeatable=True)
 OPEN_EXPORT: Method[ExportWanted, None] = Method("pages.export")
 OPEN_OPTIONS: Method[None, None] = Method("pages.options", repeatable=True)
