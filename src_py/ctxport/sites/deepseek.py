@@ -11,6 +11,7 @@ from ctxport.core.hook_tools import (
     Part,
     Regex,
     Source,
+    as_text,
     dollar_maths,
     field,
     host_of,
@@ -158,7 +159,7 @@ def _read_message(raw: Any, ctx: HookContext) -> Content:
     parts, sources = _read(fragments, is_reply)
     parts += _unless_a_list(raw, "fragments")
     for fragment in fragments:
-        if not field(fragment, "content") and field(fragment, "type") in _TEXTS:
+        if not _content(fragment) and field(fragment, "type") in _TEXTS:
             parts += unread_text(fragment, ctx)
     pass_over(fragments, ctx)
     pass_over(field(raw, "tips"), ctx)
@@ -211,7 +212,8 @@ def _parts(fragment: Any) -> list[Part]:
 
 def _content(fragment: Any) -> str:
     """Should it become more than a string, its words are kept."""
-    return text_at(fragment, "content") or prose_in(field(fragment, "content"))
+    content = field(fragment, "content")
+    return as_text(content) or prose_in(content)
 
 
 def _upload(file: Any) -> Part:

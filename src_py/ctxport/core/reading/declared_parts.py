@@ -21,7 +21,7 @@ _NOT_BLANK = Regex(r"\S")
 
 
 def read_declared(parsing: Parsing, raw: Any, role: Role, ctx: HookContext) -> Content:
-    message = _Message(ctx)
+    message = _Message(role, ctx)
     message.apply(parsing["parts"], raw)
     if role == "assistant":
         message.read_markup(parsing.get("markup", {}))
@@ -35,7 +35,8 @@ def read_declared(parsing: Parsing, raw: Any, role: Role, ctx: HookContext) -> C
 
 
 class _Message:
-    def __init__(self, ctx: HookContext) -> None:
+    def __init__(self, role: Role, ctx: HookContext) -> None:
+        self._is_answer = role == "assistant"
         self._ctx = ctx
         self.parts: list[Part] = []
         self.sources: list[Source] = []
@@ -53,7 +54,7 @@ class _Message:
                 for item in items:
                     if _is_meant(rule, item):
                         self._apply_to(rule, item)
-            elif "kind_path" in rule:
+            elif self._is_answer and "kind_path" in rule:
                 self._look_for(rule, subject)
             if "otherwise" in rule and before == len(self.parts) + len(self.sources):
                 self.apply(rule["otherwise"], subject)
@@ -119,7 +120,8 @@ class _Message:
         """Where the list has moved, an older field may still give text, and hide the loss."""
 
         def is_text(row: Any) -> bool:
-            return _gives_text(rule["kinds"].get(text_at(row, rule["kind_path"]), []))
+            kind = text_at(row, rule["kind_path"]) if isinstance(row, dict) else ""
+            return kind in rule["kinds"] and _gives_text(rule["kinds"][kind])
 
         self.parts.extend(moved_rows(subject, is_text, self._ctx))
 
@@ -154,7 +156,7 @@ class _Message:
         for encoding in rule.get("decode", []):
             part["text"] = unescaped(part["text"]) if encoding == "html" else _QUOTE_MARK.sub(part["text"], "")
             name = unescaped(name) if encoding == "html" else name
-        if kind == "text" and not _is_text(value):
+        if kind == "text" and not isinstance(value, str) and not _is_text(value):
             self.parts.append(unknown_block(f"`{rule['text']}`, which is not text", value))
         elif kind == "text":
             self._add_text(part["text"])

@@ -60,8 +60,8 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     if field(raw, "truncated") is True:
         parts.append(unknown_part("the rest of a message that the site cut short"))
     files = uploads(raw, blocks)
-    if typed and field(raw, "attachments") != []:
-        files += lost_pastes(raw, ctx)
+    if typed:
+        files.extend(lost_pastes(raw, ctx))
     if files:
         parts = files + parts if typed else parts + files
     if not parts and field(raw, "content") is None:

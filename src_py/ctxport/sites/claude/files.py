@@ -50,8 +50,7 @@ def lost_pastes(message: Any, ctx: HookContext) -> list[Part]:
     attachments = field(message, "attachments")
     if not isinstance(attachments, list):
         return moved_rows(message, lambda row: field(row, "extracted_content") is not None, ctx)
-    unread = [one for one in attachments if not text_at(one, "extracted_content")]
-    return [part for one in unread for part in unread_text(one, ctx)]
+    return [part for one in attachments if not text_at(one, "extracted_content") for part in unread_text(one, ctx)]
 
 
 def _listed(message: Any, key: str) -> list[Any]:
