@@ -13,7 +13,7 @@ def message(role, text):
 def mend(drawn, given):
     """The roles and texts of the mended copy, and how many turns were taken from the page."""
     turns = [Turn(role, text, [], position) for position, (role, text) in enumerate(drawn)]
-    comparison = Comparison([turn for turn in turns if turn.phrases], [message(role, text) for role, text in given])
+    comparison = Comparison(turns, [message(role, text) for role, text in given])
     mended = Mended(comparison, lambda turn: (message(turn.role, drawn[turn.position][1]), False))
     return [[[one["role"], prose_of(one)] for one in mended.messages], len(mended.taken)]
 

@@ -4,8 +4,12 @@ import random
 
 import pytest
 
+from ctxport.core.model import text_part
+from ctxport.core.screen.comparison import Comparison
+from ctxport.core.screen.mending import Mended
+from ctxport.core.screen.turns import Turn
 from parity import InChromium
-from screen.drawing import mend, mend_all
+from screen.drawing import mend, mend_all, message
 
 WORDS = "tide moon shore salt wave drift harbour rope sail wind chart depth anchor reef gull mast keel fog swell buoy"
 HAN = "潮汐月亮海岸盐浪漂港绳帆风图深锚礁鸥桅雾涌浮标船夜光"
@@ -133,3 +137,73 @@ def test_the_top_of_a_chat_whose_answers_are_drafts_of_one_text():
     turns = [[role, text] for pair in texts for role, text in zip(["user", "assistant"], pair, strict=True)]
     assert mend(turns[:6], turns) == [turns, 0]
     assert mend(turns[:6] + turns[-4:], turns) == [turns, 0]
+
+
+@pytest.mark.parametrize(("place", "taken", "is_alike"), [(1, [0, 1, 32, 33], True), (31, [0, 31, 32, 33], False)])
+def test_a_loss_at_the_edge_of_what_a_snapshot_skipped(place, taken, is_alike):
+    rng = random.Random(1)
+    starts = [f"{LONG} " * 9 if is_alike else sentence(rng, False) * 9 for _ in range(34)]
+    texts = [f"Part {10 + at}. {start}" + (LONG[::-1] if is_alike else "") for at, start in enumerate(starts)]
+    roles = ["user", "assistant"] * 17
+    given = [message(role, text) for role, text in zip(roles, texts, strict=True)]
+    given[place] = message("assistant", texts[place].removesuffix(LONG[::-1]) if is_alike else "")
+    comparison = Comparison([Turn(roles[at], texts[at], [], at) for at in taken], given)
+    assert [comparison.places[index] for index in comparison.suspects()] == [place]
+
+
+BANNER = "Something went wrong while this reply was written. If it keeps happening, please write to our help centre."
+REST = "On the far side the earth is pulled away from the water, which is why there are two tides in one day."
+
+
+def answered(drawn, given):
+    [[_, (_, answer)], _] = mend([["user", "Why?"], ["assistant", drawn]], [["user", "Why?"], ["assistant", given]])
+    return answer
+
+
+@pytest.mark.parametrize("drawn", [BANNER, f"{LONG}\n\n{LONG[::-1]}\n\n{BANNER}"])
+def test_a_page_that_gave_up_on_an_answer_takes_nothing_from_it(drawn):
+    given = f"{LONG}\n\n{LONG[::-1]}\n\n{REST}"
+    assert answered(drawn, given) == f"{given}\n\n{BANNER}"
+
+
+def test_what_is_added_to_an_answer_starts_outside_its_code():
+    code = f"```\n{LONG}\n\n{REST}\n```"
+    given = f"{LONG[::-1]}\n\n```mermaid\ngraph TD; Moon --> Ocean\n```\n\n```\n{LONG}\n```"
+    assert answered(f"{LONG[::-1]}\n\n{code}", given) == f"{given}\n\n{code}"
+
+
+def test_another_version_of_a_prompt_keeps_its_uploads():
+    upload = {"type": "attachment", "name": "tides.csv", "text": "port,range"}
+    given = [message("user", "Sum it up") | {"parts": [upload, text_part("Sum it up")]}, message("assistant", LONG)]
+    comparison = Comparison([Turn("user", "Plot this", [], 0), Turn("assistant", LONG, [], 1)], given)
+    mended = Mended(comparison, lambda _: (message("user", "Plot this"), False))
+    assert mended.messages[0]["parts"] == [upload, text_part("Plot this")]
+
+
+@pytest.mark.parametrize("answer", [REST, "Glad to help"])
+@pytest.mark.parametrize("given", [[], [["assistant", ""]]])
+def test_a_lost_answer_goes_after_a_prompt_without_words(answer, given):
+    drawn = [["user", "Why?"], ["assistant", LONG], ["user", "👍"], ["assistant", answer]]
+    assert mend(drawn, drawn[:3] + given) == [drawn, 1]
+
+
+@pytest.mark.parametrize(
+    ("kept", "lost"),
+    [
+        (
+            "달은 바다를 끌어당기고 있습니다. " * 9,
+            "반대쪽에도 만조가 있습니다. 태양도 영향을 주고 있습니다. 호수에는 아주 작은 조석이 있습니다.",
+        ),
+        (
+            "चाँद समुद्र को अपनी ओर खींचता है। " * 9,
+            "दूसरी ओर पृथ्वी पानी से दूर खिंचती है, इसलिए एक दिन में दो बार ज्वार आता है। सूरज का भी असर होता है।",
+        ),
+        (
+            "يجذب القمر المحيط القريب منه. " * 9,
+            "وفي الجانب البعيد تبتعد الأرض عن الماء، ولهذا يحدث المد مرتين في اليوم، وللشمس أثر أصغر في ذلك.",
+        ),
+    ],
+    ids=["Korean", "Hindi", "Arabic"],
+)
+def test_a_lost_paragraph_in_other_scripts(kept, lost):
+    assert answered(f"{kept}\n\n{lost}", kept) == f"{kept}\n\n{lost}"

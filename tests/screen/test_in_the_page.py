@@ -97,6 +97,28 @@ def test_a_reply_that_starts_late_leads_to_the_whole_page(user, claude):
     assert (text, warning.startswith("Read from the page")) == (transcript(texts), True)
 
 
+def test_a_first_exchange_from_the_screen_leaves_the_others_as_the_site_gave_them(user, claude):
+    texts = [*TEXTS[:-1], "They are __small__."]
+    behind_the_page(claude, show(user, claude), texts[2:])
+    text, [warning] = copy(user, claude)
+    assert (text, "(messages: 2)" in warning) == (transcript(texts), True)
+
+
+def test_a_loss_is_found_where_paragraphs_are_divs_among_real_headings(user, sites):
+    site = sites["qwen"]
+    texts = [TEXTS[0], f"### Tides\n\n{TEXTS[1]}"]
+    behind_the_page(site, show(user, site, texts), [TEXTS[0], texts[1].removesuffix(SECOND)])
+    user.run(
+        """const made = (tag, className, textContent) =>
+          Object.assign(document.createElement(tag), {className, textContent})
+        const paragraphs = [...arguments].map((text) => made('div', 'qwen-markdown-paragraph', text))
+        document.querySelector('.qwen-markdown').replaceChildren(made('h3', '', 'Tides'), ...paragraphs)""",
+        FIRST,
+        SECOND,
+    )
+    assert copy(user, site)[0] == transcript(texts)
+
+
 def test_a_role_that_is_missing_means_reading_the_page(user, claude):
     show(user, claude)
     claude.inject(CLAUDE_READ, faults.edited(lambda reply: reply | {"chat_messages": reply["chat_messages"][:1]}))
@@ -131,13 +153,31 @@ def test_a_streaming_reply_is_only_unfinished(user, chatgpt):
     assert warnings == [UNFINISHED]
 
 
+def test_a_reply_that_streams_after_an_edit_is_not_mixed_with_the_earlier_version(user, chatgpt):
+    behind_the_page(chatgpt, show(user, chatgpt, [*TEXTS[:2], "And in seas?"]), TEXTS)
+    user.run("standin.streamReply(2000, 10)")
+    text, warnings = copy(user, chatgpt)
+    assert text.startswith(transcript([*TEXTS[:2], "And in seas?", "word0 word1"]))
+    assert (TEXTS[4] in text, warnings[0].startswith("Read from the page")) == (False, True)
+
+
+def test_a_prompt_that_is_being_edited_is_no_witness(user, chatgpt):
+    show(user, chatgpt)
+    user.run(
+        """const prompt = document.querySelectorAll('[data-message-author-role=user], [data-user-message-bubble]')[1]
+        prompt.replaceChildren(document.createElement('textarea'), arguments[0])""",
+        "If you send this, a new branch of the chat begins, and the arrows under the prompt lead back to this one.",
+    )
+    assert copy(user, chatgpt) == (transcript(TEXTS), [])
+
+
 def test_a_page_that_is_behind_the_site_agrees(user, chatgpt):
     behind_the_page(chatgpt, show(user, chatgpt, [TEXTS[0], FIRST[:50]]), TEXTS)
     assert copy(user, chatgpt) == (transcript(TEXTS), [])
 
 
 def test_a_loss_in_view_is_found_far_above_the_end(user, claude):
-    texts = [f"Part {number}. " + f"{FIRST} Line {number}.\n\n" * 40 + SECOND for number in range(40)]
+    texts = [f"Part {number}. " + f"{FIRST} Line {number}.\n\n" * 40 + SECOND for number in range(10, 50)]
     chat = show(user, claude, texts)
     behind_the_page(claude, chat, [texts[0], texts[1].removesuffix(SECOND), *texts[2:]])
     user.run("document.querySelector('.s-assistant').scrollIntoView()")

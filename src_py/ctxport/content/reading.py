@@ -112,7 +112,9 @@ async def read_shown(
     if shown is None:
         return conversation
     has_both_roles = len({message["role"] for message in shown["messages"]}) > 1
-    is_longer = len(shown["messages"]) >= max(len(given["messages"]) + 1, len(conversation["messages"]))
+    gain = len(shown["messages"]) - len(conversation["messages"])
+    # Of two as long, the site's has more in it, unless it is called partial and owes its length to the screen.
+    is_longer = gain > 0 or (gain == 0 and "partial" in given and len(shown["messages"]) > len(given["messages"]))
     if not (has_both_roles if screen.disagrees else is_longer):
         return conversation
     conversation.pop("partial", None)  # unless the page too gave only a part

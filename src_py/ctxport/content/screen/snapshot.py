@@ -15,7 +15,8 @@ _ELEMENT_COST = 20
 _TURN_COST = 200
 _MOST_SLICES = 6
 _ID_DEPTH = 4
-_PROSE = "p, li, td, th, pre, blockquote, h1, h2, h3, h4"
+_PROSE = "p, li, td, th, pre, blockquote, h1, h2, h3, h4, h5, h6, [class*=paragraph]"
+_EDIT_BOX = "textarea, [contenteditable=true]:not(.cm-content)"
 # What a page words for itself. Translators write in `font`, or mark what they have replaced.
 _NOT_THE_AUTHORS = (
     "a, button, [role=button], summary, label, sup, time, svg, math, .katex, mjx-container, script, style, select,"
@@ -75,8 +76,7 @@ class Snapshot:
         if not self._is_message(element):
             return None
         role: Role = "user" if element.matches(self._dom["user"]["selector"]) else "assistant"
-        turn = Turn(role, self._text_of(element, role), self._ids_of(element), position)
-        return turn if turn.phrases else None
+        return Turn(role, self._text_of(element, role), self._ids_of(element), position)
 
     def _is_message(self, element: Element) -> bool:
         panel = text_at(self._dom, "documents.panel_selector")
@@ -93,7 +93,10 @@ class Snapshot:
         texts: list[str] = []
         prose: list[str] = []
         self._gather(element, within, texts, prose)
-        return "\n".join(prose if prose and role == "assistant" else texts + prose)
+        if prose and role == "assistant":
+            return "\n".join(prose)
+        # A message that is being edited shows a draft, and the page's advice on it.
+        return "" if element.querySelector(_EDIT_BOX) else "\n".join(texts + prose)
 
     def _gather(self, parent: Element, within: str, texts: list[str], prose: list[str]) -> None:
         """`within` is the body that is still to be entered. In a paragraph, `texts` is `prose`."""

@@ -44,13 +44,21 @@ class Taking:
             if element.isConnected and element.textContent == before:
                 return
         self._is_growing = True
-        self._faults = [index for index in self._faults if index < len(turns) - 2]
+        if not self._comparison.goes_on():
+            self._faults = [index for index in self._faults if index < len(turns) - 2]
 
     def disagrees(self) -> bool:
         """With nothing at all in common, the page is taken for a stale one: the site knows best which chat is which."""
         comparison = self._comparison
         is_akin = not comparison.is_same_chat and comparison.has_common_ground
-        return any(is_akin or comparison.lacks(comparison.turns[index].role) for index in self._faults)
+        is_poor = any(is_akin or comparison.lacks(comparison.turns[index].role) for index in self._faults)
+        return is_poor or self._has_forked()
+
+    def _has_forked(self) -> bool:
+        """The page ends in an exchange of its own, as after an edit, and the copy goes on with the earlier version."""
+        last = len(self._comparison.turns) - 1
+        ends_otherwise = self._is_growing or self._faults[:2] == [last, last - 1]
+        return ends_otherwise and self._comparison.is_same_chat and self._comparison.goes_on()
 
     def starts_earlier(self) -> bool:
         comparison = self._comparison
@@ -73,7 +81,7 @@ class Taking:
             found = [notice("from_screen", name, len(self._faults))] if self._faults else []
             for each in found + ([notice("unfinished")] if self._is_growing else []) + self._doubts:
                 ctx.warn(each)
-            if self._is_growing:
+            if self._is_growing and not self._comparison.goes_on():
                 messages[-1] = messages[-1] | {"unfinished": True}
         return conversation | {"messages": messages, "warnings": ctx.warnings, "notices": ctx.notices}
 

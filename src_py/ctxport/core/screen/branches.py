@@ -37,7 +37,11 @@ async def read_drawn_branch(
             other = await read(own)
         except CtxPortError:  # the comparison that follows will find what the usual branch lacks
             continue
-        misfit = Comparison(turns, other["messages"]).misfit()
+        rival = Comparison(turns, other["messages"])
+        # Where a link is broken, the messages above it pass for a whole branch.
+        if (ctx.partial and not own.partial) or rival.gives_up_a_turn_of(comparison):
+            continue
+        misfit = rival.misfit()
         if misfit < least or (named and misfit == least):
             best, least = (other, own), misfit
     if comparison.ends_alike():

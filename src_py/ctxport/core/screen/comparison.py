@@ -6,13 +6,14 @@ from ctxport.core.screen.turns import COMMON, SUBSTANTIAL, Turn, absent, all_tex
 
 
 class Comparison:
-    def __init__(self, turns: list[Turn], messages: list[Message]) -> None:
+    def __init__(self, drawn: list[Turn], messages: list[Message]) -> None:
+        turns = [turn for index, turn in enumerate(drawn) if turn.phrases or _holds_a_place(drawn, index)]
         self.turns = turns
         self.messages = messages
         self._placing = Placing(turns, messages)
         self.places = self._placing.places
         self.has_common_ground = self._placing.found > 0
-        self.is_same_chat = 3 * self._placing.found >= min(len(turns), len(messages))
+        self.is_same_chat = 3 * self._placing.found >= min(len([turn for turn in turns if turn.phrases]), len(messages))
         """If not, there is too little in common to put one's pieces into the other."""
         self.lost = [[] if self._placing.is_exact[index] else self._lost(index) for index in range(len(turns))]
         """For each turn, the phrases that its message lacks."""
@@ -21,8 +22,21 @@ class Comparison:
         """Of two branches, the one on screen has less."""
         return sum([weight_of(phrases) for phrases in self.lost]) + self._placing.is_exact.count(False)
 
+    def gives_up_a_turn_of(self, other: "Comparison") -> bool:
+        """The branch on screen never does. An answer that stands beside the chosen one does."""
+        for index, turn in enumerate(self.turns):
+            if turn.phrases and weight_of(self.lost[index]) - weight_of(other.lost[index]) >= min(COMMON, turn.weight):
+                return True
+        return False
+
     def ends_alike(self) -> bool:
         return bool(self.turns) and self.places[-1] == len(self.messages) - 1 and not self.lost[-1]
+
+    def goes_on(self) -> bool:
+        """Whether the conversation has a prompt after the last turn."""
+        last = len(self.turns) - 1
+        end = self.slot_for(last) if self.places[last] == NOWHERE else self.places[last] + 1
+        return any(message["role"] == "user" for message in self.messages[end:])
 
     def lacks(self, role: Role) -> bool:
         return all(is_blank(message) for message in self.messages if message["role"] == role)
@@ -75,6 +89,12 @@ class Comparison:
         if not 0 < index < len(self.turns) - 1 or self.places[index - 1] == NOWHERE:
             return False
         return 0 < self.places[index + 1] - self.places[index - 1] <= 2
+
+
+def _holds_a_place(turns: list[Turn], index: int) -> bool:
+    """A picture or an emoji between two turns of the other role keeps them apart. Other empty turns say nothing."""
+    beside = [turns[index - 1], turns[index + 1]] if 0 < index < len(turns) - 1 else []
+    return len([turn for turn in beside if turn.phrases and turn.role != turns[index].role]) == 2
 
 
 def _longest_run(phrases: list[str], lost: list[str]) -> int:

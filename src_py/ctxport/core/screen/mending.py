@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
-from ctxport.core.model import NO_TEXT, Message
+from ctxport.core.model import NO_TEXT, Message, Part, text_part
 from ctxport.core.screen.comparison import Comparison
 from ctxport.core.screen.placing import NOWHERE
-from ctxport.core.screen.turns import SUBSTANTIAL, Turn, holds_most, is_blank, phrases_in, prose_of, weight_of
+from ctxport.core.screen.turns import COMMON, SUBSTANTIAL, Turn, absent, is_blank, phrases_in, prose_of, weight_of
+
+_LONGEST_BANNER = 240  # in letters. A page may draw an error in place of an answer that the site has whole
 
 Read = Callable[[Turn], tuple[Message, bool]]
 """A turn in full, as the page reader gives it, and whether the page has left some of it out."""
@@ -26,7 +28,8 @@ class Mended:
         comparison = self._comparison
         drawn = prose_of(shown)
         # What the page reader does not take for text is no loss.
-        lost = weight_of([phrase for phrase in comparison.lost[index] if phrase in drawn])
+        phrases = [phrase for phrase in comparison.lost[index] if phrase in drawn]
+        lost = weight_of(phrases)
         place = comparison.places[index]
         if not lost:
             return False
@@ -35,18 +38,31 @@ class Mended:
             return True
         message = self.messages[place]
         own = phrases_in(prose_of(message))
-        is_unlike = 2 * lost > comparison.turns[index].weight and not holds_most(drawn, own)
+        undrawn = weight_of(absent(own, drawn))
+        is_unlike = 2 * lost > comparison.turns[index].weight and 2 * undrawn > weight_of(own)
         if not (is_unlike or lost >= SUBSTANTIAL or is_blank(message)):
             return False  # a label
-        may_be_a_label = lost < SUBSTANTIAL <= weight_of(own)
-        if is_unlike and comparison.is_pinned(index) and not (is_cut or may_be_a_label):
-            self.messages[place] = shown  # another version, to which the thinking and sources do not belong either
-        else:  # its own text stays where the page may not be showing all of it
-            self.messages[place] = _with_text(message, shown, is_cut or is_unlike or comparison.is_shared(index))
+        is_answer = message["role"] == "assistant"
+        may_be_a_banner = lost < (_LONGEST_BANNER if is_answer else SUBSTANTIAL) and weight_of(own) >= SUBSTANTIAL
+        is_another_version = is_unlike and comparison.is_pinned(index) and not (is_cut or may_be_a_banner)
+        if is_another_version and is_answer:  # the thinking and sources do not belong to it either
+            self.messages[place] = shown
+        elif is_another_version or not (is_cut or is_unlike or undrawn >= COMMON or comparison.is_shared(index)):
+            beside = [part for part in message["parts"] if part["type"] != "text"]
+            self.messages[place] = _with_text(message, beside, drawn, shown)
+        else:  # its own text stays, since the page does not show all of it
+            self.messages[place] = _with_text(message, message["parts"], _from_first(phrases, drawn), shown)
         return True
 
 
-def _with_text(message: Message, shown: Message, keeps_own: bool) -> Message:
-    kept = [part for part in message["parts"] if part.get("name") != NO_TEXT and (keeps_own or part["type"] != "text")]
-    texts = [part for part in shown["parts"] if part["type"] == "text"]
-    return message | {"parts": kept + texts, "sources": message["sources"] or shown["sources"]}
+def _with_text(message: Message, kept: list[Part], text: str, shown: Message) -> Message:
+    parts = [part for part in kept if part.get("name") != NO_TEXT] + [text_part(text)]
+    return message | {"parts": parts, "sources": message["sources"] or shown["sources"]}
+
+
+def _from_first(phrases: list[str], text: str) -> str:
+    """From the paragraph or the block of code that has the first of them."""
+    blocks = text[: min([text.index(phrase) for phrase in phrases[:40]])].split("\n\n")[:-1]
+    while len("".join(blocks).split("```")) % 2 == 0:
+        blocks.pop()
+    return text[sum([len(block) + 2 for block in blocks]) :]

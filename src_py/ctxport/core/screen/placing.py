@@ -13,7 +13,7 @@ Test = Callable[[Turn, Message], bool]
 
 
 class Placing:
-    """`turns` have words, and are in the page's order."""
+    """`turns` are in the page's order. One without words is placed only by its neighbours."""
 
     def __init__(self, turns: list[Turn], messages: list[Message]) -> None:
         self._turns = turns
@@ -43,7 +43,7 @@ class Placing:
 
     def _place_all(self, test: Test) -> None:
         """The longest first: they are unmistakable, and "Go on" is then looked for between them."""
-        unplaced = [index for index in range(len(self._turns)) if self.places[index] == NOWHERE]
+        unplaced = [index for index, turn in enumerate(self._turns) if turn.phrases and self.places[index] == NOWHERE]
         for index in sorted(unplaced, key=lambda index: -self._turns[index].weight):
             self.places[index] = self._place_of(index, test)
 
@@ -53,7 +53,8 @@ class Placing:
         above, below = self.nearest_placed(index, -1), self.nearest_placed(index, 1)
         start = 0 if above == NOWHERE else self.places[above] + 1
         end = len(self._messages) if below == NOWHERE else self.places[below]
-        guide = above if below == NOWHERE or (above != NOWHERE and index - above < below - index) else below
+        guides = [other for other in [below, above] if other != NOWHERE] or [NOWHERE]
+        guide = min(guides, key=lambda other: 0 if other == NOWHERE else self._apart(index, other))
         expected = index + (end - len(self._turns) if guide == NOWHERE else self.places[guide] - guide)
         expected = max(start, min(expected, end - 1))
         for distance in range(NEAR):
@@ -65,6 +66,10 @@ class Placing:
         place = self._search(turn, turn.phrases, start, end, test)
         self._vain_searches += 1 if place == NOWHERE and end - start > 2 * NEAR else 0
         return place
+
+    def _apart(self, index: int, other: int) -> int:
+        """In the page. A snapshot of a long one skips turns."""
+        return abs(self._turns[index].position - self._turns[other].position)
 
     def _search(self, turn: Turn, rare: list[str], start: int, end: int, test: Test) -> int:
         keys = sorted(rare[:40], key=lambda phrase: -len(phrase))[:3]
@@ -94,7 +99,8 @@ class Placing:
         for index, step in self._down_and_up():
             neighbour = self.places[index - step]
             is_free = self.places[index] == NOWHERE and neighbour != NOWHERE and neighbour + step not in self.places
-            if is_free and self._has_role(neighbour + step, self._turns[index]):
+            is_near = self._apart(index, index - step) <= NEAR
+            if is_free and is_near and self._has_role(neighbour + step, self._turns[index]):
                 self.places[index] = neighbour + step
 
     def _down_and_up(self) -> list[tuple[int, int]]:

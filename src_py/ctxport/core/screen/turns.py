@@ -12,8 +12,8 @@ SUBSTANTIAL = 80
 COMMON = 12
 """So short a phrase is found in any text by chance."""
 
-_WORD = r"[0-9A-Za-z\u00c0-\u1fff]{1,24}"
-_PHRASE = Regex(_WORD + "(?: " + _WORD + r"){0,4}|[\u3041-\ud7a3]{1,12}")
+_WORD = r"[0-9A-Za-z\u00c0-\u1fff\uac00-\ud7a3]{1,24}"
+_PHRASE = Regex(_WORD + "(?: " + _WORD + r"){0,4}|[\u3041-\uabff]{1,12}")
 _BETWEEN_WORDS = Regex(r"[^0-9a-z\u00c0-\u1fff\u3041-\ud7a3]+")
 _DENSE = "\u3041"
 _BESIDE_THE_MESSAGE = ("thinking", "tool_call", "tool_result", "unknown")
