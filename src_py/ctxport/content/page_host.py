@@ -6,14 +6,27 @@ from ctxport.browser.messaging import ask
 from ctxport.browser.network import send
 from ctxport.browser.window import deferred, delay, detach, new, now, win
 from ctxport.core.errors import CtxPortError
-from ctxport.core.host import Job, Lane, Reply, Request, Store
+from ctxport.core.host import AppCall, Job, Lane, RefusedCall, Reply, Request, Store
+from ctxport.core.http.app_calls import are_enough
 from ctxport.core.http.transport import rate_limited
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.runtime.boundary import decode_component
-from ctxport.protocol.worker import FETCH_FROM_FILE_HOST, HOLD_SITE, SLEEP, TAKE_TURN, TOKEN_FROM_APP, TurnWanted
+from ctxport.protocol.worker import (
+    CALLS_OF_APP,
+    CALLS_OF_TAB,
+    FETCH_FROM_FILE_HOST,
+    HOLD_SITE,
+    NOTE_VISITOR,
+    SLEEP,
+    TAKE_TURN,
+    TOKEN_FROM_APP,
+    TurnWanted,
+)
 
 _AFTER_THE_COPY_MS = 500  # waking the worker at once would slow the copy
+_MOST_REMEMBERED = 200
+_own_urls: list[str] = []
 
 
 async def _unless_cancelled(work: Any, job: Job) -> Any:
@@ -27,6 +40,12 @@ async def _unless_cancelled(work: Any, job: Job) -> Any:
         return await win.Promise.race([work, stopped.promise])
     finally:
         job.interrupts.remove(interrupt)
+
+
+async def _calls_in_this_tab(job: Job) -> list[AppCall]:
+    """To Chrome, a content script's requests look like the page's, so ours are told by their addresses."""
+    calls: list[AppCall] = await _unless_cancelled(ask(CALLS_OF_TAB.of(None)), job)
+    return [call for call in calls if call["url"] not in _own_urls]
 
 
 def _storage(store: Store) -> Any:
@@ -61,14 +80,30 @@ class PageHost:
         storage = _storage(store)
         return [storage.key(index) for index in range(storage.length)]
 
-    def token_from_app(self, refused: str, job: Job) -> Any:
-        return _unless_cancelled(ask(TOKEN_FROM_APP.of(refused)), job)
+    async def token_from_app(self, refused: str, job: Job) -> str:
+        token: str = await _unless_cancelled(ask(TOKEN_FROM_APP.of(refused)), job)
+        return token
+
+    async def calls_of_app(self, refused: RefusedCall, job: Job) -> list[AppCall]:
+        has_app = win.document.contentType == "text/html"
+        here = await _calls_in_this_tab(job) if has_app else []
+        if are_enough(here, refused, now()):
+            return here
+        wanted = CALLS_OF_APP.of({"refused": refused, "has_app": has_app})
+        at_start: list[AppCall] = await _unless_cancelled(ask(wanted), job)
+        return at_start + here
+
+    def note_visitor(self) -> None:
+        detach(ask(NOTE_VISITOR.of(None)))
 
     async def send(self, request: Request, job: Job) -> Reply:
+        _own_urls.append(new(win.URL, request["url"]).href)
+        if len(_own_urls) > _MOST_REMEMBERED:
+            _own_urls.pop(0)
         aborter = new(win.AbortController)
-        if self._manifest.get("confined") in (["all"] if request["binary"] else ["all", "all_but_files"]):
-            request = request | {"confined": True}
         by_worker = request["binary"] and is_permitted(request["url"], self._manifest.get("file_hosts", []))
+        if self._manifest.get("confined") in (["all"] if by_worker else ["all", "all_but_files"]):
+            request = request | {"confined": True}
         try:
             work = ask(FETCH_FROM_FILE_HOST.of(request)) if by_worker else send(request, aborter.signal)
             reply: Reply = await _unless_cancelled(work, job)
