@@ -60,7 +60,8 @@ def test_the_version_that_the_arrows_show_is_copied(owner, real):
 def test_maths_tables_long_code_and_diagrams_agree(owner, real):
     for answers, words in [(RICH[:3], "Fundy"), (RICH[3:], "neap")]:  # the app draws the last eight messages
         open_chat(owner, real, real.add_chat("Rich", [text for answer in answers for text in (answer, answer)]))
-        shows(owner, words)
+        # They are out of view, where `innerText` does not have them.
+        owner.wait(lambda words=words: words in owner.run("return document.body.textContent"), words, 60)
         assert words in copy(owner)
 
 
