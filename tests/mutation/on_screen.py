@@ -18,10 +18,10 @@ async def on_screen(subject, data, oracle):
     turns = [Turn(role, text, [], position) for position, (role, text) in enumerate(drawn)]
 
     async def look():
-        return [turn for turn in turns if turn.phrases]
+        return turns
 
     messages = (await subject.read(data, look))["messages"]
-    mended = Mended(Comparison(await look(), messages), lambda turn: (message(*drawn[turn.position]), False))
+    mended = Mended(Comparison(turns, messages), lambda turn: (message(*drawn[turn.position]), False))
     if not oracle.lost_text(mended.messages):
         return "mended"
     if mended.taken:

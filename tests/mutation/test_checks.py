@@ -9,6 +9,7 @@ from core.example import parse, reply, site, texts
 from faults.spoiling import codes
 from mutation.subjects import Saved, stand_ins
 from mutation.sweep import copy_of
+from screen.drawing import mend
 
 SECRET = "The user is called Ada."
 TREE = {"id_path": "id", "parent_path": "up", "leaf_path": "leaf"}
@@ -157,6 +158,12 @@ NORMAL = {
 def test_a_normal_message_without_text_gives_no_warning(name):
     site_id, prompt, answer = NORMAL[name]
     assert codes(Saved(name, site_id, _as_it_is_saved(site_id, prompt, answer)).whole) <= {"unfinished"}
+
+
+def test_on_screen_a_lost_prompt_before_an_answer_without_words_is_taken():
+    given = [("user", "Why tides?"), ("assistant", "The moon pulls."), ("user", "Thank you"), ("assistant", "Gladly")]
+    drawn = [*given[:2], ("user", "Draw it"), ("assistant", ""), *given[2:]]
+    assert mend(drawn, given) == [[list(turn) for turn in drawn if turn[1]], 1]
 
 
 def _with_answers_moved(data):
