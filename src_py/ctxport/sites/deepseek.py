@@ -158,11 +158,11 @@ def _read_message(raw: Any, ctx: HookContext) -> Content:
     fragments = list_at(raw, "fragments")
     parts, sources = _read(fragments, is_reply)
     parts += _unless_a_list(raw, "fragments")
-    for fragment in fragments:
-        if not _content(fragment) and field(fragment, "type") in _TEXTS:
-            parts += unread_text(fragment, ctx)
-    pass_over(fragments, ctx)
-    pass_over(field(raw, "tips"), ctx)
+    if len(fragments) != 1 or not parts or parts[0]["type"] != "text":
+        blank = [one for one in fragments if field(one, "type") in _TEXTS and not _content(one)]
+        parts += [part for one in blank for part in unread_text(one, ctx)]
+        pass_over(fragments, ctx)
+        pass_over(field(raw, "tips"), ctx)
     if not parts and not sources:
         parts, sources = _read(_flat(raw), is_reply)
     is_unfinished = is_reply and field(raw, "status") not in (None, "FINISHED")

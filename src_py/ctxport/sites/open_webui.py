@@ -114,7 +114,7 @@ MANIFEST: AdapterManifest = {
         "role": {"field": "role", "mapping": {"user": "user", "assistant": "assistant", "system": "skip"}},
         "content": {
             "messages_path": "chat.history.messages|chat.messages|history.messages",
-            "title_path": "title",
+            "title_path": "title|chat.title",
             "id_path": "id",
             "created_path": "created_at",
             "updated_path": "updated_at",

@@ -33,7 +33,7 @@ def path_to(data: Any, fits: Callable[[Any], bool], depth: int) -> list[str] | N
     keys: Any = range(len(data)) if isinstance(data, list) else data if isinstance(data, dict) else []
     for key in keys:
         member = data[key]
-        if isinstance(member, (list, dict)):
+        if member and isinstance(member, (list, dict)):
             rest = [] if fits(member) else path_to(member, fits, depth - 1) if depth > 1 else None
             if rest is not None:
                 return [str(key)] + rest

@@ -65,7 +65,7 @@ def _unread_document(candidate: Any, ctx: HookContext) -> list[Part]:
     """The answer's own text would hide that its report has moved."""
     if at(candidate, [30]):
         return unread_text({"documents": at(candidate, [30])}, ctx)
-    return moved_rows(without(candidate, _BESIDE_THE_TEXT), _is_document, ctx)
+    return moved_rows(without(candidate, [1, 8] + _BESIDE_THE_TEXT), _is_document, ctx)
 
 
 def _is_document(record: Any) -> bool:
