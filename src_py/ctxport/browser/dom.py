@@ -35,6 +35,7 @@ class Rect(Protocol):
 
 
 class Style(Protocol):
+    backgroundColor: str
     color: str
     direction: str
     display: str
@@ -128,6 +129,8 @@ class Element(Parent, Protocol):
     shadowRoot: "ShadowRoot"
     style: Style
     nextElementSibling: "Element | None"
+    previousElementSibling: "Element | None"
+    classList: Iterable[str]
     clientHeight: float
     scrollHeight: float
     scrollLeft: float
@@ -160,6 +163,7 @@ class Element(Parent, Protocol):
     def value(self, value: str | float) -> None: ...
 
     def getAttribute(self, name: str, /) -> str | None: ...
+    def getAttributeNames(self) -> list[str]: ...
     def hasAttribute(self, name: str, /) -> bool: ...
     def setAttribute(self, name: str, value: object, /) -> None: ...
     def toggleAttribute(self, name: str, present: bool, /) -> None: ...

@@ -24,7 +24,7 @@ class Departure:
     """The messages that were shown at an address."""
 
     def __init__(self, site: AdapterManifest, url: str) -> None:
-        dom = site["dom"]
+        dom: DomSource = site.get("dom", {"user": {"selector": ":not(*)"}})
         self._selector = message_selector(dom)
         self.url = url
         self.time = now()

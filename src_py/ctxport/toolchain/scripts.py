@@ -17,6 +17,7 @@ from ctxport.toolchain.transpiler.staging import parse_source
 
 _ENGINE = "engine.js"
 _START = "ctxport.content.main"
+_VISIT = "ctxport.content.any_page.visit"
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def page_names() -> list[str]:
 def plan_scripts(sites: dict[str, ManifestEntry]) -> Iterator[Script]:
     styles = TEMPLATES / "content"
     yield Script(_ENGINE, [_START], installs=[_START], styles=[styles / "controls.css"])
+    # With the engine's modules, which the on-demand scripts count on, but without starting it.
+    yield Script("any_page.js", [_VISIT, _START], installs=[_VISIT], styles=[styles / "visit.css"])
     for module, entry in sites.items():
         site = entry["manifest"]["id"]
         yield Script(f"on_demand/hooks.{site}.js", [module], site=site, follows_engine=True)

@@ -1,5 +1,7 @@
 """Read the open conversation from the page, when the site's API cannot give it."""
 
+from collections.abc import Callable
+
 from ctxport.browser.javascript import Promise
 from ctxport.browser.window import deferred, delay, now, win
 from ctxport.content.departures import SETTLING_MS, departures_of
@@ -7,7 +9,7 @@ from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.scroll_through import ScrollThrough, is_at
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
-from ctxport.core.hooks import HookContext
+from ctxport.core.hooks import HookContext, Warn
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation, Message
 from ctxport.core.notices import Notice, notice
@@ -17,7 +19,13 @@ _POLL_MS = 100
 _last_in_line: list[Promise[None]] = []
 
 
-async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
+ReaderOf = Callable[[Warn], MessageReader | None]
+"""Finds the messages in another way than by the manifest's `dom`."""
+
+
+async def read_open(
+    adapter: ManifestAdapter, url: str, reason: str, job: Job, reader_of: ReaderOf | None = None
+) -> Conversation | None:
     """None if the page has nothing to give. Readings take turns, since each moves the scroll and puts it back."""
     ahead = _last_in_line.pop() if _last_in_line else None
     done = deferred()
@@ -25,19 +33,21 @@ async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -
     try:
         if ahead:
             await ahead
-        return await _read(adapter, url, reason, job)
+        return await _read(adapter, url, reason, job, reader_of)
     finally:
         done.resolve()
 
 
-async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
+async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job, reader_of: ReaderOf | None) -> Conversation | None:
     manifest = adapter.manifest
     departures = departures_of(adapter.manifest)
     for _ in range(_MOST_PASSES):
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
         if "endpoint" in manifest:
             ctx.warn(notice(f"from_page_{reason}", adapter.name))
-        reader = MessageReader(manifest["dom"], win.document, ctx.warn)
+        reader = reader_of(ctx.warn) if reader_of else MessageReader(manifest["dom"], win.document, ctx.warn)
+        if reader is None:
+            return None
         await _until_drawn(adapter, reader, url, job)
         if departures.shows_previous_chat() and reason != "partial":  # there, the API's part is still right
             raise CtxPortError("previous_chat", adapter.name)

@@ -1,7 +1,5 @@
 """The popup's top: what CtxPort can do on this page, and the buttons that do it."""
 
-from collections.abc import Awaitable, Callable
-
 from ctxport.browser.api.runtime import runtime
 from ctxport.browser.api.tabs import Tab, find_tab, show_tab, tabs
 from ctxport.browser.catalog import site_at
@@ -14,6 +12,8 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.manifest import AdapterManifest
 from ctxport.pages.export.store import UnderWay, exports_under_way
 from ctxport.pages.popup.active_tab import active_tab
+from ctxport.pages.popup.other_page import show_other_page
+from ctxport.pages.popup.status import offer, say, withdraw_offers
 from ctxport.pages.widgets import show_shortcuts, show_site_links
 from ctxport.protocol.method import Call
 from ctxport.protocol.tab import COPY_OPEN_CHAT, STATUS, TOGGLE_BATCH
@@ -33,24 +33,12 @@ async def install() -> None:
         filled.resolve()
 
 
-def _say(state: str, title: str, detail: str) -> None:
-    by_id("status").dataset.state = state
-    by_id("status-title").textContent = title
-    by_id("status-detail").textContent = detail
-
-
-def _offer(name: str, label: str, action: Callable[[], Awaitable[object]], primary: bool = False) -> None:
-    by_id("actions").append(
-        button({"id": name, "class": "primary" if primary else None}, lambda _: detach(action()), label)
-    )
-
-
 async def _show(tab: Tab) -> None:
-    by_id("actions").replaceChildren()
+    withdraw_offers()
     site = await site_at(tab.url)
     exports = await exports_under_way()
     if site is None:
-        _say("other", t("status_other"), t("status_other_detail"))
+        await show_other_page(tab)
     else:
         await _show_site(tab, site)
     for under_way in exports:
@@ -89,19 +77,19 @@ async def _show_site(tab: Tab, site: AdapterManifest) -> None:
         win.close()
 
     if site["id"] in disabled:
-        _say("off", site["name"], t("status_off"))
-        _offer("turn-on", t("turn_on"), turn_on, True)
+        say("off", site["name"], t("status_off"))
+        offer("turn-on", t("turn_on"), turn_on, True)
         return
     try:
         status = await ask_tab(tab.id, STATUS.of(None))
     except CtxPortError:
-        _say("reload", site["name"], t("status_reload"))
-        _offer("reload", t("reload"), reload, True)
+        say("reload", site["name"], t("status_reload"))
+        offer("reload", t("reload"), reload, True)
         return
-    _say("ready", site["name"], t("status_ready" if status["conversation"] else "status_no_chat"))
+    say("ready", site["name"], t("status_ready" if status["conversation"] else "status_no_chat"))
     if status["conversation"]:
-        _offer("copy", t("copy_this"), lambda: act(COPY_OPEN_CHAT.of(None)), True)
+        offer("copy", t("copy_this"), lambda: act(COPY_OPEN_CHAT.of(None)), True)
     if "list_item" in site["injection"]:
-        _offer("select", t("menu_select"), lambda: act(TOGGLE_BATCH.of(None)))
+        offer("select", t("menu_select"), lambda: act(TOGGLE_BATCH.of(None)))
     if "lists" in site:  # even while an export is under way, which may be another account's
-        _offer("export", t("menu_export"), lambda: tabs.create({"url": f"export.html?site={site['id']}&tab={tab.id}"}))
+        offer("export", t("menu_export"), lambda: tabs.create({"url": f"export.html?site={site['id']}&tab={tab.id}"}))

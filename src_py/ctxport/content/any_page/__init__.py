@@ -1,0 +1,1 @@
+"""Read a chat from a page that we have no selectors for."""

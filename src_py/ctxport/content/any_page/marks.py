@@ -1,0 +1,72 @@
+"""What an element's markup says: the selectors that match it, and the words of dialogue in them."""
+
+from ctxport.browser.dom import Element
+from ctxport.browser.window import win
+from ctxport.core.runtime.boundary import Regex
+
+ASKER = ["user", "human", "you"]
+LIKELY_ASKER = ["query", "prompt", "question", "request", "me", "my", "mine", "own", "self", "sent", "send", "outgoing"]
+ANSWERER = ["assistant", "bot", "chatbot", "ai", "model", "agent", "llm", "robot"]
+LIKELY_ANSWERER = ["response", "answer", "reply", "completion", "received", "receive", "incoming"]
+_KNOWN = {word: True for word in ASKER + LIKELY_ASKER + ANSWERER + LIKELY_ANSWERER + ["markdown", "prose"]}
+
+_NAMING = Regex(r"^(?:data-[\w-]+|role|aria-label|aria-roledescription|alt|author|from|type|is-[\w-]+)$")
+_PLAIN = Regex(r"^[\w .:-]{0,40}$")
+_PLAIN_CLASS = Regex(r"^[\w-]+$")
+_UTILITY = Regex(r"user-select|^self-(?:start|end|center|stretch|auto)|^-?m[ye]-(?:\d|auto|px|[a-z]{2}\b)")
+_SIDE = Regex(r"(?:justify-content|align-self|align-items|text-align|flex-direction|float|background[\w-]*): ?[^;\"\\]+")
+_HUMP = Regex(r"([a-z])([A-Z])")
+_WORD = Regex(r"[a-z]+")
+SERIAL = Regex(r"\d{2}|[\W_]\d+\W*$|\d[a-z]+\d", "i")
+_ACTIONS = {
+    "edit": Regex(r"\bedit|编辑|編集|editar|modifier|bearbeiten", "i"),
+    "rate": Regex(
+        r"regenerat|retry|try again|thumb|dislike|(?:good|bad) (?:response|answer)|read aloud|重新生成|再生成", "i"
+    ),
+}
+_words_of_marks: dict[str, list[str]] = {}
+
+
+def marks_of(element: Element) -> list[str]:
+    """Each is a CSS selector."""
+    marks = [win.CSS.escape(element.localName)]
+    for name in element.getAttributeNames():
+        value = element.getAttribute(name) or ""
+        if name == "class":
+            marks.extend(["." + win.CSS.escape(one) for one in element.classList])
+            marks.append(f'[class="{win.CSS.escape(value)}"]')  # a prompt may be a reply less one class
+        elif name == "style":
+            marks.extend([f'[style*="{found.groups[0]}"]' for found in _SIDE.find_all(value)])
+        elif _NAMING.test(name) and _PLAIN.test(value):
+            marks.append(f'[{name}="{value}"]' if value else f"[{name}]")
+    return marks
+
+
+def _words(text: str) -> list[str]:
+    if text not in _words_of_marks:
+        spaced = _HUMP.sub(text, lambda found: f"{found.groups[1]} {found.groups[2]}").lower()
+        _words_of_marks[text] = [found.groups[0] for found in _WORD.find_all(spaced) if found.groups[0] in _KNOWN]
+    return _words_of_marks[text]
+
+
+def words_in(element: Element, is_control: bool) -> dict[str, bool]:
+    """Of a control, only what it does: "Edit prompt" may be a reply's button."""
+    if is_control:
+        label = " ".join([element.getAttribute(name) or "" for name in ["aria-label", "title", "data-testid"]])
+        return {name: True for name, action in _ACTIONS.items() if action.test(label + " " + element.textContent[:20])}
+    names = [element.localName]
+    names.extend([one for one in element.classList if _PLAIN_CLASS.test(one) and not _UTILITY.test(one)])
+    for name in element.getAttributeNames():
+        value = element.getAttribute(name) or ""
+        if _NAMING.test(name) and _PLAIN.test(value) and value != "false":
+            names.append(name if value in ("", "true") else value)
+    return {word: True for name in names for word in _words(name)}
+
+
+def meaning_of(mark: str) -> int:
+    """How likely a selector is to outlast the site's next redesign."""
+    if mark.startswith(("[class=", "[style", "[aria-label", "[alt")) or "\\" in mark:
+        return 0
+    is_named = not mark.startswith(".") and (mark.startswith("[") or "-" in mark)
+    says_role = bool(_words(mark)) and not _UTILITY.test(mark[1:])
+    return 1 + (4 if says_role else 0) + (2 if is_named else 0) - (3 if SERIAL.test(mark) else 0)

@@ -1,0 +1,125 @@
+"""How much a layout looks like a person asking and a model answering. A sign counts only if one side alone has it."""
+
+from ctxport.browser.dom import Element, Text
+from ctxport.browser.window import new, win
+from ctxport.content.any_page.layout import Layout, are_alike
+from ctxport.content.any_page.marks import ANSWERER, ASKER, LIKELY_ANSWERER, LIKELY_ASKER
+from ctxport.content.any_page.survey import UNSEEN, Block
+from ctxport.content.page_reader.nodes import find_all, texts_in
+from ctxport.core.runtime.boundary import Regex
+
+ASKER_LABEL = Regex(r"^(?:you|me|user|human|你|我|您|用户|あなた|tú|vous|du)(?: said| asked|说)?[:：]?$", "i")
+ANSWERER_LABEL = Regex(r"^(?:(?:ai )?assistant|ai|bot|chatbot|model|助手|.{1,20} said)[:：]?$", "i")
+_TO_THE_END = Regex(r"^\.(?:(?:items|justify|self)-end|m[ls]-auto|flex-row-reverse)$|flex-end|row-reverse")
+_PROFILE = Regex(r"/(?:u|users?|members?|people|profiles?|authors?)(?:[/?]|\.php)|/[@~]\w", "i")
+_CLEAR = Regex(r"^rgba\(.*, 0\)$|^transparent$")
+_OFF_CENTRE_PX = 40
+
+
+def _looks(block: Block, thread: Block) -> dict[str, bool]:
+    """Its words, and how it is drawn."""
+    if block.looks is None:
+        looks = block.words.copy()
+        spine = block.spine()
+        texts = texts_in(block.element, f"button, svg, {UNSEEN}")
+        first = texts[0].data.strip() if len(texts) > 1 and not texts[0].parentElement.closest("p, li, td") else ""
+        marks = [mark for level in spine for mark in level.marks]
+        styles = [win.getComputedStyle(level.element) for level in spine if level.marks and "rich" not in level.words]
+        found = {
+            "asker_label": ASKER_LABEL.test(first),
+            "answerer_label": ANSWERER_LABEL.test(first),
+            "at_end": any(_TO_THE_END.test(mark) for mark in marks) or _stands_at_end(texts, thread.element),
+            "typed": any("pre-wrap" in mark for mark in marks) or any(s.whiteSpace == "pre-wrap" for s in styles),
+            "bubble": any(not _CLEAR.test(style.backgroundColor) for style in styles),
+        }
+        block.looks = looks | {name: True for name in found if found[name]}
+    return block.looks
+
+
+def _stands_at_end(texts: list[Text], thread: Element) -> bool:
+    """On the side where a chat draws the user's own messages: the right, or the left in a right-to-left page."""
+    extent = new(win.Range)
+    boxes = []
+    for text in texts[:12]:
+        extent.selectNode(text)
+        boxes.append(extent.getBoundingClientRect())
+    boxes = [box for box in boxes if box.width > 1]
+    if not boxes:
+        return False
+    frame = thread.getBoundingClientRect()
+    lean = (min([box.left for box in boxes]) - frame.left) - (frame.right - max([box.right for box in boxes]))
+    return bool((-lean if win.getComputedStyle(thread).direction == "rtl" else lean) > _OFF_CENTRE_PX)
+
+
+class Contrast:
+    def __init__(self, layout: Layout) -> None:
+        self._prompts = [[_looks(prompt, layout.thread)] for prompt in layout.prompts]
+        self._replies = [[_looks(piece, layout.thread) for piece in reply] for reply in layout.replies()]
+
+    def of(self, sign: str) -> float:
+        """From 1, if all prompts and no replies have it, to -1."""
+        return _share(self._prompts, sign) - _share(self._replies, sign)
+
+    def has_stray(self) -> bool:
+        """Whether one of the prompts is named as the replies are, and not as the other prompts."""
+        return any(self.of(word) < -0.5 and _share(self._prompts, word) > 0 for word in ANSWERER + ["answerer_label"])
+
+    def hides_a_prompt(self) -> bool:
+        """Whether a piece of a reply has all that sets the prompts apart, and nothing that sets the replies apart."""
+        asking = [sign for sign in ASKER + ["asker_label", "at_end"] if self.of(sign) > 0.5]
+        answering = [sign for sign in ANSWERER + LIKELY_ANSWERER + ["answerer_label"] if self.of(sign) < -0.5]
+        return bool(asking) and any(
+            all(sign in looks for sign in asking) and not any(sign in looks for sign in answering)
+            for reply in self._replies
+            for looks in reply
+        )
+
+    def best(self, signs: list[str], side: int) -> float:
+        """The clearest of these for prompts (1) or replies (-1). One that points the other way takes from it."""
+        each = [side * self.of(sign) for sign in signs] + [0]
+        return max(each) + min(each)
+
+
+def _share(turns: list[list[dict[str, bool]]], sign: str) -> float:
+    return len([turn for turn in turns if any(sign in looks for looks in turn)]) / len(turns)
+
+
+def is_dialogue(layout: Layout) -> bool:
+    """Prompts of one make, which say something and are mostly answered."""
+    model = layout.prompts[len(layout.prompts) // 2]
+    if not all(abs(prompt.depth - model.depth) <= 2 and are_alike(prompt, model) for prompt in layout.prompts):
+        return False
+    answered = len(layout.replies())
+    if answered == 0 or 2 * answered < len(layout.prompts) or any(prompt.is_blank for prompt in layout.prompts):
+        return False
+    return len([prompt for prompt in layout.prompts if 2 * prompt.linked > prompt.letters]) * 2 <= len(layout.prompts)
+
+
+def weigh(layout: Layout, has_composer: bool) -> float:
+    """0 unless something tells who is who. Length and formatting alone fit any article with headings."""
+    contrast = Contrast(layout)
+    asker = max(3 * contrast.best(ASKER + ["asker_label"], 1), 1.5 * contrast.best(LIKELY_ASKER, 1))
+    answerer = max(3 * contrast.best(ANSWERER + ["answerer_label"], -1), 1.5 * contrast.best(LIKELY_ANSWERER, -1))
+    side = 3 * contrast.of("at_end")
+    controls = contrast.of("edit") - contrast.of("rate")
+    if asker + answerer + side + controls < (2.5 if has_composer else 4.5):
+        return 0
+    if min(contrast.best(ASKER, 1), contrast.best(ANSWERER, -1)) < -0.5 or side < -1.5 or contrast.has_stray():
+        return 0
+    asked = sum([prompt.letters for prompt in layout.prompts])
+    said = sum([piece.letters for piece in layout.pieces()])
+    form = max(contrast.of("bubble"), contrast.of("typed")) + contrast.best(["rich", "markdown", "prose"], -1)
+    rounds = min(len(layout.replies()) - 1, 2)
+    return asker + answerer + side + controls + form + (0.5 if said > asked else 0) + 0.75 * rounds
+
+
+def is_among_people(layout: Layout) -> bool:
+    """A forum's posts link to their authors."""
+    profiles: dict[str, bool] = {}
+    for block in layout.prompts + layout.pieces():
+        for link in find_all(block.element, "a[href]"):
+            pictured = link.matches('[rel~=author], [class*="author" i], :has([class*="avatar" i], img[alt^="@"])')
+            is_own = link.href.startswith(win.location.origin) or not (link.getAttribute("href") or "").startswith("h")
+            if not link.closest("p, pre") and (pictured or (is_own and _PROFILE.test(link.href))):
+                profiles[link.href] = True
+    return len(profiles) > 1

@@ -1,0 +1,54 @@
+"""Runs in the browser: the reader without selectors, on the page as it is."""
+
+from ctxport.browser.window import now, win
+from ctxport.content.any_page.guessing import guess, layouts_of
+from ctxport.content.any_page.learning import learn, selectors_for
+from ctxport.content.any_page.reader import LayoutReader
+from ctxport.content.any_page.signs import weigh
+from ctxport.content.any_page.survey import Survey
+from ctxport.content.page_reader.messages import MessageReader
+
+
+def show(html):
+    win.document.documentElement.innerHTML = html
+
+
+def _read(reader):
+    return reader.completed([reader.read(element) for element in reader.elements()])
+
+
+def guessed():
+    started = now()
+    layout = guess(Survey(win.document.body))
+    took = now() - started
+    if layout is None:
+        return {"messages": None, "ms": took}
+    return {"messages": _read(LayoutReader(layout, lambda _: None)), "ms": took, "mark": layout.mark, "score": layout.score}
+
+
+def _with_words(survey, words):
+    wanted = "".join(words.split())
+    found = [block for block in survey.blocks if wanted in "".join(block.element.textContent.split())]
+    return [block for block in found if not any(other.parent is block for other in found)]
+
+
+def taught(prompt, answer):
+    survey = Survey(win.document.body)
+    prompts = _with_words(survey, prompt)  # a title or a reply may repeat one
+    second = [block for block in _with_words(survey, answer) if block.start > prompts[0].start][0]
+    first = [block for block in prompts if block.start < second.start][-1]
+    layout = learn(survey, first.element, second.element)
+    if layout is None:
+        return {"messages": None}
+    dom = selectors_for(survey, layout)
+    kept = dom and _read(MessageReader(dom, win.document, lambda _: None))
+    return {"messages": _read(LayoutReader(layout, lambda _: None)), "mark": layout.mark, "dom": dom, "kept": kept}
+
+
+def debug():
+    from_all = Survey(win.document.body)
+    out = []
+    for layout in layouts_of(from_all, list(from_all.marked)):
+        layout.score = weigh(layout, any(box.start > layout.prompts[-1].end for box in from_all.composers))
+        out.append([layout.score, layout.mark[:50], len(layout.prompts), len(layout.replies()), list(layout.prompts[0].looks), list(layout.replies()[0][0].looks)])
+    return sorted(out, key=lambda x: -x[0])[:6]
