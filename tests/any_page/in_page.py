@@ -3,7 +3,7 @@
 from ctxport.browser.window import now, win
 from ctxport.content.any_page.guessing import guess, layouts_of
 from ctxport.content.any_page.learning import learn, selectors_for
-from ctxport.content.any_page.reader import LayoutReader
+from ctxport.content.any_page.reader import GENERAL, LayoutReader
 from ctxport.content.any_page.signs import weigh
 from ctxport.content.any_page.survey import Survey
 from ctxport.content.page_reader.messages import MessageReader
@@ -23,7 +23,7 @@ def guessed():
     took = now() - started
     if layout is None:
         return {"messages": None, "ms": took}
-    return {"messages": _read(LayoutReader(layout, lambda _: None)), "ms": took, "mark": layout.mark, "score": layout.score}
+    return {"messages": _read(LayoutReader(layout, GENERAL, lambda _: None)), "ms": took, "mark": layout.mark, "score": layout.score}
 
 
 def _with_words(survey, words):
@@ -42,7 +42,7 @@ def taught(prompt, answer):
         return {"messages": None}
     dom = selectors_for(survey, layout)
     kept = dom and _read(MessageReader(dom, win.document, lambda _: None))
-    return {"messages": _read(LayoutReader(layout, lambda _: None)), "mark": layout.mark, "dom": dom, "kept": kept}
+    return {"messages": _read(LayoutReader(layout, GENERAL, lambda _: None)), "mark": layout.mark, "dom": dom, "kept": kept}
 
 
 def debug():

@@ -11,6 +11,7 @@ CLOCK = Regex(
 )
 _REPLY_WORDS = ANSWERER + LIKELY_ANSWERER + ["markdown", "prose", "pointed_at"]
 _FOOTNOTE = 300
+_FOOTER = 30
 
 
 class Layout:
@@ -29,6 +30,9 @@ class Layout:
 
     def pieces(self) -> list[Block]:
         return [piece for gap in self.gaps for piece in gap]
+
+    def turns(self) -> list[Block]:
+        return sorted(self.prompts + self.pieces(), key=lambda block: block.start)
 
     def _cut(self, around: Block) -> None:
         for child in around.inner:
@@ -109,7 +113,7 @@ def _after(block: Block, until: float) -> list[Block]:
     for index in range(_place_of(block, siblings) + 1, len(siblings)):
         if siblings[index].end >= until or len(found) == 8:
             break
-        if _has_content(siblings[index]):
+        if _has_content(siblings[index]) and not _is_date(siblings[index]):
             found.append(siblings[index])
     return found
 
@@ -122,29 +126,40 @@ def _place_of(block: Block, siblings: list[Block]) -> int:
     return low
 
 
-def _row_of(marked: Block, thread: Block, after: int, until: float) -> Block:
-    """The whole prompt, with its files: the widest element around the mark that leaves the reply outside."""
-    levels = [marked]
-    while True:
-        wider = levels[-1].parent
-        if wider is None or wider is thread or wider.start <= after or wider.end >= until or "pointed_at" in wider.words:
-            break
-        levels.append(wider)
-    following = [_after(level, until) for level in levels]
-    sizes = [sum([piece.letters for piece in pieces]) for pieces in following]
-    for index in reversed(range(len(levels))):
-        is_turn = any(_is_turn(piece, [levels[index]]) for piece in following[index])
-        if following[index] and (is_turn or 4 * sizes[index] >= max(sizes)):
-            # What follows the mark inside an unanswered prompt is its time or its buttons.
-            return levels[index] if is_turn or sizes[index] > 30 or index == len(levels) - 1 else levels[-1]
-    return levels[-1]
+class _Nest:
+    """A mark, and the elements around it that hold no other. One of them is the whole prompt, with its files."""
+
+    def __init__(self, marked: Block, thread: Block, after: int, until: float) -> None:
+        self.levels = [marked]
+        wider = marked.parent
+        while wider and wider is not thread and after < wider.start and wider.end < until:
+            if "pointed_at" in wider.words:
+                break
+            self.levels.append(wider)
+            wider = wider.parent
+        self.row = self.levels[-1]
+        """The widest that leaves the reply outside."""
+        self.is_sure = False
+        """A few words after the mark may be a short reply, or the footer of a prompt that has none."""
+        following = [_after(level, until) for level in self.levels]
+        sizes = [sum([piece.letters for piece in pieces]) for pieces in following]
+        for index in reversed(range(len(self.levels))):
+            is_turn = any(_is_turn(piece, [self.levels[index]]) for piece in following[index])
+            if following[index] and (is_turn or 4 * sizes[index] >= max(sizes)):
+                self.row = self.levels[index]
+                self.is_sure = is_turn or sizes[index] > _FOOTER or self.row is self.levels[-1]
+                return
 
 
 def thread_of(marked: list[Block]) -> Block | None:
-    """The element that holds the dialogue. With one prompt, the nearest in which a turn follows it."""
+    """The element that holds the dialogue. With one prompt, the nearest in which a turn follows it.
+
+    Where nothing looks like a turn, the one in which most text does, short of the composer and its disclaimer.
+    """
     if len(marked) > 1:
         return common_ancestor(marked[0], marked[-1])
-    alike = None
+    alike = fullest = None
+    most = 0
     block = marked[0]
     while block.parent:
         following = [piece for piece in _after(block, block.parent.end + 1) if not piece.has_composer]
@@ -152,13 +167,21 @@ def thread_of(marked: list[Block]) -> Block | None:
             return block.parent
         if alike is None and following and len(block.marks) > 1 and are_alike(block, following[0]):
             alike = block.parent
+        letters = sum([piece.letters for piece in following])
+        if letters > most and not block.parent.has_composer:
+            fullest, most = block.parent, letters
         block = block.parent
-    return alike
+    return alike or fullest
 
 
 def arrange(mark: str, marked: list[Block], thread: Block) -> Layout:
-    rows: list[Block] = []
+    nests: list[_Nest] = []
     for index, block in enumerate(marked):
         until = marked[index + 1].start if index + 1 < len(marked) else thread.end + 1
-        rows.append(_row_of(block, thread, marked[index - 1].start if index else -1, until))
-    return Layout(mark, thread, rows)
+        nests.append(_Nest(block, thread, marked[index - 1].start if index else -1, until))
+    depths = sorted([nest.row.depth for nest in nests if nest.is_sure])
+    for nest in nests:
+        if depths and not nest.is_sure:
+            as_the_others = [level for level in nest.levels if level.depth <= depths[len(depths) // 2]]
+            nest.row = (as_the_others + nest.levels[-1:])[0]
+    return Layout(mark, thread, [nest.row for nest in nests])

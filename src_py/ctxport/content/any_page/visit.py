@@ -12,11 +12,11 @@ from ctxport.content.any_page.layout import Layout
 from ctxport.content.any_page.learning import learn, selectors_for
 from ctxport.content.any_page.pointing import Pointer
 from ctxport.content.any_page.reader import GENERAL
-from ctxport.content.any_page.reading import read_any_page
 from ctxport.content.any_page.survey import Survey
 from ctxport.content.controls.preview import show_preview
 from ctxport.content.copy_run import CopyRun, FetchedChats, Outcome, open_page
 from ctxport.content.page import Page
+from ctxport.content.page_reader.open_page import read_open
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
@@ -104,7 +104,7 @@ class _Visit:
         choice = open_page()
         self.page.toast.show_busy(t("reading"), job.cancel, False)
         try:
-            conversation = await read_any_page(ManifestAdapter(self.page.site), win.location.href, "", job, taught)
+            conversation = await read_open(ManifestAdapter(self.page.site), win.location.href, "", job, taught)
         finally:
             stage.abort()
             self.page.toast.hide()

@@ -1,0 +1,66 @@
+"""A site whose API and markup have both changed is still copied by its ordinary button."""
+
+import pytest
+
+from every_site.engine import ENTRIES
+from every_site.options_page import add_server
+from page.steps import body, front_matter, refusal, transcript, visit
+from standins import faults
+
+TEXTS = ["What is *2 * 3*?\n  a_b <i>", "It is **6**:\n\n```python\nprint(2 * 3)\n```", "And again?", "Still six."]
+CHAT_SITES = [site_id for site_id in ENTRIES if site_id != "github"]
+# The page looks as it did, and no class, tag or attribute in its thread is one that we know.
+REDESIGN = """
+const names = new Map();
+const renamed = (name) => names.get(name) ?? names.set(name, "x" + names.size.toString(36)).get(name);
+for (const old of document.querySelectorAll(".s-thread *")) {
+  const fresh = old.localName.includes("-") ? document.createElement("div") : old;
+  if (fresh !== old) old.replaceWith(fresh), fresh.append(...old.childNodes);
+  const classes = [...old.classList].map((name) => (/^language-|visually-hidden|^sr-only/.test(name) ? name : renamed(name)));
+  for (const name of fresh.getAttributeNames()) fresh.removeAttribute(name);
+  if (classes.length) fresh.className = classes.join(" ");
+}
+for (const rule of [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules])) {
+  rule.selectorText &&= rule.selectorText.replace(/\\.([\\w-]+)/g, (all, name) => `:is(${all}, .${renamed(name)})`);
+}"""
+
+
+def open_broken(user, site, texts):
+    if ENTRIES[site.id]["manifest"]["urls"].get("self_hosted"):
+        add_server(user, site.origin)
+    button = "copy-button" if getattr(site, "has_header", True) else "floating-button"
+    visit(user, site.url_of(site.add_chat("Sums", texts)), button)
+    site.inject("", faults.status(405))
+    return button
+
+
+def guessed(user, button="copy-button"):
+    user.click(button)
+    toast = user.outcome(20)
+    assert toast.state == "warning", toast
+    assert "layout alone" in toast.text
+    return user.clipboard()
+
+
+@pytest.mark.parametrize("site_id", CHAT_SITES)
+def test_a_redesigned_site_is_read_without_selectors(user, sites, site_id):
+    texts = TEXTS if CHAT_SITES.index(site_id) % 2 else TEXTS[:2]
+    button = open_broken(user, sites[site_id], texts)
+    user.run(REDESIGN)
+    assert body(guessed(user, button)) == transcript(texts)
+
+
+def test_selectors_that_find_one_role_give_way(user, claude):
+    open_broken(user, claude, TEXTS)
+    user.run("for (const one of document.querySelectorAll('.s-assistant')) one.replaceWith(one.firstElementChild)")
+    user.run("for (const one of document.querySelectorAll('.s-thread > .s-body')) one.className = 's-body'")
+    bundle = guessed(user)
+    assert (front_matter(bundle)["title"], body(bundle)) == ("Sums", transcript(TEXTS))
+
+
+def test_an_unanswered_prompt_is_given_no_reply(user, claude):
+    open_broken(user, claude, TEXTS[:1])
+    user.run("document.querySelector('.s-pane:not([hidden])').append(Object.assign(document.createElement('p'), {textContent: 'It can make mistakes, so check what it says.'}))")
+    user.run(REDESIGN)
+    user.click("copy-button")
+    assert refusal(user).kind == "changed"
