@@ -60,7 +60,9 @@ def test_selectors_that_find_one_role_give_way(user, claude):
 
 def test_an_unanswered_prompt_is_given_no_reply(user, claude):
     open_broken(user, claude, TEXTS[:1])
-    user.run("document.querySelector('.s-pane:not([hidden])').append(Object.assign(document.createElement('p'), {textContent: 'It can make mistakes, so check what it says.'}))")
+    user.run(
+        "document.querySelector('.s-pane:not([hidden])').append(Object.assign(document.createElement('p'), {textContent: 'It can make mistakes, so check what it says.'}))"
+    )
     user.run(REDESIGN)
     user.click("copy-button")
     assert refusal(user).kind == "changed"

@@ -40,6 +40,7 @@ class Style(Protocol):
     direction: str
     display: str
     flexDirection: str
+    fontFamily: str
     gridTemplateRows: str
     height: str
     left: str
@@ -51,6 +52,7 @@ class Style(Protocol):
     top: str
     translate: str
     userSelect: str
+    visibility: str
     whiteSpace: str
     whiteSpaceCollapse: str
 
@@ -82,6 +84,7 @@ class InTree(EventTarget, Protocol):
     ownerDocument: "Document"
     previousSibling: "Node | None"
     nextSibling: "Node | None"
+    assignedSlot: "Element | None"
     isConnected: bool
     textContent: str
 
@@ -163,6 +166,7 @@ class Element(Parent, Protocol):
     @value.setter
     def value(self, value: str | float) -> None: ...
 
+    def assignedNodes(self) -> list[Node]: ...
     def getAttribute(self, name: str, /) -> str | None: ...
     def getAttributeNames(self) -> list[str]: ...
     def hasAttribute(self, name: str, /) -> bool: ...

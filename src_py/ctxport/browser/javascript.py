@@ -72,6 +72,7 @@ class Response(Protocol):
 class Location(Protocol):
     href: str
     origin: str
+    host: str
     hostname: str
     pathname: str
     search: str

@@ -10,6 +10,7 @@ from ctxport.core.manifest.dom import DomSource
 
 SETTLING_MS = 5000
 _ENOUGH_TEXT = 200
+_NO_SELECTORS: DomSource = {"user": {"selector": ":not(*)"}}
 
 
 def message_selector(dom: DomSource) -> str:
@@ -24,7 +25,7 @@ class Departure:
     """The messages that were shown at an address."""
 
     def __init__(self, site: AdapterManifest, url: str) -> None:
-        dom: DomSource = site.get("dom", {"user": {"selector": ":not(*)"}})
+        dom = site.get("dom", _NO_SELECTORS)
         self._selector = message_selector(dom)
         self.url = url
         self.time = now()

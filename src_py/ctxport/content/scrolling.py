@@ -2,6 +2,7 @@
 
 from ctxport.browser.dom import Element
 from ctxport.browser.window import win
+from ctxport.content.page_reader.nodes import drawn_parent
 
 
 def overflows(node: Element) -> bool:
@@ -15,9 +16,9 @@ def scrolls(node: Element) -> bool:
 
 def scroller_of(element: Element) -> Element | None:
     """The nearest ancestor that scrolls. None if only the page itself can."""
-    node = element.parentElement
+    node = drawn_parent(element)
     while node and node is not win.document.documentElement:
         if scrolls(node):
             return node
-        node = node.parentElement
+        node = drawn_parent(node)
     return None

@@ -75,12 +75,12 @@ TEXTS = {
         " the page does not show."
     ),
     "from_page_guessed": (
-        "The turns were told apart by the page's layout alone. Check who said what. The copy lacks what the thread "
-        "does not show, such as folded parts and side panels."
+        "The turns were told apart by the page's layout alone. Check who said what, and that no turn is missing. "
+        "The copy lacks what the thread does not show, such as folded parts and side panels."
     ),
     "from_page_taught": (
-        "The turns were told apart by their likeness to the prompt and the answer that you pointed at. The copy lacks "
-        "what the thread does not show, such as folded parts and side panels."
+        "The turns were told apart by their likeness to the prompt and the answer that you pointed at. Check that "
+        "none is missing. The copy lacks what the thread does not show, such as folded parts and side panels."
     ),
     "gap_not_loaded": "Part of the thread is not loaded, and is missing: $1",
     "scroll_stopped": "Scrolling stopped before the whole conversation had loaded, so messages may be missing.",

@@ -2,7 +2,7 @@
 
 from ctxport.content.any_page.layout import Layout, arrange, thread_of
 from ctxport.content.any_page.marks import ANSWERER, meaning_of
-from ctxport.content.any_page.signs import Contrast, is_among_people, is_dialogue, weigh
+from ctxport.content.any_page.signs import Contrast, goes_on_outside, is_among_people, is_dialogue, weigh
 from ctxport.content.any_page.survey import Block, Survey
 
 _SURE = 4.5
@@ -40,7 +40,9 @@ def guess(survey: Survey) -> Layout | None:
         return None
     best = fullest(likely)
     rivals = [layout for layout in likely if layout.score >= best.score - _CLOSE and _beyond(layout, best)]
-    return None if rivals or Contrast(best).hides_a_prompt() or is_among_people(best) else best
+    if rivals or Contrast(best).hides_a_prompt() or is_among_people(survey, best) or goes_on_outside(survey, best):
+        return None
+    return best
 
 
 def fullest(ranked: list[Layout]) -> Layout:

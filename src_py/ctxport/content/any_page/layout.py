@@ -1,6 +1,6 @@
 """Given what marks a prompt, cut a page into turns. Whatever lies between two prompts is the reply."""
 
-from ctxport.content.any_page.marks import ANSWERER, LIKELY_ANSWERER, SERIAL
+from ctxport.content.any_page.marks import ANSWERER, KNOWN_REPLY, LIKELY_ANSWERER, SERIAL
 from ctxport.content.any_page.survey import Block, common_ancestor
 from ctxport.core.runtime.boundary import Regex
 
@@ -9,7 +9,7 @@ CLOCK = Regex(
     r"|\d{1,4}[/-]\d\d?[/-]\d{1,4})?(?:,? ?(?:at )?\d\d?:\d\d(?::\d\d)?\s?(?:[ap]m)?)?$",
     "i",
 )
-_REPLY_WORDS = ANSWERER + LIKELY_ANSWERER + ["markdown", "prose", "pointed_at"]
+_REPLY_WORDS = ANSWERER + LIKELY_ANSWERER + ["markdown", "prose", KNOWN_REPLY]
 _FOOTNOTE = 300
 _FOOTER = 30
 
@@ -54,7 +54,7 @@ class Layout:
         for piece in gaps[-1]:
             if piece.has_composer and not any(are_alike(piece, other) for other in known):
                 break
-            if not last or piece.letters > _FOOTNOTE or _is_turn(piece, known + last[:1]):
+            if not last or piece.letters > _FOOTNOTE or "rich" in piece.words or _is_turn(piece, known + last[:1]):
                 last.append(piece)
         self.gaps = gaps[:-1] + [last]
 
@@ -64,7 +64,7 @@ def _has_content(block: Block) -> bool:
 
 
 def _is_date(block: Block) -> bool:
-    return 0 < block.letters and block.letters < 40 and CLOCK.test(block.element.textContent.strip())
+    return block.letters > 0 and block.letters < 40 and CLOCK.test(block.element.textContent.strip())
 
 
 def _says_reply(block: Block) -> bool:
@@ -133,7 +133,7 @@ class _Nest:
         self.levels = [marked]
         wider = marked.parent
         while wider and wider is not thread and after < wider.start and wider.end < until:
-            if "pointed_at" in wider.words:
+            if KNOWN_REPLY in wider.words:
                 break
             self.levels.append(wider)
             wider = wider.parent

@@ -1,40 +1,91 @@
-"""Learn a page from one prompt and one answer that the user points at, and the selectors that would read it again."""
+"""Learn a page from one prompt and one answer that the user points at, and read its site's other pages by that."""
 
 from ctxport.browser.dom import Element
-from ctxport.browser.window import win
 from ctxport.content.any_page.guessing import fullest, layouts_of
-from ctxport.content.any_page.layout import Layout
-from ctxport.content.any_page.marks import meaning_of
+from ctxport.content.any_page.layout import Layout, are_alike, arrange, thread_of
+from ctxport.content.any_page.marks import KNOWN_REPLY, meaning_of, says_role
 from ctxport.content.any_page.reader import GENERAL
-from ctxport.content.any_page.signs import weigh
-from ctxport.content.any_page.survey import Block, Survey
-from ctxport.content.page_reader.nodes import find_all, outermost
+from ctxport.content.any_page.signs import Contrast, goes_on_outside, is_dialogue, weigh
+from ctxport.content.any_page.survey import Block, Survey, spine_marks
 from ctxport.core.manifest.dom import DomSource
 
-_MOST_LEFT_OUT = 0.1  # of a turn, where a selector with more meaning matches only its body
+_AS_A_PROMPT = 0.75
 
 
-def learn(survey: Survey, prompt_element: Element, answer_element: Element) -> Layout | None:
+class Lesson:
+    def __init__(self, survey: Survey, layout: Layout) -> None:
+        self.survey = survey
+        self.layout = layout
+
+    def selectors(self) -> DomSource:
+        """For a pack. Of those that would do, each is the one with most meaning."""
+        dom = GENERAL | {"learnt": True, "user": {"selector": self.layout.mark}}
+        asking = self._marks_in(self.layout.prompts)
+        answering = [self._marks_in(reply) for reply in self.layout.replies()]
+        telling = [mark for mark in answering[0] if mark not in asking and all(mark in marks for marks in answering)]
+        bodies = spine_marks(sorted(self.layout.replies()[0], key=lambda piece: -piece.letters)[0])
+        for mark in sorted([mark for mark in telling if mark in bodies or says_role(mark)], key=_rank):
+            if all(self.layout.thread.holds(block) for block in self.survey.marked[mark]):
+                return dom | {"assistant": {"selector": mark}}
+        return dom
+
+    def _marks_in(self, turns: list[Block]) -> dict[str, bool]:
+        return _marks([block for turn in turns for block in self.survey.inside(turn)])
+
+
+def _rank(mark: str) -> int:
+    return -meaning_of(mark)
+
+
+def learn(survey: Survey, prompt_element: Element, answer_element: Element) -> Lesson | None:
     prompt, answer = survey.around(prompt_element), survey.around(answer_element)
     if prompt is None or answer is None or prompt.holds(answer) or answer.holds(prompt):
         return None
-    for block in _path(answer, None):
-        block.words["pointed_at"] = True
-    asking, answering = _path(prompt, answer), _path(answer, prompt)
-    ours, theirs = _marks(asking), _marks(answering)
-    near = _marks([block for block in survey.blocks if asking[-1].holds(block)])
-    marks = [mark for mark in near if mark in ours or meaning_of(mark) > 4]  # such as the avatar's
-    fitting = []
-    for layout in layouts_of(survey, marks):
-        examples = [row for row in layout.prompts if row.holds(prompt)]
-        pieces = [piece for piece in layout.pieces() if piece.holds(answer)]
-        if examples and pieces:
-            ours, theirs = _marks(examples[0].spine()), _marks(pieces[0].spine())
-            if all(_leans(row, ours, theirs) > 0 for row in layout.prompts if row is not examples[0]):
-                missed = [piece for piece in layout.pieces() if _leans(piece, ours, theirs) > 0.75]
-                layout.score = weigh(layout, True)
-                fitting.extend([] if missed else [layout])
-    return fullest(sorted(fitting, key=lambda layout: -layout.score)) if fitting else None
+    _note_reply(answer)
+    asking = _path(prompt, answer)
+    on_path = _marks(asking)
+    marks = [mark for mark in _marks(survey.inside(asking[-1])) if mark in on_path or says_role(mark)]  # an avatar's
+    fitting = [layout for layout in layouts_of(survey, marks) if _fits(survey, layout, prompt, answer)]
+    for layout in fitting:
+        layout.score = weigh(layout, True)
+    if not fitting:
+        return None
+    best = fullest(sorted(fitting, key=lambda layout: -layout.score))
+    return None if goes_on_outside(survey, best) else Lesson(survey, best)
+
+
+def _fits(survey: Survey, layout: Layout, prompt: Block, answer: Block) -> bool:
+    """Each of its prompts is more like the example of one than like that of an answer, and no piece of a reply is."""
+    examples = [row for row in layout.prompts if row.holds(prompt)]
+    pieces = [piece for piece in layout.pieces() if piece.holds(answer)]
+    if not (examples and pieces):
+        return False
+    ours, theirs = _telling(survey, examples[0], pieces[0]), _telling(survey, pieces[0], examples[0])
+
+    def leans(row: Block) -> float:
+        marks = spine_marks(row)
+        return _share(ours, marks) - _share(theirs, marks)
+
+    if not ours:  # only its number sets it apart, so the other prompts would pass for more of the reply
+        return len(layout.turns()) == 2
+    others = [row for row in layout.prompts if row is not examples[0]]
+    return all(leans(row) > 0 for row in others) and all(leans(piece) <= _AS_A_PROMPT for piece in layout.pieces())
+
+
+def _telling(survey: Survey, example: Block, other: Block) -> list[str]:
+    """The marks that it has and the other lacks, but for plain tags and its own id."""
+    theirs = spine_marks(other)
+    own = [mark for mark in spine_marks(example) if mark not in theirs and (mark[0] in ".[" or "-" in mark)]
+    return [mark for mark in own if meaning_of(mark) >= 0 or len(survey.marked[mark]) > 1]
+
+
+def _share(marks: list[str], among: dict[str, bool]) -> float:
+    return len([mark for mark in marks if mark in among]) / max(len(marks), 1)
+
+
+def _note_reply(block: Block) -> None:
+    for around in _path(block, None):
+        around.words[KNOWN_REPLY] = True
 
 
 def _path(block: Block, other: Block | None) -> list[Block]:
@@ -50,56 +101,21 @@ def _marks(blocks: list[Block]) -> dict[str, bool]:
     return {mark: True for block in blocks for mark in block.marks}
 
 
-def _leans(row: Block, ours: dict[str, bool], theirs: dict[str, bool]) -> float:
-    """Towards 1 if it has what only the example of a prompt has, and towards -1 for that of an answer."""
-    marks = _marks(row.spine())
-
-    def share(own: dict[str, bool], other: dict[str, bool]) -> float:
-        telling = [mark for mark in own if mark not in other and mark[0] in ".["]
-        return len([mark for mark in telling if mark in marks]) / max(len(telling), 1)
-
-    return share(ours, theirs) - share(theirs, ours)
-
-
-def selectors_for(survey: Survey, layout: Layout) -> DomSource | None:
-    """None if no selectors give the same turns."""
-    pieces = layout.pieces()
-    user = _selector_of(layout.prompts, survey, [])
-    scope = sorted(layout.thread.marks, key=lambda mark: -meaning_of(mark))[:3]
-    others = [f"{mark} > :not({user}):not(:has({user}))" for mark in scope if ":has(" not in user]
-    assistant = user and _selector_of(pieces, survey, others)
-    if not assistant:
-        return None
-    return GENERAL | {"user": {"selector": user}, "assistant": {"selector": assistant}}
+def recall(survey: Survey, dom: DomSource) -> Layout | None:
+    """The dialogue that learnt selectors make of this page."""
+    for reply in survey.matching(dom["assistant"]["selector"]) if "assistant" in dom else []:
+        _note_reply(reply)
+    marked = survey.matching(dom["user"]["selector"])
+    thread = thread_of(marked) if marked else None
+    layout = arrange(dom["user"]["selector"], marked, thread) if thread else None
+    return layout if layout and is_dialogue(layout) else None
 
 
-def _selector_of(rows: list[Block], survey: Survey, last_resorts: list[str]) -> str:
-    """The most meaningful that matches all of these rows, and nothing else that the page shows."""
-    first = sorted(rows, key=lambda row: -row.letters)[0]
-    inside = [block for block in survey.blocks if first.holds(block)]
-    marks = sorted(list(_marks([block for block in inside if block.letters * 2 >= first.letters])), key=_worth)
-    telling = sorted([mark for mark in _marks(inside) if meaning_of(mark) > 4], key=_worth)
-    holders = [f"{row}:has({mark})" for mark in telling[:3] for row in sorted(first.marks, key=_worth)]
-    named = [mark for mark in marks if meaning_of(mark) > 1]
-    for selector in named + holders + marks + last_resorts:
-        if _covers(selector, rows, survey):
-            return selector
-    return ""
-
-
-def _worth(mark: str) -> int:
-    return -meaning_of(mark)
-
-
-def _covers(selector: str, rows: list[Block], survey: Survey) -> bool:
-    found = outermost([node for node in find_all(win.document, selector) if node.checkVisibility()])
-    found = [node for node in found if node.textContent.strip() or node.querySelector("img")]
-    for row in rows:
-        own = [node for node in found if row.element.contains(node)]
-        if len(own) != 1:
-            return False
-        body = [block for block in survey.blocks[row.start : row.end + 1] if block.element is own[0]]
-        has_files = len(find_all(row.element, "img, button:has(p, h3)")) > len(find_all(own[0], "img, button:has(p, h3)"))
-        if not body or has_files or row.letters - body[0].letters > max(_MOST_LEFT_OUT * row.letters, 20):
-            return False
-    return len(found) == len(rows)
+def is_doubtful(survey: Survey, layout: Layout) -> bool:
+    """Whether the selectors may have missed a prompt, or taken a reply for one."""
+    if any(KNOWN_REPLY in prompt.words for prompt in layout.prompts):
+        return True
+    for gap in layout.gaps:
+        if any(KNOWN_REPLY not in piece.words and are_alike(piece, layout.prompts[0]) for piece in gap[:-1]):
+            return True
+    return Contrast(layout).hides_a_prompt() or goes_on_outside(survey, layout)

@@ -8,15 +8,21 @@ ASKER = ["user", "human", "you"]
 LIKELY_ASKER = ["query", "prompt", "question", "request", "me", "my", "mine", "own", "self", "sent", "send", "outgoing"]
 ANSWERER = ["assistant", "bot", "chatbot", "ai", "model", "agent", "llm", "robot"]
 LIKELY_ANSWERER = ["response", "answer", "reply", "completion", "received", "receive", "incoming"]
-_KNOWN = {word: True for word in ASKER + LIKELY_ASKER + ANSWERER + LIKELY_ANSWERER + ["markdown", "prose"]}
+_KNOWN = ASKER + LIKELY_ASKER + ANSWERER + LIKELY_ANSWERER + ["markdown", "prose"]
+
+KNOWN_REPLY = "known_reply"
+"""The word for what the user, or a learnt selector, says is a reply."""
 
 _NAMING = Regex(r"^(?:data-[\w-]+|role|aria-label|aria-roledescription|alt|author|from|type|is-[\w-]+)$")
 _PLAIN = Regex(r"^[\w .:-]{0,40}$")
 _PLAIN_CLASS = Regex(r"^[\w-]+$")
 _UTILITY = Regex(r"user-select|^self-(?:start|end|center|stretch|auto)|^-?m[ye]-(?:\d|auto|px|[a-z]{2}\b)")
-_SIDE = Regex(r"(?:justify-content|align-self|align-items|text-align|flex-direction|float|background[\w-]*): ?[^;\"\\]+")
+_SIDE = Regex(
+    r"(?:justify-content|align-self|align-items|text-align|flex-direction|float|background[\w-]*): ?[^;\"\\]+"
+)
 _HUMP = Regex(r"([a-z])([A-Z])")
 _WORD = Regex(r"[a-z]+")
+_PASSING = Regex(r"stat(?:e|us)|stream|loading|active|selected|focus|hover|first|last|index|count|=\"(?:true|false)")
 SERIAL = Regex(r"\d{2}|[\W_]\d+\W*$|\d[a-z]+\d", "i")
 _ACTIONS = {
     "edit": Regex(r"\bedit|编辑|編集|editar|modifier|bearbeiten", "i"),
@@ -63,10 +69,17 @@ def words_in(element: Element, is_control: bool) -> dict[str, bool]:
     return {word: True for name in names for word in _words(name)}
 
 
+def says_role(mark: str) -> bool:
+    return meaning_of(mark) > 4
+
+
 def meaning_of(mark: str) -> int:
-    """How likely a selector is to outlast the site's next redesign."""
+    """How likely a selector is to hold in the next chat, and after the next redesign. Below 0 if it numbers a row."""
     if mark.startswith(("[class=", "[style", "[aria-label", "[alt")) or "\\" in mark:
         return 0
     is_named = not mark.startswith(".") and (mark.startswith("[") or "-" in mark)
-    says_role = bool(_words(mark)) and not _UTILITY.test(mark[1:])
-    return 1 + (4 if says_role else 0) + (2 if is_named else 0) - (3 if SERIAL.test(mark) else 0)
+    if _words(mark) and not _UTILITY.test(mark[1:]) and not SERIAL.test(mark):
+        return 7 if is_named else 5
+    if SERIAL.test(mark):
+        return -1 if is_named else 0
+    return 0 if _PASSING.test(mark) else 3 if is_named else 1

@@ -21,6 +21,11 @@ def _is_ours(event: Event) -> bool:
     return event.target.localName == HOST_TAG
 
 
+def _keep_from_page(event: Event) -> None:
+    if not _is_ours(event):
+        _silence(event)
+
+
 class Pointer:
     """Until `signal` aborts."""
 
@@ -30,10 +35,10 @@ class Pointer:
         self._choice: Deferred[Element | None] = deferred()
         layer.prepend(self._frame)
         for kind in _PRESSES:
-            listen(win, kind, lambda event: _is_ours(event) or _silence(event), signal, True)
+            listen(win, kind, _keep_from_page, signal, True)
         listen(win, "click", self._clicked, signal, True)
         listen(win, "keydown", self._pressed, signal, True)
-        listen(win, "pointermove", lambda event: _is_ours(event) or self._show(event.composedPath()[0]), signal, True)
+        listen(win, "pointermove", self._moved, signal, True)
         listen(win, "scroll", lambda _: self._show(self._target), signal, True)
         signal.addEventListener("abort", self._end)
 
@@ -45,6 +50,10 @@ class Pointer:
     def _end(self) -> None:
         self._frame.remove()
         self._choice.resolve(None)
+
+    def _moved(self, event: Event) -> None:
+        if not _is_ours(event):
+            self._show(event.composedPath()[0])
 
     def _clicked(self, event: MouseEvent) -> None:
         if not _is_ours(event):
@@ -69,7 +78,7 @@ class Pointer:
         places = [index for index, node in enumerate(texts) if node.contains(self._target)]
         in_view = [index for index, node in enumerate(texts) if node.getBoundingClientRect().top >= 0]
         place = places[-1] + by if places else (in_view + [0])[0]
-        if 0 <= place and place < len(texts):
+        if place >= 0 and place < len(texts):
             texts[place].scrollIntoView({"block": "nearest"})
             self._show(texts[place])
 

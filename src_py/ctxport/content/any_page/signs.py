@@ -3,15 +3,16 @@
 from ctxport.browser.dom import Element, Text
 from ctxport.browser.window import new, win
 from ctxport.content.any_page.layout import Layout, are_alike
-from ctxport.content.any_page.marks import ANSWERER, ASKER, LIKELY_ANSWERER, LIKELY_ASKER
-from ctxport.content.any_page.survey import UNSEEN, Block
-from ctxport.content.page_reader.nodes import find_all, texts_in
+from ctxport.content.any_page.marks import ANSWERER, ASKER, LIKELY_ANSWERER, LIKELY_ASKER, meaning_of
+from ctxport.content.any_page.survey import UNSEEN, Block, Survey, spine_marks
+from ctxport.content.page_reader.nodes import drawn_parent, texts_in
 from ctxport.core.runtime.boundary import Regex
 
 ASKER_LABEL = Regex(r"^(?:you|me|user|human|你|我|您|用户|あなた|tú|vous|du)(?: said| asked|说)?[:：]?$", "i")
 ANSWERER_LABEL = Regex(r"^(?:(?:ai )?assistant|ai|bot|chatbot|model|助手|.{1,20} said)[:：]?$", "i")
 _TO_THE_END = Regex(r"^\.(?:(?:items|justify|self)-end|m[ls]-auto|flex-row-reverse)$|flex-end|row-reverse")
 _PROFILE = Regex(r"/(?:u|users?|members?|people|profiles?|authors?)(?:[/?]|\.php)|/[@~]\w", "i")
+_TO_AN_AUTHOR = '[rel~=author], [rel~=ugc], [class*="author" i], :has([class*="avatar" i], img[alt^="@"])'
 _CLEAR = Regex(r"^rgba\(.*, 0\)$|^transparent$")
 _OFF_CENTRE_PX = 40
 
@@ -22,7 +23,8 @@ def _looks(block: Block, thread: Block) -> dict[str, bool]:
         looks = block.words.copy()
         spine = block.spine()
         texts = texts_in(block.element, f"button, svg, {UNSEEN}")
-        first = texts[0].data.strip() if len(texts) > 1 and not texts[0].parentElement.closest("p, li, td") else ""
+        holder = drawn_parent(texts[0]) if len(texts) > 1 else None
+        first = texts[0].data.strip() if holder and not holder.matches("p, li, td, :is(p, td) *") else ""
         marks = [mark for level in spine for mark in level.marks]
         styles = [win.getComputedStyle(level.element) for level in spine if level.marks and "rich" not in level.words]
         found = {
@@ -55,6 +57,7 @@ class Contrast:
     def __init__(self, layout: Layout) -> None:
         self._prompts = [[_looks(prompt, layout.thread)] for prompt in layout.prompts]
         self._replies = [[_looks(piece, layout.thread) for piece in reply] for reply in layout.replies()]
+        self._greeting = [_looks(piece, layout.thread) for piece in layout.gaps[0]]
 
     def of(self, sign: str) -> float:
         """From 1, if all prompts and no replies have it, to -1."""
@@ -70,7 +73,7 @@ class Contrast:
         answering = [sign for sign in ANSWERER + LIKELY_ANSWERER + ["answerer_label"] if self.of(sign) < -0.5]
         return bool(asking) and any(
             all(sign in looks for sign in asking) and not any(sign in looks for sign in answering)
-            for reply in self._replies
+            for reply in self._replies + [self._greeting]
             for looks in reply
         )
 
@@ -113,12 +116,29 @@ def weigh(layout: Layout, has_composer: bool) -> float:
     return asker + answerer + side + controls + form + (0.5 if said > asked else 0) + 0.75 * rounds
 
 
-def is_among_people(layout: Layout) -> bool:
+def goes_on_outside(survey: Survey, layout: Layout) -> bool:
+    """Whether the page has another prompt and another reply of the same make, so that this is a part of its chat."""
+    outside = [
+        block
+        for block in survey.blocks
+        if block.letters and not (layout.thread.holds(block) or block.holds(layout.thread))
+    ]
+
+    def has_twin(turn: Block) -> bool:
+        marks = [mark for mark in spine_marks(turn) if meaning_of(mark) > 0 and (mark[0] in ".[" or "-" in mark)]
+        near = [block for block in outside if abs(block.depth - turn.depth) <= 2 and are_alike(block, turn)]
+        theirs = [spine_marks(block) for block in near]
+        return any(4 * len([mark for mark in marks if mark in other]) > 3 * len(marks) for other in theirs)
+
+    return has_twin(layout.prompts[0]) and has_twin(layout.replies()[0][0])
+
+
+def is_among_people(survey: Survey, layout: Layout) -> bool:
     """A forum's posts link to their authors."""
     profiles: dict[str, bool] = {}
-    for block in layout.prompts + layout.pieces():
-        for link in find_all(block.element, "a[href]"):
-            pictured = link.matches('[rel~=author], [class*="author" i], :has([class*="avatar" i], img[alt^="@"])')
+    for turn in layout.turns():
+        for link in [block.element for block in survey.inside(turn) if block.element.matches("a[href]")]:
+            pictured = link.matches(_TO_AN_AUTHOR)
             is_own = link.href.startswith(win.location.origin) or not (link.getAttribute("href") or "").startswith("h")
             if not link.closest("p, pre") and (pictured or (is_own and _PROFILE.test(link.href))):
                 profiles[link.href] = True

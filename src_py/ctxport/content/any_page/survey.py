@@ -1,16 +1,29 @@
-"""One walk through what a page shows, after which any guess at its turns is cheap to try."""
+"""One walk through what a page shows, open shadow roots too, after which any guess at its turns is cheap to try."""
 
-from ctxport.browser.dom import Element
-from ctxport.browser.window import win
+from ctxport.browser.dom import Element, ShadowRoot
+from ctxport.browser.javascript import Map
+from ctxport.browser.window import new, win
 from ctxport.content.any_page.marks import marks_of, words_in
-from ctxport.content.page_reader.nodes import CONTROL, ELEMENT_NODE, TEXT_NODE, is_left_out
+from ctxport.content.page_reader.nodes import (
+    CONTROL,
+    ELEMENT_NODE,
+    TEXT_NODE,
+    drawn_children,
+    drawn_parent,
+    find_all,
+    is_left_out,
+)
+from ctxport.core.errors import CtxPortError
 
-COMPOSER = "textarea, [contenteditable]:not([contenteditable=false]), input[type=text], input:not([type])"
+MOST_ELEMENTS = 200_000
 UNSEEN = '[class*="visually-hidden" i], [class*="visuallyhidden" i], [class*="screen-reader" i]'
 _PASSED_OVER = f"svg, nav, [role=navigation], [inert], {UNSEEN}"
 _RUNNING_TEXT = "p, pre, code, math, a, h1, h2, h3, h4, h5, h6"
 _RICH = "pre, ul, ol, table, blockquote, strong, code, h1, h2, h3, h4"
-_IN_CONTENT = "pre, table, [role=code], [role=search], [type=search], [readonly], [aria-roledescription]"
+_LINE = "input[type=text], input:not([type])"
+_TEXT_BOX = f"textarea, [contenteditable]:not([contenteditable=false]), {_LINE}"
+_IN_CONTENT = "pre, table, [role=code], [role=search], [readonly], [aria-roledescription]"
+_FOR_OTHER_TEXT = 'input:is([name=q], [name*="search" i], [placeholder^="search" i], [name*="mail" i])'
 _DEEPEST = 200
 
 
@@ -22,7 +35,7 @@ class Block:
         self.parent = parent
         self.depth: int = parent.depth + 1 if parent else 0
         self.start = start
-        self.end = start
+        self.end = MOST_ELEMENTS  # until the walk has left it
         self.inner: list[Block] = []
         self.marks: list[str] = []
         self.letters = 0
@@ -51,41 +64,62 @@ class Block:
 
 
 class Survey:
-    """An open shadow root is a tree of its own, since neither selectors nor the page reader cross into one."""
+    """Raises `page_too_big`."""
 
     def __init__(self, root: Element) -> None:
         self.blocks: list[Block] = []
         self.marked: dict[str, list[Block]] = {}
         """The outermost blocks that each selector matches."""
         self.composers: list[Block] = []
-        self._hosts: list[Element] = []
+        self.shadow_roots: list[ShadowRoot] = []
+        self._by_element: Map[Element, Block] = new(win.Map)
+        self._elements = 0
+        self._count(root.querySelectorAll("*").length)
         self.root = self._visit(root, None, False)
-        while self._hosts:
-            for top in self._hosts.pop().shadowRoot.children:
-                if not is_left_out(top, _PASSED_OVER):
-                    self._visit(top, None, False)
+
+    def inside(self, block: Block) -> list[Block]:
+        """With itself."""
+        return self.blocks[block.start : block.end + 1]
 
     def around(self, element: Element) -> Block | None:
-        found = [block for block in self.blocks if block.element.contains(element)]
-        return found[-1] if found else None
+        node: Element | None = element
+        while node and not self._by_element.get(node):
+            node = drawn_parent(node)
+        return self._by_element.get(node) if node else None
+
+    def matching(self, selector: str) -> list[Block]:
+        """As `marked`, for any selector."""
+        found: list[Block] = []
+        for block in self.blocks:
+            if block.marks and block.element.matches(selector) and not (found and found[-1].holds(block)):
+                found.append(block)
+        return found
+
+    def _count(self, elements: int) -> None:
+        self._elements += elements
+        if self._elements > MOST_ELEMENTS:
+            raise CtxPortError("page_too_big", "", str(MOST_ELEMENTS))
 
     def _visit(self, element: Element, parent: Block | None, in_text: bool) -> Block:
         block = Block(element, parent, len(self.blocks))
         self.blocks.append(block)
+        self._by_element.set(element, block)
         is_control = element.matches(CONTROL)
+        is_visible = win.getComputedStyle(element).visibility == "visible"  # if not, a child still may be
         if element.shadowRoot:
-            self._hosts.append(element)
-        if not in_text:
+            self.shadow_roots.append(element.shadowRoot)
+            self._count(element.shadowRoot.querySelectorAll("*").length)
+        if not in_text and (is_visible or is_control):  # a turn's buttons often show only under the pointer
             block.words = words_in(element, is_control)
             self._note_marks(block)
         if element.matches(_RICH):
             block.words["rich"] = True
-        if _is_composer(element):
+        if is_visible and _is_composer(element):
             block.has_composer = True
             self.composers.append(block)
         if element.localName != "textarea" and block.depth < _DEEPEST:
-            self._visit_inside(block, in_text or is_control or element.matches(_RUNNING_TEXT))
-        if element.matches("img, canvas, video, iframe"):
+            self._visit_inside(block, in_text or is_control or element.matches(_RUNNING_TEXT), is_visible)
+        if is_visible and element.matches("img, canvas, video, iframe"):
             block.is_blank = False
         if element.localName == "button":
             block.letters = 0
@@ -98,12 +132,12 @@ class Survey:
         block.marks = marks_of(block.element)
         for mark in block.marks:
             matches = self.marked.setdefault(mark, [])
-            if not (matches and matches[-1].element.contains(block.element)):
+            if not (matches and matches[-1].holds(block)):
                 matches.append(block)
 
-    def _visit_inside(self, block: Block, in_text: bool) -> None:
-        for node in block.element.childNodes:
-            if node.nodeType == TEXT_NODE and node.data.strip():
+    def _visit_inside(self, block: Block, in_text: bool, is_visible: bool) -> None:
+        for node in drawn_children(block.element):
+            if node.nodeType == TEXT_NODE and is_visible and node.data.strip():
                 block.letters += len(node.data.strip())
                 block.is_blank = False
             elif node.nodeType == ELEMENT_NODE and _is_seen(node):
@@ -124,8 +158,12 @@ def _is_seen(element: Element) -> bool:
 
 
 def _is_composer(element: Element) -> bool:
-    """Where the user would write. A document or a code editor in a reply is full of text already."""
-    return element.matches(COMPOSER) and element.closest(_IN_CONTENT) is None and len(element.textContent) < 300
+    """Where the user would write. An editor in a reply is full of text already, and a form asks for a name too."""
+    if not element.matches(_TEXT_BOX) or element.matches(_FOR_OTHER_TEXT) or element.closest(_IN_CONTENT):
+        return False
+    form = element.closest("form")
+    fields = find_all(form, f"{_LINE}, input[type=email]") if form else []
+    return len(element.textContent) < 300 and not any(one is not element and one.checkVisibility() for one in fields)
 
 
 def common_ancestor(first: Block, last: Block) -> Block | None:
@@ -133,3 +171,7 @@ def common_ancestor(first: Block, last: Block) -> Block | None:
     while around and not around.holds(last):
         around = around.parent
     return around
+
+
+def spine_marks(block: Block) -> dict[str, bool]:
+    return {mark: True for level in block.spine() for mark in level.marks}

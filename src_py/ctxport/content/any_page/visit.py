@@ -8,8 +8,7 @@ from ctxport.browser.i18n import t
 from ctxport.browser.messaging import answer
 from ctxport.browser.settings import load_settings
 from ctxport.browser.window import detach, listen, new, win
-from ctxport.content.any_page.layout import Layout
-from ctxport.content.any_page.learning import learn, selectors_for
+from ctxport.content.any_page.learning import Lesson, learn
 from ctxport.content.any_page.pointing import Pointer
 from ctxport.content.any_page.reader import GENERAL
 from ctxport.content.any_page.survey import Survey
@@ -98,23 +97,23 @@ class _Visit:
         self._ask(words, start, single_button({"class": "plain", "data-ctxport": "lesson-close"}, close, t("close")))
         start.focus()
 
-    async def copy(self, taught: Layout | None, is_keepable: bool = False) -> None:
+    async def copy(self, lesson: Lesson | None) -> None:
         job = Job()
         stage = self._stage(job.cancel)
         choice = open_page()
         self.page.toast.show_busy(t("reading"), job.cancel, False)
         try:
-            conversation = await read_open(ManifestAdapter(self.page.site), win.location.href, "", job, taught)
+            conversation = await read_open(ManifestAdapter(self.page.site), win.location.href, "", job, lesson)
         finally:
             stage.abort()
             self.page.toast.hide()
         if conversation is None:
-            self._offer_lesson(t("any_not_learnt" if taught else "any_unsure"))
+            self._offer_lesson(t("any_not_learnt" if lesson else "any_unsure"))
             return
 
         async def preview(fetched: FetchedChats) -> Outcome | None:
             outcome = await show_preview(self.page, fetched)
-            if outcome and is_keepable:
+            if outcome and lesson and _learnt:
                 outcome["note"] = t("any_may_keep")
             return outcome
 
@@ -139,14 +138,12 @@ class _Visit:
             await self._learn(prompt, reply)
 
     async def _learn(self, prompt: Element, reply: Element) -> None:
-        survey = Survey(win.document.body)
-        layout = learn(survey, prompt, reply)
-        if layout is None:
+        lesson = learn(Survey(win.document.body), prompt, reply)
+        if lesson is None:
             self._offer_lesson(t("any_not_learnt"))
             return
-        dom = selectors_for(survey, layout) if win.location.origin.startswith("http") else None
-        _learnt[:] = [dom] if dom else []
-        await self.copy(layout, dom is not None)
+        _learnt[:] = [lesson.selectors()] if win.location.origin.startswith("http") else []
+        await self.copy(lesson)
 
 
 def _escaped(event: KeyEvent, action: Callable[[], object]) -> None:

@@ -11,6 +11,7 @@ from ctxport.content.page_reader.links import add_link, is_counter, written_url
 from ctxport.content.page_reader.nodes import (
     ELEMENT_NODE,
     TEXT_NODE,
+    drawn_children,
     find_all,
     fits,
     is_left_out,
@@ -47,6 +48,7 @@ class Converter:
         self.dom = dom
         self.unrolled = unrolled
         self.sources: list[Source] = []
+        self.skipped: list[Element] = []
         self.typed = typed
         self._warn = warn
         self._in_link = False
@@ -91,7 +93,7 @@ class Converter:
     def _add_children(self, parent: Element, flow: Flow) -> None:
         style = style_of(parent)
         preformatted = bool(style and style.whiteSpaceCollapse != "collapse")
-        for node in parent.childNodes:
+        for node in drawn_children(parent):
             if node.nodeType == TEXT_NODE:
                 flow.add_text(node.data, preformatted)
             elif node.nodeType == ELEMENT_NODE and not self._is_skipped(node):
@@ -100,7 +102,11 @@ class Converter:
     def _is_skipped(self, node: Element) -> bool:
         """Thinking and sources are kept apart from the text."""
         sources = self.dom["sources"]["link_selector"] if "sources" in self.dom else None
-        if fits(node, self.dom.get("thinking_selector")) or fits(node, sources):
+        if (
+            fits(node, self.dom.get("thinking_selector"))
+            or fits(node, sources)
+            or any(node is one for one in self.skipped)
+        ):
             return True
         is_timestamp = node.localName == "time" and node.closest(_PROSE) is None
         is_number = is_gutter(node) or (self._in_link and is_counter(node))
@@ -173,7 +179,7 @@ class Converter:
             label = self._inline(node)
             self._in_link = False
             add_link(node, url, label, flow)
-        elif node.querySelector(_STRUCTURE):
+        elif _may_hold_blocks(node):
             return False
         elif tag in ("code", "kbd", "samp", "tt") or fits(node, self.dom.get("code", {}).get("inline_selector")):
             flow.add_markup(code_span(node.textContent if self.typed else node.textContent.replace("\n", " ")))
@@ -188,7 +194,7 @@ class Converter:
     def _add_container(self, node: Element, flow: Flow) -> None:
         style = style_of(node)
         is_block = not style.display.startswith(("inline", "contents")) if style else fits(node, _BLOCKS)
-        if style and style.display.startswith("inline-") and node.querySelector(_STRUCTURE) is None:
+        if style and style.display.startswith("inline-") and not _may_hold_blocks(node):
             flow.add_wrapped(self._inline(node), "", "")  # a pill in a sentence, whatever blocks it is made of
         elif is_block:
             flow.end_paragraph()
@@ -245,6 +251,10 @@ class Converter:
             items.append(marker + _LATER_LINE.sub(text, indent))
             number = None if number is None else number + 1
         return ("\n\n" if any("\n\n" in item for item in items) else "\n").join(items)
+
+
+def _may_hold_blocks(node: Element) -> bool:
+    return bool(node.shadowRoot or node.querySelector(f"{_STRUCTURE}, slot"))
 
 
 def _is_rows(html: str) -> bool:

@@ -35,6 +35,8 @@ class MessageReader:
         self._selector = message_selector(dom)
         self._panel_selector = dom["documents"].get("panel_selector") if "documents" in dom else None
         self.unrolled: Unrolled = new(win.WeakMap)
+        self.skipped: list[Element] = []
+        """What is not content, though no selector says so."""
         self.card_titles: dict[str, str] = {}
         """Of the documents that only a card was found of, by the name of each one's placeholder."""
 
@@ -46,6 +48,9 @@ class MessageReader:
 
     def role_of(self, element: Element) -> Role:
         return "user" if fits(element, self.dom["user"]["selector"]) else "assistant"
+
+    def text_of(self, element: Element) -> str:
+        return element.textContent
 
     def heading(self, chat_id: str = "") -> str:
         headings = [node for node in find_all(self._document, self.dom.get("title_selector")) if self._is_there(node)]
@@ -146,6 +151,7 @@ class MessageReader:
     def _converter(self, typed: bool, root: Element) -> Converter:
         converter = Converter(self.dom, typed, self._warn, self.unrolled)
         converter.sources = sources_in(root, self.dom)
+        converter.skipped = self.skipped
         return converter
 
     def _comment(self, element: Element, spec: DomRole, converter: Converter) -> list[Part]:

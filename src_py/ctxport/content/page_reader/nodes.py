@@ -1,5 +1,6 @@
 """Questions about elements, which may be in the open page or in one that was fetched and has no styles."""
 
+from collections.abc import Iterable
 from typing import Final
 
 from ctxport.browser.dom import Document, Element, Node, Parent, Style, Text
@@ -56,6 +57,17 @@ def is_tucked_away(node: Element) -> bool:
     return is_shut or style.gridTemplateRows == "0fr" or (style.opacity == "0" and node.closest("a") is not None)
 
 
+def drawn_children(node: Element) -> Iterable[Node]:
+    """Those of its open shadow root, or what a slot is filled with."""
+    if node.localName == "slot":
+        return node.assignedNodes() or node.childNodes
+    return (node.shadowRoot or node).childNodes
+
+
+def drawn_parent(node: Node) -> Element | None:
+    return node.assignedSlot or node.parentElement or node.getRootNode().host
+
+
 def own_text(node: Element) -> str:
     """The text that is in no child element."""
     return "".join([child.data for child in node.childNodes if child.nodeType == TEXT_NODE])
@@ -64,7 +76,7 @@ def own_text(node: Element) -> str:
 def texts_in(node: Element, skipped: str = "") -> list[Text]:
     """The text nodes that hold more than spacing, but for those in an inner element that matches `skipped`."""
     found: list[Text] = []
-    for child in node.childNodes:
+    for child in drawn_children(node):
         if child.nodeType == TEXT_NODE and child.data.strip():
             found.append(child)
         elif child.nodeType == ELEMENT_NODE and not fits(child, _NEVER_CONTENT) and not fits(child, skipped):

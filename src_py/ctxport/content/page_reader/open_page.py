@@ -1,18 +1,16 @@
 """Read the open conversation from the page, when the site's API cannot give it."""
 
-from ctxport.browser.dom import Element
 from ctxport.browser.javascript import Promise
 from ctxport.browser.window import deferred, delay, now, win
-from ctxport.content.any_page.guessing import guess
-from ctxport.content.any_page.layout import Layout
-from ctxport.content.any_page.reader import GENERAL, LayoutReader
-from ctxport.content.any_page.survey import Survey
+from ctxport.content.any_page.choosing import best_reader
+from ctxport.content.any_page.learning import Lesson
+from ctxport.content.any_page.reader import GENERAL
 from ctxport.content.departures import SETTLING_MS, departures_of
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.scroll_through import ScrollThrough, is_at
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
-from ctxport.core.hooks import HookContext, Warn
+from ctxport.core.hooks import HookContext
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation, Message
 from ctxport.core.notices import Notice, notice
@@ -23,7 +21,7 @@ _last_in_line: list[Promise[None]] = []
 
 
 async def read_open(
-    adapter: ManifestAdapter, url: str, reason: str, job: Job, taught: Layout | None = None
+    adapter: ManifestAdapter, url: str, reason: str, job: Job, lesson: Lesson | None = None
 ) -> Conversation | None:
     """None if the page has nothing to give. Readings take turns, since each moves the scroll and puts it back."""
     ahead = _last_in_line.pop() if _last_in_line else None
@@ -32,31 +30,32 @@ async def read_open(
     try:
         if ahead:
             await ahead
-        return await _read(adapter, url, reason, job, taught)
+        return await _read(adapter, url, reason, job, lesson)
     finally:
         done.resolve()
 
 
-async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job, taught: Layout | None) -> Conversation | None:
+async def _read(
+    adapter: ManifestAdapter, url: str, reason: str, job: Job, lesson: Lesson | None
+) -> Conversation | None:
     manifest = adapter.manifest
     departures = departures_of(adapter.manifest)
     for _ in range(_MOST_PASSES):
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
         if "endpoint" in manifest:
             ctx.warn(notice(f"from_page_{reason}", adapter.name))
-        reader = MessageReader(manifest.get("dom", GENERAL), win.document, ctx.warn)
-        await _until_drawn(adapter, reader, url, job)
+        by_selectors = MessageReader(manifest.get("dom", GENERAL), win.document, ctx.warn)
+        await _until_drawn(adapter, by_selectors, url, job)
         if departures.shows_previous_chat():
             if reason == "partial":  # the API's part is still right
                 return None
             raise CtxPortError("previous_chat", adapter.name)
-        layout = taught or _guess_in_place_of(reader)
-        if layout:
-            ctx.warn(notice("from_page_taught" if taught else "from_page_guessed"))
-            reader = LayoutReader(layout, reader.dom, ctx.warn)
-        if not reader.elements():
-            return None
         moved_at = departures.moved_at
+        reader = await best_reader(by_selectors, lesson, ctx.warn)
+        if job.cancelled or not is_at(url):
+            raise CtxPortError("cancelled")
+        if reader is None or not reader.elements():
+            return None
         scroll = ScrollThrough(reader, url, job)
         await scroll.run()
         if scroll.was_redrawn() or departures.moved_at != moved_at:
@@ -86,25 +85,6 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job, taugh
             conversation["partial"] = True
         return adapter.placed(conversation)
     return None
-
-
-def _guess_in_place_of(reader: MessageReader) -> Layout | None:
-    """The page without selectors, if they have lost a role. It must have all that they still find."""
-    found = reader.elements()
-    roles = {reader.role_of(element) for element in found}
-    if "thread" in reader.dom or len(roles) == (2 if "assistant" in reader.dom else 1):
-        return None
-    layout = guess(Survey(win.document.body))
-    if layout is None:
-        return None
-    # A prompt's selector is often "a message, but no reply", so what it finds may have either role.
-    turns = [block.element for block in layout.turns()]
-    prompts = [block.element for block in layout.prompts if "assistant" in roles]
-    return layout if all(_overlaps(one, turns) and not _overlaps(one, prompts) for one in found) else None
-
-
-def _overlaps(element: Element, others: list[Element]) -> bool:
-    return any(element.contains(other) or other.contains(element) for other in others)
 
 
 async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str, job: Job) -> None:

@@ -102,7 +102,7 @@ class ScrollThrough:
     def _start_of_list(self) -> str:
         """Blind to a reply that grows at the other end."""
         elements = self._reader.elements()
-        first = elements[0].textContent[:200] if elements else ""
+        first = self._reader.text_of(elements[0])[:200] if elements else ""
         return f"{len(elements)} {round(self._distance_from_start() / _BETWEEN_PX)} {first}"
 
     def _distance_from_start(self) -> float:

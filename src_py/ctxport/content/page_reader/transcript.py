@@ -63,7 +63,7 @@ class Transcript:
         self._order = order + fresh
 
     def _text_of(self, element: Element) -> str:
-        return f"{self._reader.role_of(element)} {element.textContent}"
+        return f"{self._reader.role_of(element)} {self._reader.text_of(element)}"
 
     def _elements_were_kept(self, elements: list[Element]) -> bool:
         """Whether each still shows its message. A text that is not repeated proves it; a changed one refutes it."""

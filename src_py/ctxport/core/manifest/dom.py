@@ -93,6 +93,9 @@ class DomSource(TypedDict):
 
     user: DomRole
     assistant: NotRequired[DomRole]
+    learnt: NotRequired[bool]
+    """The selectors only point at turns, as those from [two clicks](any-page.md) do. A prompt is the row around a
+    match, and all that lies between two prompts is the reply."""
     id_attributes: NotRequired[list[str]]
     """Tell messages apart in a list that unmounts them, and name the branch. Read on the message, then around it."""
     scroller_selector: NotRequired[str]

@@ -39,7 +39,9 @@ async def _learnt_in(tab: Tab) -> str:
 
 async def _order(tab: Tab, order: Call[None]) -> None:
     try:
-        await scripting.executeScript({"target": {"tabId": tab.id}, "files": ["any_page.js"], "injectImmediately": True})
+        await scripting.executeScript(
+            {"target": {"tabId": tab.id}, "files": ["any_page.js"], "injectImmediately": True}
+        )
         await ask_tab(tab.id, order)
     except Exception:
         withdraw_offers()
