@@ -115,7 +115,8 @@ def test_a_translated_page_is_no_witness(user, claude):
     show(user, claude)
     user.run(
         """for (const node of document.querySelectorAll('.s-user .s-body, .s-body p')) {
-          node.replaceChildren(Object.assign(document.createElement('font'), {textContent: 'Ebbe und Flut. '.repeat(9)}))
+          node.replaceChildren(document.createElement('font'))
+          node.firstChild.append('Ebbe und Flut. '.repeat(9))
         }"""
     )
     assert copy(user, claude) == (transcript(TEXTS), [])
@@ -163,6 +164,12 @@ def test_a_refusal_of_the_chat_on_screen_leads_to_the_page(user, claude, fault, 
     claude.inject(CLAUDE_READ, fault)
     text, [warning] = copy(user, claude)
     assert (text, reason in warning) == (transcript(TEXTS), True)
+
+
+def test_a_route_that_refuses_the_chat_on_screen_gives_way_to_its_fallback(user, chatgpt):
+    show(user, chatgpt)
+    chatgpt.inject("/conversation/", faults.status(401))
+    assert copy(user, chatgpt) == (transcript(TEXTS), [])
 
 
 @pytest.mark.parametrize(("fault", "kind"), [(faults.challenge(), "challenge"), (faults.status(500), "server_error")])
