@@ -1,12 +1,15 @@
 """Act in the browser as a person does: real pointer and key events, and the real clipboard."""
 
 import contextlib
+import json
 import sys
 import time
 from collections.abc import Callable, Iterator
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+import websocket
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException, WebDriverException
 from selenium.webdriver.remote.webelement import WebElement
@@ -224,6 +227,33 @@ class User:
     def press(self, *keys: str) -> None:
         """Type text, or keys from `selenium.webdriver.Keys`."""
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
+
+    def click_toolbar_icon(self) -> None:
+        """It opens the popup, and grants `activeTab`."""
+        with self.devtools() as command:
+            tabs = command("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"]
+            (tab,) = [each for each in tabs if each["url"] == self.driver.current_url]
+            command("Extensions.triggerAction", id=self.extension_id, targetId=tab["targetId"])
+
+    @contextlib.contextmanager
+    def devtools(self, target: str = "") -> Iterator[Callable[..., Any]]:
+        """Commands for the browser itself, or for a target such as the popup: chromedriver reaches only tabs."""
+        address = self.driver.capabilities["goog:chromeOptions"]["debuggerAddress"]
+        with contextlib.closing(HTTPConnection(address, timeout=30)) as http:
+            http.request("GET", "/json/version")
+            own = json.load(http.getresponse())["webSocketDebuggerUrl"]
+        url = f"ws://{address}/devtools/page/{target}" if target else own
+        with contextlib.closing(
+            websocket.create_connection(url, 30, suppress_origin=True, http_no_proxy=["*"])
+        ) as link:
+
+            def command(method: str, **params: Any) -> Any:
+                link.send(json.dumps({"id": 1, "method": method, "params": params}))
+                while "id" not in (reply := json.loads(link.recv())):
+                    pass
+                return reply["result"]
+
+            yield command
 
     def dismiss_toast(self) -> None:
         """So that the next `outcome()` cannot be this one."""

@@ -16,7 +16,8 @@ const renamed = (name) => names.get(name) ?? names.set(name, "x" + names.size.to
 for (const old of document.querySelectorAll(".s-thread *")) {
   const fresh = old.localName.includes("-") ? document.createElement("div") : old;
   if (fresh !== old) old.replaceWith(fresh), fresh.append(...old.childNodes);
-  const classes = [...old.classList].map((name) => (/^language-|visually-hidden|^sr-only/.test(name) ? name : renamed(name)));
+  const stays = /^language-|visually-hidden|^sr-only/;
+  const classes = [...old.classList].map((name) => (stays.test(name) ? name : renamed(name)));
   for (const name of fresh.getAttributeNames()) fresh.removeAttribute(name);
   if (classes.length) fresh.className = classes.join(" ");
 }
@@ -60,9 +61,8 @@ def test_selectors_that_find_one_role_give_way(user, claude):
 
 def test_an_unanswered_prompt_is_given_no_reply(user, claude):
     open_broken(user, claude, TEXTS[:1])
-    user.run(
-        "document.querySelector('.s-pane:not([hidden])').append(Object.assign(document.createElement('p'), {textContent: 'It can make mistakes, so check what it says.'}))"
-    )
+    footnote = "<p>It can make mistakes, so check what it says.</p>"
+    user.run("document.querySelector('.s-pane:not([hidden])').insertAdjacentHTML('beforeend', arguments[0])", footnote)
     user.run(REDESIGN)
     user.click("copy-button")
     assert refusal(user).kind == "changed"

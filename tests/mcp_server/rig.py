@@ -3,11 +3,9 @@
 import contextlib
 import json
 import os
-from http.client import HTTPConnection
 from pathlib import Path
 
 import mcp
-import websocket
 from mcp import types
 
 from ctxport.desktop.mcp.configuration import client_configurations
@@ -197,21 +195,7 @@ class Profile(Lab):
             self.user.cdp(f"ServiceWorker.{command}")
 
     def click_toolbar_icon(self):
-        address = self.user.driver.capabilities["goog:chromeOptions"]["debuggerAddress"]
-        with contextlib.closing(HTTPConnection(address, timeout=30)) as http:
-            http.request("GET", "/json/version")
-            url = json.load(http.getresponse())["webSocketDebuggerUrl"]
-        with contextlib.closing(websocket.create_connection(url, 30, suppress_origin=True, http_no_proxy=["*"])) as own:
-
-            def command(method, **params):
-                own.send(json.dumps({"id": 1, "method": method, "params": params}))
-                while "id" not in (reply := json.loads(own.recv())):
-                    pass
-                return reply["result"]
-
-            tabs = command("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"]
-            (tab,) = [each for each in tabs if each["url"] == self.user.driver.current_url]
-            command("Extensions.triggerAction", id=self.user.extension_id, targetId=tab["targetId"])
+        self.user.click_toolbar_icon()
 
     def reset(self):
         self.ask("test.shorten", {})

@@ -2,7 +2,7 @@
 
 from ctxport.browser.dom import Element
 from ctxport.browser.window import win
-from ctxport.content.any_page.layout import CLOCK, Layout
+from ctxport.content.any_page.layout import CLOCK, FILE_NAME, Layout
 from ctxport.content.any_page.signs import ANSWERER_LABEL, ASKER_LABEL
 from ctxport.content.any_page.survey import UNSEEN, Survey
 from ctxport.content.page_reader.nodes import (
@@ -19,7 +19,6 @@ from ctxport.content.scrolling import scroller_of
 from ctxport.core.model import Role
 from ctxport.core.runtime.boundary import Regex
 
-_FILE = Regex(r"^[^\n]{1,200}\.[a-z][a-z\d]{1,4}$", "i")
 _BRANCH = Regex(r"^\s*\d\d?\s*/\s*\d\d?\s*$")
 _ICON_FONT = Regex(r"^[^,]*(?:icon|symbols)", "i")
 _AVATAR = '[class*="avatar" i], [data-testid*="avatar" i]'
@@ -34,7 +33,7 @@ def cards_in(turn: Element, role: Role) -> list[Element]:
 
     def is_card(control: Element) -> bool:
         is_paste = role == "user" and control.localName == "button" and len(control.textContent) > _PASTE
-        is_file = _FILE.test(first_words(control))
+        is_file = FILE_NAME.test(first_words(control))
         return (is_paste or is_file) and control.checkVisibility() and not _is_prose(control, turn)
 
     return outermost([control for control in find_all(turn, CONTROL) if is_card(control)])

@@ -10,12 +10,12 @@ _CLOSE = 1
 _COST_OF_AN_ODD_PROMPT = 2.5  # one that is only a file has few of the others' signs
 
 
-def layouts_of(survey: Survey, marks: list[str]) -> list[Layout]:
+def layouts_of(matches: dict[str, list[Block]]) -> list[Layout]:
     """The different dialogues that these marks make, each under its most meaningful one."""
     tried: dict[str, bool] = {}
     found: dict[str, Layout] = {}
-    for mark in sorted(marks, key=lambda mark: -meaning_of(mark)):
-        marked = survey.marked[mark]
+    for mark in sorted(matches, key=lambda mark: -meaning_of(mark)):
+        marked = matches[mark]
         key = _key(marked)
         thread = None if key in tried else thread_of(marked)
         tried[key] = True
@@ -32,7 +32,7 @@ def _key(blocks: list[Block]) -> str:
 
 def guess(survey: Survey) -> Layout | None:
     """None if it is unsure: a wrong transcript is worse than none."""
-    layouts = layouts_of(survey, list(survey.marked))
+    layouts = layouts_of(survey.marked)
     for layout in layouts:
         layout.score = weigh(layout, any(box.start > layout.prompts[-1].end for box in survey.composers))
     likely = sorted([layout for layout in layouts if layout.score >= _SURE], key=lambda layout: -layout.score)

@@ -2,13 +2,15 @@
 
 from ctxport.content.any_page.marks import ANSWERER, KNOWN_REPLY, LIKELY_ANSWERER, SERIAL
 from ctxport.content.any_page.survey import Block, common_ancestor
+from ctxport.content.page_reader.nodes import first_words, words_of
 from ctxport.core.runtime.boundary import Regex
 
 CLOCK = Regex(
-    r"^(?:today|yesterday|今天|昨天|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* \d\d?(?:, \d{4})?"
+    r"^(?=.)(?:today|yesterday|今天|昨天|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* \d\d?(?:, \d{4})?"
     r"|\d{1,4}[/-]\d\d?[/-]\d{1,4})?(?:,? ?(?:at )?\d\d?:\d\d(?::\d\d)?\s?(?:[ap]m)?)?$",
     "i",
 )
+FILE_NAME = Regex(r"^[^\n]{1,200}\.[a-z][a-z\d]{1,4}$", "i")
 _REPLY_WORDS = ANSWERER + LIKELY_ANSWERER + ["markdown", "prose", KNOWN_REPLY]
 _FOOTNOTE = 300
 _FOOTER = 30
@@ -60,11 +62,14 @@ class Layout:
 
 
 def _has_content(block: Block) -> bool:
-    return block.letters > 0 or (not block.is_blank and block.element.matches("img, :has(img, canvas, video, iframe)"))
+    if block.letters > 0 or block.is_blank:
+        return block.letters > 0
+    is_pictured = block.element.matches("img, :has(img, canvas, video, iframe)")
+    return is_pictured or FILE_NAME.test(first_words(block.element))
 
 
 def _is_date(block: Block) -> bool:
-    return block.letters > 0 and block.letters < 40 and CLOCK.test(block.element.textContent.strip())
+    return block.letters > 0 and block.letters < 40 and not _says_reply(block) and CLOCK.test(words_of(block.element))
 
 
 def _says_reply(block: Block) -> bool:

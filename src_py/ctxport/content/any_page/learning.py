@@ -6,7 +6,7 @@ from ctxport.content.any_page.layout import Layout, are_alike, arrange, thread_o
 from ctxport.content.any_page.marks import KNOWN_REPLY, meaning_of, says_role
 from ctxport.content.any_page.reader import GENERAL
 from ctxport.content.any_page.signs import Contrast, goes_on_outside, is_dialogue, weigh
-from ctxport.content.any_page.survey import Block, Survey, spine_marks
+from ctxport.content.any_page.survey import Block, Survey, common_ancestor, spine_marks
 from ctxport.core.manifest.dom import DomSource
 
 _AS_A_PROMPT = 0.75
@@ -45,7 +45,8 @@ def learn(survey: Survey, prompt_element: Element, answer_element: Element) -> L
     asking = _path(prompt, answer)
     on_path = _marks(asking)
     marks = [mark for mark in _marks(survey.inside(asking[-1])) if mark in on_path or says_role(mark)]  # an avatar's
-    fitting = [layout for layout in layouts_of(survey, marks) if _fits(survey, layout, prompt, answer)]
+    layouts = layouts_of({mark: _without_strays(survey.marked[mark]) for mark in marks})
+    fitting = [layout for layout in layouts if _fits(survey, layout, prompt, answer)]
     for layout in fitting:
         layout.score = weigh(layout, True)
     if not fitting:
@@ -63,7 +64,7 @@ def _fits(survey: Survey, layout: Layout, prompt: Block, answer: Block) -> bool:
     ours, theirs = _telling(survey, examples[0], pieces[0]), _telling(survey, pieces[0], examples[0])
 
     def leans(row: Block) -> float:
-        marks = spine_marks(row)
+        marks = _traits(survey, row)
         return _share(ours, marks) - _share(theirs, marks)
 
     if not ours:  # only its number sets it apart, so the other prompts would pass for more of the reply
@@ -72,10 +73,22 @@ def _fits(survey: Survey, layout: Layout, prompt: Block, answer: Block) -> bool:
     return all(leans(row) > 0 for row in others) and all(leans(piece) <= _AS_A_PROMPT for piece in layout.pieces())
 
 
+def _traits(survey: Survey, row: Block) -> dict[str, bool]:
+    return spine_marks(row) | {mark: True for mark in _marks(survey.inside(row)) if says_role(mark)}
+
+
+def _without_strays(marked: list[Block]) -> list[Block]:
+    """The page's header or its composer may share a class with the prompts."""
+    model = marked[len(marked) // 2]
+    kin = [block for block in marked if block.depth == model.depth and are_alike(block, model)]
+    thread = common_ancestor(kin[0], kin[-1]) if 2 * len(kin) > len(marked) and len(kin) > 1 else None
+    return [block for block in marked if thread is None or thread.holds(block)]
+
+
 def _telling(survey: Survey, example: Block, other: Block) -> list[str]:
     """The marks that it has and the other lacks, but for plain tags and its own id."""
-    theirs = spine_marks(other)
-    own = [mark for mark in spine_marks(example) if mark not in theirs and (mark[0] in ".[" or "-" in mark)]
+    theirs = _traits(survey, other)
+    own = [mark for mark in _traits(survey, example) if mark not in theirs and (mark[0] in ".[" or "-" in mark)]
     return [mark for mark in own if meaning_of(mark) >= 0 or len(survey.marked[mark]) > 1]
 
 
@@ -106,6 +119,7 @@ def recall(survey: Survey, dom: DomSource) -> Layout | None:
     for reply in survey.matching(dom["assistant"]["selector"]) if "assistant" in dom else []:
         _note_reply(reply)
     marked = survey.matching(dom["user"]["selector"])
+    marked = marked and _without_strays(marked)
     thread = thread_of(marked) if marked else None
     layout = arrange(dom["user"]["selector"], marked, thread) if thread else None
     return layout if layout and is_dialogue(layout) else None

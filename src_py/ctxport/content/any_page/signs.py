@@ -25,12 +25,13 @@ def _looks(block: Block, thread: Block) -> dict[str, bool]:
         texts = texts_in(block.element, f"button, svg, {UNSEEN}")
         holder = drawn_parent(texts[0]) if len(texts) > 1 else None
         first = texts[0].data.strip() if holder and not holder.matches("p, li, td, :is(p, td) *") else ""
+        drawn = texts or texts_in(block.element, "svg")  # a file's card is a button
         marks = [mark for level in spine for mark in level.marks]
         styles = [win.getComputedStyle(level.element) for level in spine if level.marks and "rich" not in level.words]
         found = {
             "asker_label": ASKER_LABEL.test(first),
             "answerer_label": ANSWERER_LABEL.test(first),
-            "at_end": any(_TO_THE_END.test(mark) for mark in marks) or _stands_at_end(texts, thread.element),
+            "at_end": any(_TO_THE_END.test(mark) for mark in marks) or _stands_at_end(drawn, thread.element),
             "typed": any("pre-wrap" in mark for mark in marks) or any(s.whiteSpace == "pre-wrap" for s in styles),
             "bubble": any(not _CLEAR.test(style.backgroundColor) for style in styles),
         }
@@ -111,7 +112,10 @@ def weigh(layout: Layout, has_composer: bool) -> float:
         return 0
     asked = sum([prompt.letters for prompt in layout.prompts])
     said = sum([piece.letters for piece in layout.pieces()])
-    form = max(contrast.of("bubble"), contrast.of("typed")) + contrast.best(["rich", "markdown", "prose"], -1)
+    drawn = max(contrast.of("bubble"), contrast.of("typed"))
+    if max(asker, answerer) <= 1.5 and side + controls + drawn < 0.5:  # a page of questions and answers has those words
+        return 0
+    form = drawn + contrast.best(["rich", "markdown", "prose"], -1)
     rounds = min(len(layout.replies()) - 1, 2)
     return asker + answerer + side + controls + form + (0.5 if said > asked else 0) + 0.75 * rounds
 
@@ -128,7 +132,7 @@ def goes_on_outside(survey: Survey, layout: Layout) -> bool:
         marks = [mark for mark in spine_marks(turn) if meaning_of(mark) > 0 and (mark[0] in ".[" or "-" in mark)]
         near = [block for block in outside if abs(block.depth - turn.depth) <= 2 and are_alike(block, turn)]
         theirs = [spine_marks(block) for block in near]
-        return any(4 * len([mark for mark in marks if mark in other]) > 3 * len(marks) for other in theirs)
+        return any(2 * len([mark for mark in marks if mark in other]) > len(marks) for other in theirs)
 
     return has_twin(layout.prompts[0]) and has_twin(layout.replies()[0][0])
 

@@ -4,6 +4,7 @@ from ctxport.browser.dom import Element, ShadowRoot
 from ctxport.browser.javascript import Map
 from ctxport.browser.window import new, win
 from ctxport.content.any_page.marks import marks_of, words_in
+from ctxport.content.controls.header_slot import is_shown
 from ctxport.content.page_reader.nodes import (
     CONTROL,
     ELEMENT_NODE,
@@ -162,8 +163,8 @@ def _is_composer(element: Element) -> bool:
     if not element.matches(_TEXT_BOX) or element.matches(_FOR_OTHER_TEXT) or element.closest(_IN_CONTENT):
         return False
     form = element.closest("form")
-    fields = find_all(form, f"{_LINE}, input[type=email]") if form else []
-    return len(element.textContent) < 300 and not any(one is not element and one.checkVisibility() for one in fields)
+    fields = find_all(form, f"textarea, {_LINE}, input[type=email]") if form else []
+    return len(element.textContent) < 300 and not any(one is not element and is_shown(one) for one in fields)
 
 
 def common_ancestor(first: Block, last: Block) -> Block | None:

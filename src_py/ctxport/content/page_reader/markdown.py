@@ -70,7 +70,8 @@ class Converter:
             cuts.append((len(whole.blocks) + (0 if flow is whole else 1), card))
 
         self._on_card = cut
-        self._add_children(root, whole)
+        if self.typed or not (fits(root, _STRUCTURE) and self._add_structure(root, whole)):  # one block of a reply
+            self._add_children(root, whole)
         self._on_card = None
         blocks = whole.finish()
         pieces: list[str | Element] = []

@@ -1,0 +1,145 @@
+"""The popup on a site that CtxPort does not know and has no access to, but for the click on its toolbar icon."""
+
+import json
+from pathlib import Path
+
+import pytest
+from selenium.webdriver import Keys
+
+from any_page.drawing import MAKES, NOT_CHATS, TEXTS, UNTELLING, page, thread
+from every_site.options_page import consent
+from page.steps import UNTOUCHED, body, front_matter, transcript
+
+VIRTUAL_LIST = Path(__file__).parents[1] / "dom" / "virtual_list.html"
+COMPOSER = "<textarea></textarea>"
+
+
+@pytest.fixture
+def site(sites):
+    """No server has been added, so its host is like any other."""
+    return sites["open-webui"]
+
+
+def show(user, site, html, query=""):
+    user.open(site.serve("/talk", html) + query)
+    user.set_clipboard(UNTOUCHED)
+
+
+def in_popup(user, button):
+    """The real popup, which closes when it has passed the order on."""
+    user.click_toolbar_icon()
+    [popup] = user.wait(lambda: [tab for tab, url in user.other_tabs().items() if "popup.html" in url], "the popup")
+    with user.devtools(popup) as command:
+
+        def run(script):
+            return command("Runtime.evaluate", expression=script, userGesture=True)["result"].get("value")
+
+        user.wait(lambda: run(f"!!document.getElementById('{button}')"), f"the button {button}")
+        run(f"document.getElementById('{button}').click()")
+        if button == "keep":
+            user.wait(lambda: "Kept." in run("document.getElementById('status').innerText"), "the site to be kept")
+            run("setTimeout(close)")
+    user.wait(lambda: popup not in user.other_tabs(), "the popup to close")
+
+
+def copy_from_preview(user):
+    user.wait(lambda: user.controls("preview-text"), "the preview", 30)
+    assert user.clipboard() == UNTOUCHED
+    user.click("preview-copy")
+    assert user.outcome().state == "warning"
+    bundle = user.clipboard()
+    return body(bundle), front_matter(bundle)["warnings"]
+
+
+def row(user, index):
+    return user.run("return document.querySelector('#thread').children[arguments[0]]", index)
+
+
+@pytest.mark.parametrize("make", ["bubbles", "shadow roots"])
+def test_a_chat_is_previewed_and_then_copied_with_a_notice(user, site, make):
+    show(user, site, page(thread(make)))
+    assert user.run("return document.querySelector('ctxport-ui')") is None
+    in_popup(user, "copy-any")
+    text, [warning] = copy_from_preview(user)
+    assert (text, "layout alone" in warning, site.log) == (transcript(TEXTS), True, [])
+
+
+def test_a_page_that_is_no_chat_is_refused_and_a_lesson_can_be_given_up(user, site):
+    show(user, site, NOT_CHATS["an article"])
+    in_popup(user, "copy-any")
+    assert "copied nothing" in user.text("lesson")
+    user.click("lesson-start")
+    user.wait(lambda: "1 of 2" in user.text("lesson"), "the first step")
+    user.press(Keys.ESCAPE)
+    user.wait(lambda: not user.controls("lesson"), "the lesson to end")
+    user.click(user.run("return document.querySelector('textarea')"))
+    assert (user.run("return document.activeElement.localName"), user.clipboard()) == ("textarea", UNTOUCHED)
+
+
+def test_a_refused_chat_is_taught_and_kept_and_has_a_button_from_then_on(user, site):
+    consent(user, site.origin)
+    show(
+        user, site, page(thread(UNTELLING, 2)) + "<script>onclick = (event) => heard = event.target.className</script>"
+    )
+    in_popup(user, "copy-any")
+    user.click("lesson-start")
+    user.click(row(user, 0))
+    user.wait(lambda: "2 of 2" in user.text("lesson"), "the second step")
+    user.click(row(user, 1))
+    assert not user.run("return globalThis.heard")
+    text, [warning] = copy_from_preview(user)
+    assert (text, "you pointed at" in warning) == (transcript(TEXTS[:4]), True)
+    assert "Keep this site" in user.toast().text
+    user.dismiss_toast()
+    try:
+        in_popup(user, "keep")
+        user.click("floating-button")
+        assert (user.outcome().state, body(user.clipboard())) == ("success", transcript(TEXTS[:4]))
+
+        show(user, site, page(thread(UNTELLING)))
+        user.click("floating-button")
+        assert (user.outcome().state, body(user.clipboard())) == ("success", transcript(TEXTS))
+
+        show(user, site, page("<button>Load earlier messages</button>" + thread(UNTELLING, 4, 2)))
+        user.click("floating-button")
+        assert (user.outcome().state, "Load earlier messages" in user.toast().text) == ("warning", True)
+
+        show(user, site, page(thread(MAKES["attributes"])))  # a redesign
+        user.click("floating-button")
+        assert ("layout alone" in user.outcome().text, body(user.clipboard())) == (True, transcript(TEXTS))
+    finally:
+        user.open_extension_page()
+        user.run("return chrome.runtime.sendMessage({kind: 'packs.remove', payload: 'site-webui-example'})")
+
+
+def test_a_lesson_by_keyboard(user, site):
+    show(user, site, page(thread(UNTELLING, 1)))
+    in_popup(user, "teach")
+    user.control("lesson")
+    user.press(Keys.DOWN, Keys.DOWN, Keys.DOWN, Keys.ENTER)  # past the account's name and the heading
+    user.wait(lambda: "2 of 2" in user.text("lesson"), "the second step")
+    user.press(Keys.DOWN, Keys.ENTER)
+    assert copy_from_preview(user)[0] == transcript(TEXTS[:2])
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        "<script>setInterval(() => thread.lastChild.append(' and'), 50)</script>",
+        '<button aria-label="Stop generating">■</button>',
+    ],
+    ids=["growing", "stop button"],
+)
+def test_a_reply_that_is_being_written_is_called_unfinished(user, site, sign):
+    show(user, site, page(thread("bubbles", 2), sign))
+    in_popup(user, "copy-any")
+    text, warnings = copy_from_preview(user)
+    assert (text.startswith(transcript(TEXTS[:4])), "unfinished" in json.dumps(warnings)) == (True, True)
+
+
+def test_a_list_that_mounts_only_what_is_in_view_is_read_whole(user, site):
+    show(user, site, VIRTUAL_LIST.read_text(encoding="utf-8") + COMPOSER, "?count=24")
+    in_popup(user, "copy-any")
+    texts = ["Go on" if index % 2 == 0 else f"Answer {index}" if index % 10 == 1 else "Done" for index in range(24)]
+    text, warnings = copy_from_preview(user)
+    assert (text, len(warnings)) == (transcript(texts), 1)
