@@ -229,31 +229,22 @@ class User:
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
 
     def click_toolbar_icon(self) -> None:
-        """It opens the popup, and grants `activeTab`."""
-        with self.devtools() as command:
-            tabs = command("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"]
-            (tab,) = [each for each in tabs if each["url"] == self.driver.current_url]
-            command("Extensions.triggerAction", id=self.extension_id, targetId=tab["targetId"])
-
-    @contextlib.contextmanager
-    def devtools(self, target: str = "") -> Iterator[Callable[..., Any]]:
-        """Commands for the browser itself, or for a target such as the popup: chromedriver reaches only tabs."""
+        """It opens the popup, and grants `activeTab`. The command belongs to the browser's own DevTools socket."""
         address = self.driver.capabilities["goog:chromeOptions"]["debuggerAddress"]
         with contextlib.closing(HTTPConnection(address, timeout=30)) as http:
             http.request("GET", "/json/version")
-            own = json.load(http.getresponse())["webSocketDebuggerUrl"]
-        url = f"ws://{address}/devtools/page/{target}" if target else own
-        with contextlib.closing(
-            websocket.create_connection(url, 30, suppress_origin=True, http_no_proxy=["*"])
-        ) as link:
+            url = json.load(http.getresponse())["webSocketDebuggerUrl"]
+        with contextlib.closing(websocket.create_connection(url, 30, suppress_origin=True, http_no_proxy=["*"])) as own:
 
             def command(method: str, **params: Any) -> Any:
-                link.send(json.dumps({"id": 1, "method": method, "params": params}))
-                while "id" not in (reply := json.loads(link.recv())):
+                own.send(json.dumps({"id": 1, "method": method, "params": params}))
+                while "id" not in (reply := json.loads(own.recv())):
                     pass
                 return reply["result"]
 
-            yield command
+            tabs = command("Target.getTargets", filter=[{"type": "tab"}])["targetInfos"]
+            (tab,) = [each for each in tabs if each["url"] == self.driver.current_url]
+            command("Extensions.triggerAction", id=self.extension_id, targetId=tab["targetId"])
 
     def dismiss_toast(self) -> None:
         """So that the next `outcome()` cannot be this one."""

@@ -10,7 +10,8 @@ REPLIES = [
 TEXTS = [text for prompt, (_, reply) in zip(PROMPTS, REPLIES, strict=True) for text in (prompt, reply)]
 STYLE = """<style>
   :root { color-scheme: light dark; font: 15px/1.5 system-ui }
-  body { margin: 0; color: light-dark(#111, #eee) } main { max-width: 720px; margin: 60px auto } textarea { width: 100% }
+  body { margin: 0; color: light-dark(#111, #eee) } main { max-width: 720px; margin: 60px auto }
+  textarea { width: 100% }
   .a1 { display: flex; justify-content: flex-end } .a2 { background: #8883; padding: 8px 14px; border-radius: 16px }
   .glyph { font-family: "Some Icons", serif }
 </style>"""

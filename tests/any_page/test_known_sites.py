@@ -61,8 +61,10 @@ def test_selectors_that_find_one_role_give_way(user, claude):
 
 def test_an_unanswered_prompt_is_given_no_reply(user, claude):
     open_broken(user, claude, TEXTS[:1])
-    footnote = "<p>It can make mistakes, so check what it says.</p>"
-    user.run("document.querySelector('.s-pane:not([hidden])').insertAdjacentHTML('beforeend', arguments[0])", footnote)
+    footnote = "It can make mistakes, so check what it says."
+    paragraph = user.run("return document.body.appendChild(document.createElement('p'))")
+    user.run("arguments[0].textContent = arguments[1]", paragraph, footnote)
+    user.run("document.querySelector('.s-pane:not([hidden])').append(arguments[0])", paragraph)
     user.run(REDESIGN)
     user.click("copy-button")
     assert refusal(user).kind == "changed"

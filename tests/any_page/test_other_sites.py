@@ -26,20 +26,23 @@ def show(user, site, html, query=""):
 
 
 def in_popup(user, button):
-    """The real popup, which closes when it has passed the order on."""
+    """The toolbar's popup cannot be driven, so it only grants the access, and its page is opened in a window."""
+    url = user.driver.current_url
     user.click_toolbar_icon()
-    [popup] = user.wait(lambda: [tab for tab, url in user.other_tabs().items() if "popup.html" in url], "the popup")
-    with user.devtools(popup) as command:
-
-        def run(script):
-            return command("Runtime.evaluate", expression=script, userGesture=True)["result"].get("value")
-
-        user.wait(lambda: run(f"!!document.getElementById('{button}')"), f"the button {button}")
-        run(f"document.getElementById('{button}').click()")
-        if button == "keep":
-            user.wait(lambda: "Kept." in run("document.getElementById('status').innerText"), "the site to be kept")
-            run("setTimeout(close)")
-    user.wait(lambda: popup not in user.other_tabs(), "the popup to close")
+    user.wait(user.other_tabs, "the popup")
+    user.close_other_tabs()
+    user.driver.switch_to.new_window("window")
+    window = user.driver.current_window_handle
+    user.open_extension_page()
+    [tab] = user.run("return chrome.tabs.query({url: arguments[0]})", url)
+    user.open_extension_page(f"popup.html?tab={tab['id']}")
+    user.run("close = () => (document.title = 'closed')")
+    user.click(user.wait(lambda: user.run("return document.getElementById(arguments[0])", button), button))
+    done = "return document.title == 'closed' || document.getElementById('status').innerText.includes('Kept.')"
+    user.wait(lambda: user.run(done), "the popup to be done")
+    user.close_other_tabs()
+    user.wait(lambda: window not in user.other_tabs(), "the window to close")
+    user.cdp("Page.bringToFront")
 
 
 def copy_from_preview(user):

@@ -81,8 +81,9 @@ def _is_avatar(holder: Element, words: str) -> bool:
 
 
 def _is_counter(node: Element) -> bool:
-    """Such as "2 / 3", between its arrows."""
-    return _BRANCH.test(node.textContent) and bool(node.nextElementSibling and node.nextElementSibling.matches(CONTROL))
+    """Such as "2 / 3". Without the spaces it may be a fraction, unless an arrow follows."""
+    has_arrow = bool(node.nextElementSibling and node.nextElementSibling.matches(CONTROL))
+    return _BRANCH.test(node.textContent) and (has_arrow or " / " in node.textContent)
 
 
 def offers_earlier(thread: Element, first: Element) -> list[str]:
