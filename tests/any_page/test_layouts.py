@@ -53,6 +53,13 @@ def test_a_greeting_and_a_last_prompt_are_kept_and_dates_are_not(guess):
     assert guess(page(inside)) == [("assistant", "Hello!"), *dialogue([*TEXTS[:4], "Thanks"])]
 
 
+@pytest.mark.parametrize("top", ["<h1>Tide bot</h1>", "<p>Ask about the sea.</p>"])
+def test_an_app_s_own_words_in_a_row_like_the_turns_are_no_greeting(guess, top):
+    row = '<div class="row">{}<div class="markdown">{}</div></div>'
+    make = tuple(row.format(f'<i class="{role}-avatar"></i>', "{}") for role in ("user", "bot"))
+    assert guess(page(row.format("", top) + thread(make))) == dialogue(TEXTS)
+
+
 def test_the_last_reply_keeps_the_blocks_that_no_earlier_one_has(guess):
     assert guess(page(thread((ASKED, "{}")))) == dialogue(TEXTS)
 

@@ -1,12 +1,13 @@
 """Try each selector of a page as the mark of a prompt, and keep the one that makes a dialogue of it."""
 
 from ctxport.content.any_page.layout import Layout, arrange, thread_of
-from ctxport.content.any_page.marks import ANSWERER, meaning_of
-from ctxport.content.any_page.signs import Contrast, goes_on_outside, is_among_people, is_dialogue, weigh
-from ctxport.content.any_page.survey import Block, Survey
+from ctxport.content.any_page.marks import ANSWERER, meaning_of, says_role
+from ctxport.content.any_page.signs import Contrast, goes_on_outside, has_composer, is_among_people, is_dialogue, weigh
+from ctxport.content.any_page.survey import Block, Survey, place_of
 
 _SURE = 4.5
 _CLOSE = 1
+_MOST_ROWS_PER_PROMPT = 60
 _COST_OF_AN_ODD_PROMPT = 2.5  # one that is only a file has few of the others' signs
 
 
@@ -30,11 +31,19 @@ def _key(blocks: list[Block]) -> str:
     return "at " + " ".join([str(block.start) for block in blocks])
 
 
+def _is_worth_trying(mark: str, marked: list[Block]) -> bool:
+    """Not each row's own id in a long list: to cut the list at every one would take minutes."""
+    around = marked[0].parent
+    while around and len(around.inner) <= _MOST_ROWS_PER_PROMPT * len(marked):
+        around = around.parent
+    return around is None or says_role(mark)
+
+
 def guess(survey: Survey) -> Layout | None:
     """None if it is unsure: a wrong transcript is worse than none."""
-    layouts = layouts_of(survey.marked)
+    layouts = layouts_of({mark: marked for mark, marked in survey.marked.items() if _is_worth_trying(mark, marked)})
     for layout in layouts:
-        layout.score = weigh(layout, any(box.start > layout.prompts[-1].end for box in survey.composers))
+        layout.score = weigh(layout, has_composer(survey, layout))
     likely = sorted([layout for layout in layouts if layout.score >= _SURE], key=lambda layout: -layout.score)
     if not likely:
         return None
@@ -56,7 +65,12 @@ def fullest(ranked: list[Layout]) -> Layout:
 
 def _beyond(layout: Layout, other: Layout) -> list[Block]:
     """Its prompts that are none of the other's."""
-    return [one for one in layout.prompts if not any(two.holds(one) or one.holds(two) for two in other.prompts)]
+
+    def is_shared(one: Block) -> bool:
+        place = place_of(one, other.prompts)
+        return any(two.holds(one) or one.holds(two) for two in other.prompts[place : place + 2])
+
+    return [one for one in layout.prompts if not is_shared(one)]
 
 
 def _finds_more(layout: Layout, other: Layout) -> bool:

@@ -1,7 +1,7 @@
 """Given what marks a prompt, cut a page into turns. Whatever lies between two prompts is the reply."""
 
-from ctxport.content.any_page.marks import ANSWERER, KNOWN_REPLY, LIKELY_ANSWERER, SERIAL
-from ctxport.content.any_page.survey import Block, common_ancestor
+from ctxport.content.any_page.marks import ANSWERER, ASKER, KNOWN_REPLY, LIKELY_ANSWERER, LIKELY_ASKER, SERIAL
+from ctxport.content.any_page.survey import Block, common_ancestor, place_of
 from ctxport.content.page_reader.nodes import first_words, words_of
 from ctxport.core.runtime.boundary import Regex
 
@@ -11,6 +11,7 @@ CLOCK = Regex(
     "i",
 )
 FILE_NAME = Regex(r"^[^\n]{1,200}\.[a-z][a-z\d]{1,4}$", "i")
+_ROLE_WORDS = ASKER + LIKELY_ASKER + ANSWERER + LIKELY_ANSWERER
 _REPLY_WORDS = ANSWERER + LIKELY_ANSWERER + ["markdown", "prose", KNOWN_REPLY]
 _FOOTNOTE = 300
 _FOOTER = 30
@@ -51,6 +52,8 @@ class Layout:
         gaps = [[piece for piece in gap if len(gap) == 1 or not _is_date(piece)] for gap in self.gaps]
         known = [piece for gap in gaps[1:-1] for piece in gap[:3]][:12] + self.prompts[:1]
         if self.prompts:
+            bodies = [gap[0] for gap in gaps[1:] if gap]
+            gaps[0] = [piece for piece in gaps[0] if _speaks(piece, bodies) or _speaks(piece, self.prompts)]
             gaps[0] = [piece for piece in gaps[0] if _is_turn(piece, known + gaps[-1][:1]) and not piece.has_composer]
         last: list[Block] = []
         for piece in gaps[-1]:
@@ -61,6 +64,13 @@ class Layout:
         self.gaps = gaps[:-1] + [last]
 
 
+def _speaks(piece: Block, turns: list[Block]) -> bool:
+    """An app may draw its heading in the same kind of row as its turns. If they all name their role, so must this."""
+    named = [word for word in _ROLE_WORDS if turns and all(word in turn.words for turn in turns)]
+    is_heading = any(level.element.matches("h1, h2") and level.letters == piece.letters for level in piece.spine())
+    return not is_heading and (not named or any(word in piece.words for word in named))
+
+
 def _has_content(block: Block) -> bool:
     if block.letters > 0 or block.is_blank:
         return block.letters > 0
@@ -69,7 +79,9 @@ def _has_content(block: Block) -> bool:
 
 
 def _is_date(block: Block) -> bool:
-    return block.letters > 0 and block.letters < 40 and not _says_reply(block) and CLOCK.test(words_of(block.element))
+    if block.is_date is None:
+        block.is_date = 0 < block.letters and block.letters < 40 and CLOCK.test(words_of(block.element))
+    return block.is_date and not _says_reply(block)
 
 
 def _says_reply(block: Block) -> bool:
@@ -78,7 +90,7 @@ def _says_reply(block: Block) -> bool:
 
 def are_alike(one: Block, other: Block) -> bool:
     """Rows of one list: the same tag and half of their marks, under any bare wrappers."""
-    ours, theirs = _wrapped(one), _wrapped(other)
+    ours, theirs = _make_of(one), _make_of(other)
     if not ours and not theirs:
         return one.element.localName == other.element.localName
     return any(_agree(mine, yours) for mine in ours for yours in theirs)
@@ -87,6 +99,12 @@ def are_alike(one: Block, other: Block) -> bool:
 def _agree(ours: list[str], theirs: list[str]) -> bool:
     shared = [mark for mark in ours[1:] if mark in theirs]
     return ours[0] == theirs[0] and 2 * len(shared) >= max(len(ours), len(theirs)) - 1
+
+
+def _make_of(block: Block) -> list[list[str]]:
+    if block.make is None:
+        block.make = _wrapped(block)
+    return block.make
 
 
 def _wrapped(block: Block) -> list[list[str]]:
@@ -115,20 +133,12 @@ def _after(block: Block, until: float) -> list[Block]:
     """The next few siblings that show something, as far as the block numbered `until`."""
     siblings = block.parent.inner if block.parent else []
     found: list[Block] = []
-    for index in range(_place_of(block, siblings) + 1, len(siblings)):
+    for index in range(place_of(block, siblings) + 1, len(siblings)):
         if siblings[index].end >= until or len(found) == 8:
             break
         if _has_content(siblings[index]) and not _is_date(siblings[index]):
             found.append(siblings[index])
     return found
-
-
-def _place_of(block: Block, siblings: list[Block]) -> int:
-    low, high = 0, len(siblings)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if siblings[middle].start <= block.start else (low, middle)
-    return low
 
 
 class _Nest:
@@ -163,20 +173,22 @@ def thread_of(marked: list[Block]) -> Block | None:
     """
     if len(marked) > 1:
         return common_ancestor(marked[0], marked[-1])
-    alike = fullest = None
+    named = alike = fullest = None
     most = 0
     block = marked[0]
     while block.parent:
         following = [piece for piece in _after(block, block.parent.end + 1) if not piece.has_composer]
-        if any(_says_reply(piece) for piece in following):
+        if any(KNOWN_REPLY in piece.words for piece in following):
             return block.parent
+        if named is None and any(_says_reply(piece) for piece in following):
+            named = block.parent
         if alike is None and following and len(block.marks) > 1 and are_alike(block, following[0]):
             alike = block.parent
         letters = sum([piece.letters for piece in following])
         if letters > most and not block.parent.has_composer:
             fullest, most = block.parent, letters
         block = block.parent
-    return alike or fullest
+    return named or alike or fullest
 
 
 def arrange(mark: str, marked: list[Block], thread: Block) -> Layout:

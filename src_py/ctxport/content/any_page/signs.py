@@ -15,6 +15,7 @@ _PROFILE = Regex(r"/(?:u|users?|members?|people|profiles?|authors?)(?:[/?]|\.php
 _TO_AN_AUTHOR = '[rel~=author], [rel~=ugc], [class*="author" i], :has([class*="avatar" i], img[alt^="@"])'
 _CLEAR = Regex(r"^rgba\(.*, 0\)$|^transparent$")
 _OFF_CENTRE_PX = 40
+_BEFORE_THE_COMPOSER = 400
 
 
 def _looks(block: Block, thread: Block) -> dict[str, bool]:
@@ -99,14 +100,21 @@ def is_dialogue(layout: Layout) -> bool:
     return len([prompt for prompt in layout.prompts if 2 * prompt.linked > prompt.letters]) * 2 <= len(layout.prompts)
 
 
-def weigh(layout: Layout, has_composer: bool) -> float:
+def has_composer(survey: Survey, layout: Layout) -> bool:
+    """After the last turn, with no more between them than a disclaimer and a few suggestions."""
+    last = layout.turns()[-1]
+    boxes = [box for box in survey.composers if box.start > layout.prompts[-1].end]
+    return bool(boxes) and boxes[0].letters_before - last.letters_before - last.letters < _BEFORE_THE_COMPOSER
+
+
+def weigh(layout: Layout, is_expected: bool) -> float:
     """0 unless something tells who is who. Length and formatting alone fit any article with headings."""
     contrast = Contrast(layout)
     asker = max(3 * contrast.best(ASKER + ["asker_label"], 1), 1.5 * contrast.best(LIKELY_ASKER, 1))
     answerer = max(3 * contrast.best(ANSWERER + ["answerer_label"], -1), 1.5 * contrast.best(LIKELY_ANSWERER, -1))
     side = 3 * contrast.of("at_end")
     controls = contrast.of("edit") - contrast.of("rate")
-    if asker + answerer + side + controls < (2.5 if has_composer else 4.5):
+    if asker + answerer + side + controls < (2.5 if is_expected else 4.5):
         return 0
     if min(contrast.best(ASKER, 1), contrast.best(ANSWERER, -1)) < -0.5 or side < -1.5 or contrast.has_stray():
         return 0

@@ -41,12 +41,16 @@ class Block:
         self.marks: list[str] = []
         self.letters = 0
         """Of its text, without that of controls."""
+        self.letters_before = 0
         self.linked = 0
         self.is_blank = True
         self.has_composer = False
         self.words: dict[str, bool] = {}
         """What its markup says of it and of all inside it. See `marks.py`."""
+        # Each is worked out once, when a layout first asks.
         self.looks: dict[str, bool] | None = None
+        self.make: list[list[str]] | None = None
+        self.is_date: bool | None = None
 
     def holds(self, other: "Block") -> bool:
         return self.start <= other.start and other.start <= self.end
@@ -75,6 +79,7 @@ class Survey:
         self.shadow_roots: list[ShadowRoot] = []
         self._by_element: Map[Element, Block] = new(win.Map)
         self._elements = 0
+        self._letters = 0
         self._count(root.querySelectorAll("*").length)
         self.root = self._visit(root, None, False)
 
@@ -103,6 +108,7 @@ class Survey:
 
     def _visit(self, element: Element, parent: Block | None, in_text: bool) -> Block:
         block = Block(element, parent, len(self.blocks))
+        block.letters_before = self._letters
         self.blocks.append(block)
         self._by_element.set(element, block)
         is_control = element.matches(CONTROL)
@@ -124,6 +130,7 @@ class Survey:
             block.is_blank = False
         if element.localName == "button":
             block.letters = 0
+            self._letters = block.letters_before
         if element.localName == "a":
             block.linked = block.letters
         block.end = len(self.blocks) - 1
@@ -140,6 +147,7 @@ class Survey:
         for node in drawn_children(block.element):
             if node.nodeType == TEXT_NODE and is_visible and node.data.strip():
                 block.letters += len(node.data.strip())
+                self._letters += len(node.data.strip())
                 block.is_blank = False
             elif node.nodeType == ELEMENT_NODE and _is_seen(node):
                 child = self._visit(node, block, in_text)
@@ -165,6 +173,15 @@ def _is_composer(element: Element) -> bool:
     form = element.closest("form")
     fields = find_all(form, f"textarea, {_LINE}, input[type=email]") if form else []
     return len(element.textContent) < 300 and not any(one is not element and is_shown(one) for one in fields)
+
+
+def place_of(block: Block, among: list[Block]) -> int:
+    """That of the last which starts no later, in a list in the page's order. 0 if none does."""
+    low, high = 0, len(among)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if among[middle].start <= block.start else (low, middle)
+    return low
 
 
 def common_ancestor(first: Block, last: Block) -> Block | None:
