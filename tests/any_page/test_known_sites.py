@@ -43,7 +43,9 @@ def guessed(user, button="copy-button"):
     return user.clipboard()
 
 
-@pytest.mark.parametrize("site_id", CHAT_SITES)
+@pytest.mark.parametrize(
+    "site_id", [pytest.param(one, marks=[pytest.mark.opt_in] if n % 3 else []) for n, one in enumerate(CHAT_SITES)]
+)
 def test_a_redesigned_site_is_read_without_selectors(user, sites, site_id):
     texts = TEXTS if CHAT_SITES.index(site_id) % 2 else TEXTS[:2]
     button = open_broken(user, sites[site_id], texts)

@@ -80,7 +80,7 @@ def _has_content(block: Block) -> bool:
 
 def _is_date(block: Block) -> bool:
     if block.is_date is None:
-        block.is_date = 0 < block.letters and block.letters < 40 and CLOCK.test(words_of(block.element))
+        block.is_date = block.letters > 0 and block.letters < 40 and CLOCK.test(words_of(block.element))
     return block.is_date and not _says_reply(block)
 
 
