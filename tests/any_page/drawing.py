@@ -76,6 +76,11 @@ NOT_CHATS = {
     "a price list": page(
         repeated('<div class="item">{1}</div><div class="a1"><a href="/buy/{2}">Buy it now</a></div>')
     ),
+    "a toolbar above a reply": page(
+        f'<div class="a1"><button>Share</button></div><div class="bot">{REPLIES[0][0]}</div>'
+    ),
+    "an account above a reply": page(f'<header class="a1 user">Ada</header><div class="bot">{REPLIES[0][0]}</div>'),
+    "text that is in no turn": page(thread("attributes", 1) + "And the sun helps it." + thread("attributes", 2, 1)),
     "an empty chat": page(""),
     "an unanswered prompt": page(MAKES["attributes"][0].format(PROMPTS[0])),
 }

@@ -24,6 +24,8 @@ class Layout:
         self.prompts = prompts
         self.gaps: list[list[Block]] = [[]]
         """What lies before the first prompt, and after each."""
+        self.loose_letters = 0
+        """Of text between the turns that is in no element of its own, and so in no turn."""
         self.score: float = 0
         self._cut(thread)
         self._trim()
@@ -38,6 +40,7 @@ class Layout:
         return sorted(self.prompts + self.pieces(), key=lambda block: block.start)
 
     def _cut(self, around: Block) -> None:
+        self.loose_letters += around.letters - sum([child.letters for child in around.inner])
         for child in around.inner:
             coming = self.prompts[len(self.gaps) - 1] if len(self.gaps) <= len(self.prompts) else None
             if child is coming:

@@ -15,6 +15,8 @@ _PROFILE = Regex(r"/(?:u|users?|members?|people|profiles?|authors?)(?:[/?]|\.php
 _TO_AN_AUTHOR = '[rel~=author], [rel~=ugc], [class*="author" i], :has([class*="avatar" i], img[alt^="@"])'
 _CLEAR = Regex(r"^rgba\(.*, 0\)$|^transparent$")
 _OFF_CENTRE_PX = 40
+_SEPARATORS = 10
+_AROUND_THE_PAGE = "header, aside, [role=banner]"
 _BEFORE_THE_COMPOSER = 400
 
 
@@ -93,6 +95,11 @@ def is_dialogue(layout: Layout) -> bool:
     """Prompts of one make, which say something and are mostly answered."""
     model = layout.prompts[len(layout.prompts) // 2]
     if not all(abs(prompt.depth - model.depth) <= 2 and are_alike(prompt, model) for prompt in layout.prompts):
+        return False
+    frame = model.element.closest(_AROUND_THE_PAGE)
+    if len(layout.prompts) == 1 and frame and not frame.contains(layout.thread.element):  # a title, or an account
+        return False
+    if layout.loose_letters > _SEPARATORS or not any(prompt.letters for prompt in layout.prompts):
         return False
     answered = len(layout.replies())
     if answered == 0 or 2 * answered < len(layout.prompts) or any(prompt.is_blank for prompt in layout.prompts):
