@@ -35,10 +35,12 @@ class Rect(Protocol):
 
 
 class Style(Protocol):
+    backgroundColor: str
     color: str
     direction: str
     display: str
     flexDirection: str
+    fontFamily: str
     gridTemplateRows: str
     height: str
     left: str
@@ -50,6 +52,7 @@ class Style(Protocol):
     top: str
     translate: str
     userSelect: str
+    visibility: str
     whiteSpace: str
     whiteSpaceCollapse: str
 
@@ -81,6 +84,7 @@ class InTree(EventTarget, Protocol):
     ownerDocument: "Document"
     previousSibling: "Node | None"
     nextSibling: "Node | None"
+    assignedSlot: "Element | None"
     isConnected: bool
     textContent: str
 
@@ -129,6 +133,8 @@ class Element(Parent, Protocol):
     shadowRoot: "ShadowRoot"
     style: Style
     nextElementSibling: "Element | None"
+    previousElementSibling: "Element | None"
+    classList: Iterable[str]
     clientHeight: float
     scrollHeight: float
     scrollLeft: float
@@ -160,7 +166,9 @@ class Element(Parent, Protocol):
     @value.setter
     def value(self, value: str | float) -> None: ...
 
+    def assignedNodes(self) -> list[Node]: ...
     def getAttribute(self, name: str, /) -> str | None: ...
+    def getAttributeNames(self) -> list[str]: ...
     def hasAttribute(self, name: str, /) -> bool: ...
     def setAttribute(self, name: str, value: object, /) -> None: ...
     def toggleAttribute(self, name: str, present: bool, /) -> None: ...
