@@ -19,10 +19,10 @@ def sections(bundle):
 
 
 def is_whole(bundle, turns):
-    """Every turn with all its words, in its place and role, and little else."""
+    """Every turn with all its words, in its place and role, and little else: no placeholder, even around them."""
     copied = sections(bundle)
     return len(copied) == len(turns) and all(
-        role == turn.role and words(turn.text) in text and len(text) < len(turn.text) + 60
+        role == turn.role and words(turn.text) in text and len(text) < len(turn.text) + 60 and "Not copied" not in text
         for (role, text), turn in zip(copied, turns, strict=True)
     )
 

@@ -49,4 +49,4 @@ def test_it_copies_and_exports_with_the_apps_token(real, server, extension, tmp_
         press(user, "#start")
         screen(user, "done", 120)
         assert {"First", "Second"} <= set(exported_titles(unzipped(user, downloads)))
-        assert [message for message in user.errors() if "/manifest.json - Manifest:" not in message] == []
+        assert [message for message in user.errors() if not message.startswith(real.origin)] == []  # the app's own
