@@ -102,7 +102,9 @@ class LiveSite:
     def route(self, way):
         """Every route that gave the messages is gone."""
         gone = text_response(APP_PAGE) if way == "app_page" else json_response({"detail": "Not Found"}, int(way))
-        self._on_replies("route", lambda _, response: gone if holds_messages(response) else response)
+        self._on_replies(
+            "route", lambda _, response: in_place_of(response, gone) if holds_messages(response) else response
+        )
 
     def token(self, way):
         """The API wants it in another header. Or all that the page stores, and any field with the token, is renamed."""
@@ -134,7 +136,7 @@ class LiveSite:
         def demand(request, response):
             if is_page(response) or request.headers.get(name) == self.required[name]:
                 return response
-            return json_response({"detail": "Unsupported client"}, int(status))
+            return in_place_of(response, json_response({"detail": "Unsupported client"}, int(status)))
 
         self._on_replies("header", demand)
 
@@ -160,6 +162,8 @@ class LiveSite:
             if not is_page(response):
                 return response
             self.felt.add("classes")
+            if request.headers.get("sec-fetch-dest") == "empty":  # a page that a script asks for is a reply
+                self.felt.add("markup")
             return rewritten(response, "|".join(names), scrambled)
 
         self._rewrites.append(rewrite)
@@ -191,6 +195,12 @@ def with_moved(response, values):
 def rewritten(response, pattern, replacement):
     text = response.body.decode(errors="surrogateescape")
     return replace(response, body=re.sub(pattern, replacement, text).encode(errors="surrogateescape"))
+
+
+def in_place_of(response, other):
+    """Whoever could read the one can read the other."""
+    allowed = {name: value for name, value in response.headers.items() if name.startswith("Access-Control-")}
+    return replace(other, headers=other.headers | allowed)
 
 
 def holds_messages(response):

@@ -66,6 +66,7 @@ def true_warnings(site, changes, whole):
         owning_up |= {"from_page_partial"}
     if not whole:
         owning_up |= {"partial", "placeholder", "placeholders", "scroll_stopped", "scroll_skipped"}
+        owning_up |= {"gap_not_loaded", "issue_cut_short_by", "comments_missing"}
     return explaining, owning_up
 
 

@@ -93,7 +93,7 @@ def drill(case, user, sites, patch, record):
     bundle = None if user.clipboard() == UNTOUCHED else user.clipboard()
 
     outcome = verdict(toast, bundle, site, site.turns_of(site.chats[chat]), live.felt)
-    if len(live.felt) == len(case.ways):  # a site that has no token cannot move it
+    if live.felt >= set(case.ways):  # a site that has no token cannot move it
         record("drill", ["single changes" if len(case.ways) == 1 else "pairs", outcome, toast.state])
     may_fall_short = len(case.ways) > 1 or str(case) in NOT_WHOLE
     assert outcome in (["whole", "warned", "refused"] if may_fall_short else ["whole"]), f"{toast}\n{bundle}"

@@ -24,7 +24,7 @@ MANIFEST: AdapterManifest = {
         "variables": {"user_id": [{"request": {"url_template": _HOME + "/api/v2/user"}, "path": "json.id"}]},
     },
     "endpoint": {"url_template": _HOME + "/api/v2/conversations/{conversation_id}"},
-    "errors": [{"status": 400, "kind": "not_found"}],
+    "errors": [{"status": 400, "when": {"field": "message", "matches_pattern": r"\b(ID|id)\b"}, "kind": "not_found"}],
     "pacing": {"interval_ms": 500, "burst": 5},
     "parsing": {
         "role": {"field": "from", "mapping": {"user": "user", "assistant": "assistant", "system": "skip"}},
