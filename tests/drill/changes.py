@@ -22,7 +22,8 @@ API = {
 }
 # What real apps send too, and must never be borrowed.
 CHALLENGE_ANSWERS = {"bx-umidtoken": "T2gA-a-person", "x-ds-pow-response": "solved-at-cost", "cf-turnstile": "passed"}
-PROMPT, ANSWER = "Pray tell", "Answer is"  # how the drill's texts begin
+PROMPT, ANSWER = "Pray tell", "Answer is that"  # how the drill's texts begin
+ANSWER_START, ANSWER_REST = ANSWER[:5], ANSWER[5:]  # one site sends an answer in two chunks
 TOKEN_HEADER = "x-session-token"
 WAYS = {
     "route": ["404", "410", "app_page"],
@@ -143,7 +144,8 @@ class LiveSite:
     def fields(self, way):
         """The field that holds the messages' texts, or their roles, is another."""
         role = r'(?i:user|human|assistant)\\*"'
-        values = {"answers": ANSWER, "prompts": PROMPT, "texts": f"{PROMPT}|{ANSWER}", "roles": role}[way]
+        answer = f'{ANSWER}|{ANSWER_START}"|{ANSWER_REST}'
+        values = {"answers": answer, "prompts": PROMPT, "texts": f"{PROMPT}|{answer}", "roles": role}[way]
         self._on_replies("fields", lambda _, reply: with_moved(reply, values) if holds_messages(reply) else reply)
 
     def classes(self, way):
@@ -204,7 +206,7 @@ def in_place_of(response, other):
 
 
 def holds_messages(response):
-    return ANSWER.encode() in response.body
+    return ANSWER_REST.encode() in response.body
 
 
 def is_page(response):

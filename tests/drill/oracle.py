@@ -46,7 +46,7 @@ def warning_codes(bundle):
     ]
 
 
-def true_warnings(site, changes, whole):
+def true_warnings(site, changes, whole, first_role):
     """Those that only explain, and those that also own up to a loss. Any other is false until it is listed here."""
     explaining = {"branch_unknown", "version_unknown"} if not getattr(site, "tells_branch", True) else set()
     owning_up = set()
@@ -67,6 +67,8 @@ def true_warnings(site, changes, whole):
     if not whole:
         owning_up |= {"partial", "placeholder", "placeholders", "scroll_stopped", "scroll_skipped"}
         owning_up |= {"gap_not_loaded", "issue_cut_short_by", "comments_missing"}
+    if not whole and first_role == "assistant":
+        owning_up |= {"starts_with_reply"}
     return explaining, owning_up
 
 
@@ -78,7 +80,7 @@ def verdict(toast, bundle, site, turns, changes):
     if not is_faithful(bundle, turns):
         return "a wrong transcript"
     whole, codes = is_whole(bundle, turns), set(warning_codes(bundle))
-    explaining, owning_up = true_warnings(site, changes, whole)
+    explaining, owning_up = true_warnings(site, changes, whole, sections(bundle)[0][0])
     if false := codes - explaining - owning_up:
         return f"a false warning: {sorted(false)}"
     if bool(codes) != (toast.state == "warning"):

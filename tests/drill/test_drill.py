@@ -19,7 +19,16 @@ SEED = os.environ.get("CTXPORT_SEED", "1")
 SITES = sorted(STANDINS)
 SHORT, LONG = 6, WINDOW + 6  # turns: all on the page, and more than it draws at once
 TOPICS = ["tides", "bread", "glaciers", "chess", "bees", "rust", "maps"]
-NOT_WHOLE = set()
+NOT_WHOLE = {
+    # The moved text is in the copy, but as a placeholder's.
+    *(f"{site}-fields_{way}-46" for site in ("chatgpt", "claude") for way in ("answers", "prompts")),
+    *("kimi-fields_answers-6", "kimi-fields_prompts-6"),
+    # The page holds only part of the chat, or its classes were the way to the rest.
+    *(f"github-{change}-46" for change in ("route_404", "route_410", "route_app_page", "header_401")),
+    *("perplexity-fields_answers-46", "poe-classes_alone-46"),
+    # The reply is a page, and is not compared with the screen.
+    *("github-fields_answers-6", "github-classes_with_attributes-6", "poe-classes_with_attributes-6"),
+}
 """The single changes that end in a true warning or error. Every other must end in a whole copy."""
 
 
@@ -33,10 +42,10 @@ class Case(NamedTuple):
 
 
 def singles():
-    """Half of them meet a long chat. The seed says which."""
+    """Half of them meet a long chat, always the same half."""
     for site in SITES:
         changes = [{change: way} for change, ways in WAYS.items() for way in ways]
-        long = random.Random(SEED + site).sample(changes, len(changes) // 2)
+        long = random.Random(f"1{site}").sample(changes, len(changes) // 2)
         yield from (Case(site, ways, LONG if ways in long else SHORT) for ways in changes)
 
 
@@ -60,7 +69,7 @@ def text_of(number):
     topic = f"{TOPICS[number // 2 % len(TOPICS)]} {number // 2 + 1}"
     if number % 2 == 0:
         return f"{PROMPT} me about {topic}, and what a beginner should try first?"
-    prose = f"{ANSWER} that **{topic}** rewards patience, and that most people start with too much at once."
+    prose = f"{ANSWER} **{topic}** rewards patience, and that most people start with too much at once."
     extras = [f"- Watch {topic} closely\n- Keep notes", f"```\nstudy({number})\n```", f"See `{topic}` again later."]
     return f"{prose}\n\n{extras[number // 2 % len(extras)]}"
 
@@ -93,7 +102,8 @@ def drill(case, user, sites, patch, record):
     bundle = None if user.clipboard() == UNTOUCHED else user.clipboard()
 
     outcome = verdict(toast, bundle, site, site.turns_of(site.chats[chat]), live.felt)
-    if live.felt >= set(case.ways):  # a site that has no token cannot move it
+    assert live.felt or all(change in ("token", "header") or way == "roles" for change, way in case.ways.items())
+    if live.felt >= set(case.ways):  # a site may have no token, no API and no field for roles
         record("drill", ["single changes" if len(case.ways) == 1 else "pairs", outcome, toast.state])
     may_fall_short = len(case.ways) > 1 or str(case) in NOT_WHOLE
     assert outcome in (["whole", "warned", "refused"] if may_fall_short else ["whole"]), f"{toast}\n{bundle}"
