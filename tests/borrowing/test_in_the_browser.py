@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from borrowing.stripped import stripped_build
 from check.test_popup import check, open_popup, report
 from drill.changes import CHALLENGE_ANSWERS, LiveSite
@@ -126,6 +128,7 @@ def test_a_visitor_is_told_so_after_one_look_however_often_and_from_whichever_ta
     assert site.opened[2:] == [site.origin + "/robots.txt"]
 
 
+@pytest.mark.opt_in
 def test_an_app_that_is_slow_to_start_and_to_get_its_token_is_waited_for(user, sites, monkeypatch):
     """Its first call has a header that we lack too, but no token."""
     site = sites["deepseek"]

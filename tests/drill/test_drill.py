@@ -22,12 +22,11 @@ TOPICS = ["tides", "bread", "glaciers", "chess", "bees", "rust", "maps"]
 NOT_WHOLE = {
     # The moved text is in the copy, but as a placeholder's.
     *(f"{site}-fields_{way}-46" for site in ("chatgpt", "claude") for way in ("answers", "prompts")),
-    *("kimi-fields_answers-6", "kimi-fields_prompts-6"),
-    # The page holds only part of the chat, or its classes were the way to the rest.
+    *("kimi-fields_answers-6", "kimi-fields_prompts-6", "mistral-fields_answers-46"),
+    # The page holds only part of a long thread.
     *(f"github-{change}-46" for change in ("route_404", "route_410", "route_app_page", "header_401")),
-    *("perplexity-fields_answers-46", "poe-classes_alone-46"),
     # The reply is a page, and is not compared with the screen.
-    *("github-fields_answers-6", "github-classes_with_attributes-6", "poe-classes_with_attributes-6"),
+    *("github-fields_answers-6", "github-classes_with_attributes-6"),
 }
 """The single changes that end in a true warning or error. Every other must end in a whole copy."""
 
