@@ -227,6 +227,13 @@ def test_a_session_that_no_longer_gives_the_token(tab_of, fault):
     assert (tab.read_by_id(chat)["title"], titles(tab, pinned(tab))) == ("Tides", ["Tides"])
 
 
+@pytest.mark.parametrize(("gone", "kind"), [("/api/auth/session", "changed"), ("/conversation", "not_found")])
+def test_only_the_chats_own_404_says_that_it_is_gone(gone, kind):
+    tab = Tab(STANDINS["chatgpt"]())
+    tab.site.inject(gone, faults.status(404))
+    assert failure(lambda: tab.read_by_id(tab.site.add_chat("Tides"))).kind == kind
+
+
 def test_a_loan_ends_when_someone_else_signs_in(tab_of):
     tab = tab_of("deepseek")
     tab.live.header(400, SECRET)

@@ -45,7 +45,8 @@ CASES = {
 # Where a site gives a reply another meaning: by site and case, the other kind that is right.
 _NO_TOKEN = dict.fromkeys(["an error in a 200", "an empty object", "an empty list"], "signed_out")
 OWN_KINDS = {
-    "chatgpt": _NO_TOKEN | {"accessToken": "signed_out"},  # a visitor's session is a 200 without a token
+    # A visitor's session is a 200 without a token, and a session's route that is gone says nothing of the chat.
+    "chatgpt": _NO_TOKEN | {"accessToken": "signed_out", "404": "changed"},
     "gemini": _NO_TOKEN | {"SNlM0e": "signed_out"},  # and so is a visitor's page here
     "grok": {"403": "signed_out"},
     "kimi": {"403": "signed_out"},
