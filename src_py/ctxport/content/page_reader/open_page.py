@@ -2,6 +2,9 @@
 
 from ctxport.browser.javascript import Promise
 from ctxport.browser.window import deferred, delay, now, win
+from ctxport.content.any_page.choosing import best_reader
+from ctxport.content.any_page.learning import Lesson
+from ctxport.content.any_page.reader import GENERAL
 from ctxport.content.departures import SETTLING_MS, departures_of
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.scroll_through import ScrollThrough, is_at
@@ -17,7 +20,9 @@ _POLL_MS = 100
 _last_in_line: list[Promise[None]] = []
 
 
-async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
+async def read_open(
+    adapter: ManifestAdapter, url: str, reason: str, job: Job, lesson: Lesson | None = None
+) -> Conversation | None:
     """None if the page has nothing to give. Readings take turns, since each moves the scroll and puts it back."""
     ahead = _last_in_line.pop() if _last_in_line else None
     done = deferred()
@@ -25,27 +30,32 @@ async def read_open(adapter: ManifestAdapter, url: str, reason: str, job: Job) -
     try:
         if ahead:
             await ahead
-        return await _read(adapter, url, reason, job)
+        return await _read(adapter, url, reason, job, lesson)
     finally:
         done.resolve()
 
 
-async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Conversation | None:
+async def _read(
+    adapter: ManifestAdapter, url: str, reason: str, job: Job, lesson: Lesson | None
+) -> Conversation | None:
     manifest = adapter.manifest
     departures = departures_of(adapter.manifest)
     for _ in range(_MOST_PASSES):
         ctx = HookContext(None, manifest["provider"], url, adapter.conversation_id(url) or "")
         if "endpoint" in manifest:
             ctx.warn(notice(f"from_page_{reason}", adapter.name))
-        if "dom" not in manifest:
-            return None
-        reader = MessageReader(manifest["dom"], win.document, ctx.warn)
-        await _until_drawn(adapter, reader, url, job)
-        if departures.shows_previous_chat() and reason != "partial":  # there, the API's part is still right
+        by_selectors = MessageReader(manifest.get("dom", GENERAL), win.document, ctx.warn)
+        await _until_drawn(adapter, by_selectors, url, job)
+        if departures.shows_previous_chat():
+            if reason == "partial":  # the API's part is still right
+                return None
             raise CtxPortError("previous_chat", adapter.name)
-        if departures.shows_previous_chat() or not reader.elements():
-            return None
         moved_at = departures.moved_at
+        reader = await best_reader(by_selectors, lesson, ctx.warn)
+        if job.cancelled or not is_at(url):
+            raise CtxPortError("cancelled")
+        if reader is None or not reader.elements():
+            return None
         scroll = ScrollThrough(reader, url, job)
         await scroll.run()
         if scroll.was_redrawn() or departures.moved_at != moved_at:
@@ -78,7 +88,10 @@ async def _read(adapter: ManifestAdapter, url: str, reason: str, job: Job) -> Co
 
 
 async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str, job: Job) -> None:
-    """Just after the address has changed, the page may be blank, or still show the previous chat."""
+    """Just after the address has changed, the page may be blank, or still show the previous chat.
+
+    Selectors that find nothing cannot tell the two apart, so a guess too waits until the page has settled.
+    """
     departures = departures_of(adapter.manifest)
     deadline = now() + SETTLING_MS
     may_be_loading = now() < departures.moved_at + 2 * SETTLING_MS
