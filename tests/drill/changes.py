@@ -22,7 +22,8 @@ API = {
 }
 # What real apps send too, and must never be borrowed.
 CHALLENGE_ANSWERS = {"bx-umidtoken": "T2gA-a-person", "x-ds-pow-response": "solved-at-cost", "cf-turnstile": "passed"}
-PROMPT, ANSWER = "Pray tell", "Answer is"  # how the drill's texts begin
+PROMPT, ANSWER = "Pray tell", "Answer is that"  # how the drill's texts begin
+ANSWER_START, ANSWER_REST = ANSWER[:5], ANSWER[5:]  # one site sends an answer in two chunks
 TOKEN_HEADER = "x-session-token"
 WAYS = {
     "route": ["404", "410", "app_page"],
@@ -102,7 +103,9 @@ class LiveSite:
     def route(self, way):
         """Every route that gave the messages is gone."""
         gone = text_response(APP_PAGE) if way == "app_page" else json_response({"detail": "Not Found"}, int(way))
-        self._on_replies("route", lambda _, response: gone if holds_messages(response) else response)
+        self._on_replies(
+            "route", lambda _, response: in_place_of(response, gone) if holds_messages(response) else response
+        )
 
     def token(self, way):
         """The API wants it in another header. Or all that the page stores, and any field with the token, is renamed."""
@@ -134,14 +137,15 @@ class LiveSite:
         def demand(request, response):
             if is_page(response) or request.headers.get(name) == self.required[name]:
                 return response
-            return json_response({"detail": "Unsupported client"}, int(status))
+            return in_place_of(response, json_response({"detail": "Unsupported client"}, int(status)))
 
         self._on_replies("header", demand)
 
     def fields(self, way):
         """The field that holds the messages' texts, or their roles, is another."""
         role = r'(?i:user|human|assistant)\\*"'
-        values = {"answers": ANSWER, "prompts": PROMPT, "texts": f"{PROMPT}|{ANSWER}", "roles": role}[way]
+        answer = f'{ANSWER}|{ANSWER_START}"|{ANSWER_REST}'
+        values = {"answers": answer, "prompts": PROMPT, "texts": f"{PROMPT}|{answer}", "roles": role}[way]
         self._on_replies("fields", lambda _, reply: with_moved(reply, values) if holds_messages(reply) else reply)
 
     def classes(self, way):
@@ -160,6 +164,8 @@ class LiveSite:
             if not is_page(response):
                 return response
             self.felt.add("classes")
+            if request.headers.get("sec-fetch-dest") == "empty":  # a page that a script asks for is a reply
+                self.felt.add("markup")
             return rewritten(response, "|".join(names), scrambled)
 
         self._rewrites.append(rewrite)
@@ -193,8 +199,14 @@ def rewritten(response, pattern, replacement):
     return replace(response, body=re.sub(pattern, replacement, text).encode(errors="surrogateescape"))
 
 
+def in_place_of(response, other):
+    """Whoever could read the one can read the other."""
+    allowed = {name: value for name, value in response.headers.items() if name.startswith("Access-Control-")}
+    return replace(other, headers=other.headers | allowed)
+
+
 def holds_messages(response):
-    return ANSWER.encode() in response.body
+    return ANSWER_REST.encode() in response.body
 
 
 def is_page(response):
