@@ -20,9 +20,6 @@ SITES = sorted(STANDINS)
 SHORT, LONG = 6, WINDOW + 6  # turns: all on the page, and more than it draws at once
 TOPICS = ["tides", "bread", "glaciers", "chess", "bees", "rust", "maps"]
 NOT_WHOLE = {
-    # The moved text is in the copy, but as a placeholder's.
-    *(f"{site}-fields_{way}-46" for site in ("chatgpt", "claude") for way in ("answers", "prompts")),
-    *("kimi-fields_answers-6", "kimi-fields_prompts-6", "mistral-fields_answers-46"),
     # The page holds only part of a long thread.
     *(f"github-{change}-46" for change in ("route_404", "route_410", "route_app_page", "header_401")),
     # The reply is a page, and is not compared with the screen.

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ctxport.core.model import text_part
+from ctxport.core.model import text_part, unknown_part
 from ctxport.core.screen.comparison import Comparison
 from ctxport.core.screen.mending import Mended
 from ctxport.core.screen.turns import Turn
@@ -178,6 +178,26 @@ def test_another_version_of_a_prompt_keeps_its_uploads():
     comparison = Comparison([Turn("user", "Plot this", [], 0), Turn("assistant", LONG, [], 1)], given)
     mended = Mended(comparison, lambda _: (message("user", "Plot this"), False))
     assert mended.messages[0]["parts"] == [upload, text_part("Plot this")]
+
+
+@pytest.mark.parametrize(
+    ("drawn", "is_taken"),
+    [("What is this?", True), ("请总结这个文件", True), ("PDF\nWord document\n12 KB\n文档", False)],
+)
+def test_a_prompt_beside_an_upload_is_told_from_its_tile(drawn, is_taken):
+    upload = {"type": "attachment", "name": "tides.pdf", "text": ""}
+    given = [message("user", "") | {"parts": [upload]}, message("assistant", LONG)]
+    comparison = Comparison([Turn("user", drawn, [], 0), Turn("assistant", LONG, [], 1)], given)
+    mended = Mended(comparison, lambda _: (message("user", drawn), False))
+    assert mended.messages[0]["parts"] == [upload] + [text_part(drawn)] * is_taken
+
+
+def test_an_answer_that_has_moved_into_a_placeholder_takes_its_place():
+    chart = unknown_part("a chart")
+    given = [message("user", "Why?"), message("assistant", "") | {"parts": [chart, chart | {"text": LONG}]}]
+    comparison = Comparison([Turn("user", "Why?", [], 0), Turn("assistant", LONG, [], 1)], given)
+    mended = Mended(comparison, lambda _: (message("assistant", LONG), False))
+    assert mended.messages[1]["parts"] == [chart, text_part(LONG)]
 
 
 @pytest.mark.parametrize("answer", [REST, "Glad to help"])

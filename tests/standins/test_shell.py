@@ -9,7 +9,8 @@ from standins.chrome import launch
 from standins.sites import discover
 
 LAYOUTS = [(site.id, layout) for site in discover() if site.has_shell for layout in site.layouts]
-FETCH = "return fetch(arguments[0], {signal: AbortSignal.timeout(arguments[1])}).then(r => r.text()).catch(e => e.name)"
+FETCH = """const signal = AbortSignal.timeout(arguments[1]);
+return fetch(arguments[0], {signal}).then((reply) => reply.text()).catch((error) => (signal.reason ?? error).name)"""
 
 
 @pytest.fixture(scope="module")

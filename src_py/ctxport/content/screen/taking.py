@@ -5,7 +5,7 @@ from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.screen.snapshot import Snapshot
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.model import NO_TEXT, Conversation, Message
+from ctxport.core.model import Conversation, Message
 from ctxport.core.notices import Notice, notice
 from ctxport.core.screen.comparison import Comparison
 from ctxport.core.screen.mending import Mended
@@ -76,8 +76,7 @@ class Taking:
             messages = conversation["messages"]
             ctx.warn(notice("screen_differs", name))
         elif self._mended.taken:
-            if not any(part.get("name") == NO_TEXT for message in messages for part in message["parts"]):
-                ctx.withdraw(notice("placeholder", NO_TEXT))
+            _withdraw_answered(messages, ctx)
             found = [notice("from_screen", name, len(self._faults))] if self._faults else []
             for each in found + ([notice("unfinished")] if self._is_growing else []) + self._doubts:
                 ctx.warn(each)
@@ -88,3 +87,13 @@ class Taking:
     def _read(self, turn: Turn) -> tuple[Message, bool]:
         before = len(self._doubts)
         return self._reader.read(self._snapshot.element_of(turn)), len(self._doubts) > before
+
+
+def _withdraw_answered(messages: list[Message], ctx: HookContext) -> None:
+    """The warnings of placeholders that text from the page has replaced."""
+    left = [part.get("name") for message in messages for part in message["parts"] if part["type"] == "unknown"]
+    for each in list(ctx.notices.values()):
+        if (each["code"] == "placeholder" and each["args"][0] not in left) or (
+            each["code"] == "text_unread" and not left
+        ):
+            ctx.withdraw(each)

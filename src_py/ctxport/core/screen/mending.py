@@ -3,9 +3,21 @@
 from collections.abc import Callable
 
 from ctxport.core.model import NO_TEXT, Message, Part, text_part
+from ctxport.core.reading.unread_text import UNREAD_TEXT
 from ctxport.core.screen.comparison import Comparison
 from ctxport.core.screen.placing import NOWHERE
-from ctxport.core.screen.turns import COMMON, SUBSTANTIAL, Turn, absent, is_blank, phrases_in, prose_of, weight_of
+from ctxport.core.screen.turns import (
+    COMMON,
+    SUBSTANTIAL,
+    Turn,
+    absent,
+    holds_most,
+    is_blank,
+    is_speech,
+    phrases_in,
+    prose_of,
+    weight_of,
+)
 
 _LONGEST_BANNER = 240  # in letters. A page may draw an error in place of an answer that the site has whole
 
@@ -40,7 +52,8 @@ class Mended:
         own = phrases_in(prose_of(message))
         undrawn = weight_of(absent(own, drawn))
         is_unlike = 2 * lost > comparison.turns[index].weight and 2 * undrawn > weight_of(own)
-        if not (is_unlike or lost >= SUBSTANTIAL or is_blank(message)):
+        is_only_files = message["role"] == "user" and not own and any(is_speech(phrase) for phrase in phrases)
+        if not (is_unlike or lost >= SUBSTANTIAL or is_blank(message) or is_only_files):
             return False  # a label
         is_answer = message["role"] == "assistant"
         may_be_a_banner = lost < (_LONGEST_BANNER if is_answer else SUBSTANTIAL) and weight_of(own) >= SUBSTANTIAL
@@ -56,8 +69,16 @@ class Mended:
 
 
 def _with_text(message: Message, kept: list[Part], text: str, shown: Message) -> Message:
-    parts = [part for part in kept if part.get("name") != NO_TEXT] + [text_part(text)]
+    parts = [part for part in kept if not _stands_for(part, text)] + [text_part(text)]
     return message | {"parts": parts, "sources": message["sources"] or shown["sources"]}
+
+
+def _stands_for(part: Part, text: str) -> bool:
+    if part["type"] != "unknown":
+        return False
+    return part.get("name") in (NO_TEXT, UNREAD_TEXT) or (
+        part["text"] != "" and holds_most(text, phrases_in(part["text"]))
+    )
 
 
 def _from_first(phrases: list[str], text: str) -> str:

@@ -50,6 +50,11 @@ def _letters_of(text: str) -> str:
     return _BETWEEN_WORDS.sub(folded(text), "")
 
 
+def is_speech(phrase: str) -> bool:
+    """As opposed to what a file's tile says of it, such as "PDF" or "Word document"."""
+    return len(phrase.split(" ")) > 2 or (phrase >= _DENSE and weight_of([phrase]) > COMMON)
+
+
 def holds_all(text: str, phrases: list[str]) -> bool:
     for phrase in phrases:  # noqa: SIM110 - stops at the first one in the browser too
         if phrase not in text:
@@ -66,8 +71,12 @@ def prose_of(message: Message) -> str:
 
 
 def all_text_of(message: Message) -> str:
-    """A page may draw any of it: unfolded thinking, a tool's output, the name of a file or of a source."""
-    texts = [part.get("name", "") + "\n" + part["text"] for part in message["parts"]]
+    """A page may draw any of it: unfolded thinking, a tool's output, the name of a file or of a source.
+
+    Words that a blank message has only in a placeholder have moved there, and do not count.
+    """
+    parts = [part for part in message["parts"] if part["type"] != "unknown" or not is_blank(message)]
+    texts = [part.get("name", "") + "\n" + part["text"] for part in parts]
     return "\n".join(texts + [source["title"] for source in message["sources"]] + [message.get("author", "")])
 
 
