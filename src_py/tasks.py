@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +26,12 @@ def default(
     """With no command, build the unpacked extension in dist/chrome."""
     if context.invoked_subcommand != "test":
         build(debug)
+
+
+def _is_clean() -> bool:
+    tools = Path(sys.executable).parent
+    checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+    return not any(subprocess.call([tools / tool, *arguments]) for tool, *arguments in checks)
 
 
 def _need_browser() -> None:
@@ -76,14 +83,14 @@ def test(context: typer.Context) -> None:
     _need_browser()
     ensure_unzip()
     _need_libraries()
-    tools = Path(sys.executable).parent
-    for tool, *arguments in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]):
-        if subprocess.call([tools / tool, *arguments]):
-            raise typer.Exit(1)
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as beside:
+        is_clean = beside.submit(_is_clean)
         built = Path(scratch) / "chrome"
         build_extension(built)
-        pytest = [sys.executable, "-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", *context.args]
+        if not is_clean.result():
+            raise typer.Exit(1)
+        # Three workers fill two cores, since a browser test spends part of its time waiting.
+        pytest = [sys.executable, "-m", "pytest", "-q", "-n", "3", "--dist", "loadfile", *context.args]
         raise typer.Exit(subprocess.call(pytest, env=os.environ | {"CTXPORT_BUILT": str(built)}))
 
 

@@ -72,14 +72,15 @@ class User:
 
     def wait(self, condition: Callable[[], Value | None], what: str = "a condition", timeout: float = 10) -> Value:
         """The first truthy result of `condition`."""
-        deadline = time.monotonic() + timeout
+        start = time.monotonic()
         while True:
             with contextlib.suppress(StaleElementReferenceException):
                 if result := condition():
                     return result
-            if time.monotonic() > deadline:
+            waited = time.monotonic() - start
+            if waited > timeout:
                 raise TimeoutError(f"Waited {timeout} s for {what}. Toast: {self.toast()}. Errors: {self.errors()}")
-            time.sleep(0.02)
+            time.sleep(min(0.02 + waited / 5, 0.15))  # each look takes the processor from what is awaited
 
     def errors(self) -> list[str]:
         """Console warnings, errors and uncaught exceptions since the last call, without failed requests."""

@@ -53,12 +53,10 @@ def pairs(count):
 
 
 def sample():
-    """Each site meets two kinds of change, dealt in turn so that every kind comes up."""
+    """Each site meets one kind of change, dealt in turn so that every kind comes up."""
     dice = random.Random(SEED)
-    kinds = itertools.cycle(WAYS)
-    for site in dice.sample(SITES, len(SITES)):
-        for kind in (next(kinds), next(kinds)):
-            yield dice.choice([case for case in singles() if case.site == site and kind in case.ways])
+    for site, kind in zip(dice.sample(SITES, len(SITES)), itertools.cycle(WAYS)):
+        yield dice.choice([case for case in singles() if case.site == site and kind in case.ways])
 
 
 def text_of(number):

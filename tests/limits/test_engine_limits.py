@@ -11,7 +11,7 @@ from core.example import MANIFEST, failure, reply, site
 from ctxport.bundle.containment import contained
 from ctxport.locations import PACKAGE
 from ctxport.toolchain.transpiler.linker import Program, module_key
-from page.steps import open_chats, refusal
+from page.steps import clear_screen, open_chats, refusal
 from parity import TESTS, InChromium
 from sites.replies import claude_reply, said, use
 from standins.wire import Response
@@ -63,6 +63,7 @@ def test_json_nested_past_the_stack_costs_one_message(user, claude):
     chats = open_chats(user, claude)
     raw = claude_reply(said("human", "Before"), said("assistant", use("lookup", deep="DEEP")), said("human", "After"))
     answer_with(claude, chats[0], json.dumps(raw).replace('"DEEP"', "[" * 200_000 + "]" * 200_000).encode())
+    clear_screen(user)
     user.click("copy-button")
     assert user.outcome().state == "warning"
     assert re.search(r"Before.*Not copied: unreadable message.*After", user.clipboard(), re.DOTALL)

@@ -1,6 +1,6 @@
 """ChatGPT's chats that an id alone does not reach: another member's in a shared project, and a visitor's."""
 
-from page.steps import body, copied, copy, front_matter, on, refusal, select, titles, transcript, visit
+from page.steps import body, clear_screen, copied, copy, front_matter, on, refusal, select, titles, transcript, visit
 from standins import faults
 from standins.chats import filler
 
@@ -34,6 +34,7 @@ def test_a_members_chat_from_its_row_and_in_a_batch(user, site):
 def test_a_members_link_without_its_owner_is_refused(user, chatgpt):
     chat = chatgpt.add_members_chat("Programme", chatgpt.add_project("Choir"))
     visit(user, chatgpt.url_of(chat).split("?")[0])
+    clear_screen(user)
     user.click("copy-button")
     assert "could not find" in refusal(user).text
 

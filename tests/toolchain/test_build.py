@@ -1,4 +1,4 @@
-"""The build as its user runs it, on a copy of the source in another folder."""
+"""The build as its user runs it, on a copy of the source. `install/` checks that another copy gives the same bytes."""
 
 import json
 import os
@@ -29,14 +29,10 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("elsewhere") / "a dossier é"
     for name in ("src_py", "extension_template", "hub"):
         shutil.copytree(CHECKOUT / name, folder / name)
-    result = build(folder)
+    result = build(folder, "--debug")
     assert result.returncode == 0, result.stderr
     assert "Load unpacked" in result.stdout
     return folder
-
-
-def test_the_same_source_gives_the_same_bytes(project, built_extension):
-    assert contents(project / "dist" / "chrome") == contents(built_extension)
 
 
 @pytest.mark.parametrize(
@@ -76,15 +72,13 @@ def origins(mappings):
         yield source, line
 
 
-def test_a_debug_build_maps_back_to_python_lines(project, tmp_path):
-    copy = shutil.copytree(project, tmp_path / "debug")
-    assert build(copy, "--debug").returncode == 0
+def test_a_debug_build_maps_back_to_python_lines(project):
     for file, text, path in [
         ("on_demand/content.copying.js", "execCommand", "browser/api/clipboard.py"),
         ("engine.js", "E-PARSE-001", "core/errors.py"),
     ]:
-        script = (copy / "dist/chrome" / file).read_text(encoding="utf-8").split("\n")
-        source_map = json.loads((copy / f"dist/chrome/{file}.map").read_text(encoding="utf-8"))
+        script = (project / "dist/chrome" / file).read_text(encoding="utf-8").split("\n")
+        source_map = json.loads((project / f"dist/chrome/{file}.map").read_text(encoding="utf-8"))
         assert script[-2] == f"//# sourceMappingURL={file.rpartition('/')[2]}.map"
         mapped = dict(zip(script, origins(source_map["mappings"]), strict=False))
         ((source, line),) = [origin for code, origin in mapped.items() if text in code]

@@ -98,7 +98,8 @@ def test_a_hub_adapter_installs_offline_and_brings_only_its_own_hosts(ctxport, u
     assert "is not installed" in ctxport("adapter", "remove", "mail.163.com", exit_code=1).stderr
 
 
-def test_an_install_survives_a_rebuild(ctxport):
+def test_an_install_survives_a_rebuild(ctxport, monkeypatch):
+    monkeypatch.setattr("ctxport.toolchain.extension.render_scripts", lambda *_: {})  # the slow part, and not its own
     ctxport("adapter", "install", "mail.google.com")
     folder = Path(ctxport("extension-path").stdout.strip())
     assert folder == locations.extension_folder()

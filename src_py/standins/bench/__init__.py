@@ -14,6 +14,7 @@ from standins.server import Server
 SITES = ("chatgpt", "claude")
 MEASURES = {
     "copy": copying.click_to_clipboard,
+    "screen": copying.screen_check,
     "button": weight.time_to_button,
     "rows": weight.sidebar_rows,
     "batch": weight.batch_mode,

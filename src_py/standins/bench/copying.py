@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from standins.bench.rig import Result, Rig, profile
+from standins.bench.rig import Result, Rig, frames, profile
 from standins.chats import filler
+from standins.shell import WINDOW
 from standins.user import Target, User
 from standins.wire import json_response
 
@@ -33,6 +34,11 @@ button.onclick = async () => {
   window.reply = null;
 };
 return button;
+"""
+_SET_TURNS_ASIDE = """
+const thread = document.querySelector(".s-pane:not([hidden]) .s-thread");
+window.turns ??= [...thread.childNodes];
+thread.replaceChildren(...(arguments[0] ? [] : turns));
 """
 
 
@@ -71,3 +77,24 @@ def click_to_clipboard(rig: Rig) -> Iterator[Result]:
     (small, short), (large, long) = (_measure(rig, count) for count in SIZES)
     yield from (small, large)
     yield Result("ten times the messages", f"{long / short:.1f}x the time", "linear", long / short <= 12)
+
+
+def screen_check(rig: Rig) -> Iterator[Result]:
+    """The same copy with its turns drawn and with none. The reply comes at once, so no wait hides the cost."""
+    user, site = rig.extended, rig.site
+    raw = site.make("Wordy", ["\n\n".join([text] * 5) for text in filler(WINDOW)])
+    chat, reply = site.add(raw), json_response(raw)
+    site.inject(chat, lambda _: reply)
+    user.open(site.url_of(chat))
+
+    def copy(is_blank: bool) -> float:
+        user.run(_SET_TURNS_ASIDE, is_blank)
+        frames(user)
+        return _timed_click(user, "copy-button", _STOP_AT_TOAST)
+
+    user.click("copy-button")
+    user.outcome()
+    drawn, blank = rig.medians(lambda: copy(False), lambda: copy(True))
+    measured = f"{drawn - blank:.1f} ms ({drawn:.1f} ms, against {blank:.1f} ms)"
+    hottest = profile(user, lambda: copy(False)).hottest
+    yield Result(f"added by the screen check, {WINDOW} long turns", measured, "10 ms", drawn - blank <= 10, hottest)

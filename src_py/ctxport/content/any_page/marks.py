@@ -18,7 +18,7 @@ _PLAIN = Regex(r"^[\w .:-]{0,40}$")
 _PLAIN_CLASS = Regex(r"^[\w-]+$")
 _UTILITY = Regex(r"user-select|^self-(?:start|end|center|stretch|auto)|^-?m[ye]-(?:\d|auto|px|[a-z]{2}\b)")
 _SIDE = Regex(
-    r"(?:justify-content|align-self|align-items|text-align|flex-direction|float|background[\w-]*): ?[^;\"\\]+"
+    r"(?:justify-content|align-self|align-items|text-align|flex-direction|float|background[\w-]{0,12}): ?[^;\"\\]+"
 )
 _HUMP = Regex(r"([a-z])([A-Z])")
 _WORD = Regex(r"[a-z]+")

@@ -40,6 +40,12 @@ class Refusal(CtxPortError):
     """The site has said no, as opposed to answering with something that we cannot read."""
 
 
+def _is_challenge(page: Reply) -> bool:
+    start = page["text"][:20_000]
+    asks_to_wait = page["status"] != 200 and "just a moment" in start.lower()
+    return "cf-mitigated" in page["headers"] or asks_to_wait or _BOT_CHECK.test(start)
+
+
 def rate_limited(site: str, milliseconds: float, subject: Subject = "") -> CtxPortError:
     return CtxPortError("rate_limited", site, str(max(1, -floor(-milliseconds / 1000))), "", subject)
 
@@ -138,7 +144,7 @@ class Transport:
     def _classify(self, reply: Reply, data: Any) -> Kind | None:
         status = reply["status"]
         is_page = data is None and status != 429 and _HTML.test(reply["text"])
-        if is_page and ("cf-mitigated" in reply["headers"] or _BOT_CHECK.test(reply["text"][:20_000])):
+        if is_page and _is_challenge(reply):
             return "challenge"
         if status >= 500:
             return "server_error"

@@ -10,7 +10,9 @@ _STEP = r"(?:odd|even|[+-]?\d+|[+-]?\d*n(?: *[+-] *\d+)?)"
 
 # Each piece that is understood becomes `%`, from the inside out.
 _ESCAPE = Regex(r"\\(?:[0-9a-fA-F]{1,6} ?|[^\n\r\f])")
-_ATTRIBUTE = Regex(rf"""\[ *{_NAME} *(?:[~|^$*]?= *(?:"[^"\n\r\f]*" *i?|'[^'\n\r\f]*' *i?|{_NAME}(?: +i)?) *)?\]""")
+_ATTRIBUTE = Regex(
+    rf"""\[ *{_NAME} *(?:[~|^$*]?= *(?:"[^"\n\r\f]*"(?: *i)?|'[^'\n\r\f]*'(?: *i)?|{_NAME}(?: +i)?) *)?\]"""
+)
 _SIMPLE = Regex(rf"[.#]{_NAME}|:(?:{_STATES})(?![\w\xa0-\uffff(-])|:nth-(?:last-)?(?:child|of-type)\( *{_STEP} *\)")
 _FUNCTION = Regex(r":(not|is|where|has)\(([^()]*)\)")
 _COMBINATOR = Regex(r" *[>+~] *| +")

@@ -1,0 +1,32 @@
+"""An installed pack gives way only to a later built-in version, so a manifest cannot change without one."""
+
+import hashlib
+import json
+
+from every_site.engine import ENTRIES
+
+STATED = {
+    "chatgpt": "1.0.0 4f398997",
+    "claude": "1.0.0 0b8e0616",
+    "deepseek": "1.0.0 8485dab8",
+    "gemini": "1.1.0 2814f546",
+    "github": "1.0.0 a43aa2fc",
+    "grok": "1.0.0 13d204c9",
+    "huggingchat": "1.1.0 e2db2861",
+    "kimi": "1.1.0 54d7cbf3",
+    "mistral": "1.1.0 67d76137",
+    "open-webui": "1.1.0 128de91d",
+    "perplexity": "1.1.0 0cb24acf",
+    "poe": "1.0.0 75b20cce",
+    "qwen": "1.1.0 7f79cad9",
+}
+
+
+def digest(manifest):
+    facts = {key: value for key, value in manifest.items() if key not in ("meta", "version")}
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def test_a_changed_manifest_has_a_new_version():
+    found = {site: f"{ENTRIES[site]['manifest']['version']} {digest(ENTRIES[site]['manifest'])}" for site in STATED}
+    assert found == STATED, "Raise the `version` of each site that changed, and then state its version and digest here."
