@@ -1,12 +1,13 @@
 """Click to clipboard, against a bare page button that fetches and parses the same JSON and writes as much text."""
 
+import time
 from collections.abc import Iterator
 
 from standins.bench.rig import Result, Rig, frames, profile
 from standins.chats import filler
 from standins.shell import WINDOW
 from standins.user import Target, User
-from standins.wire import json_response
+from standins.wire import Response, json_response
 
 SIZES = (1000, 10_000)
 
@@ -80,11 +81,21 @@ def click_to_clipboard(rig: Rig) -> Iterator[Result]:
 
 
 def screen_check(rig: Rig) -> Iterator[Result]:
-    """The same copy with its turns drawn and with none. The reply comes at once, so no wait hides the cost."""
+    for latency_ms in (0, 100):
+        yield _screen_check(rig, latency_ms)
+
+
+def _screen_check(rig: Rig, latency_ms: int) -> Result:
+    """The same copy with its turns drawn and with none. The longer the reply takes, the more of them is compared."""
     user, site = rig.extended, rig.site
     raw = site.make("Wordy", ["\n\n".join([text] * 5) for text in filler(WINDOW)])
     chat, reply = site.add(raw), json_response(raw)
-    site.inject(chat, lambda _: reply)
+
+    def answer(_: object) -> Response:
+        time.sleep(latency_ms / 1000)
+        return reply
+
+    site.inject(chat, answer)
     user.open(site.url_of(chat))
 
     def copy(is_blank: bool) -> float:
@@ -97,4 +108,5 @@ def screen_check(rig: Rig) -> Iterator[Result]:
     drawn, blank = rig.medians(lambda: copy(False), lambda: copy(True))
     measured = f"{drawn - blank:.1f} ms ({drawn:.1f} ms, against {blank:.1f} ms)"
     hottest = profile(user, lambda: copy(False)).hottest
-    yield Result(f"added by the screen check, {WINDOW} long turns", measured, "10 ms", drawn - blank <= 10, hottest)
+    name = f"added by the screen check, {WINDOW} long turns, a reply after {latency_ms} ms"
+    return Result(name, measured, "10 ms", drawn - blank <= 10, hottest)

@@ -1,7 +1,8 @@
 """The words of the turns that the page has drawn. It neither scrolls nor converts, and its cost is bounded."""
 
 from ctxport.browser.dom import Element, NodeList
-from ctxport.browser.window import win
+from ctxport.browser.javascript import Map
+from ctxport.browser.window import new, win
 from ctxport.content.controls.header_slot import is_shown
 from ctxport.content.departures import message_selector
 from ctxport.core.manifest.dom import DomSource
@@ -9,11 +10,12 @@ from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import Role
 from ctxport.core.screen.turns import Turn
 
-# Work is counted in letters. A turn is finished even if that takes a second slice's worth.
-_SLICE = 30_000
+# Work is counted in letters. A turn is finished even if that overruns its slice.
+_SLICE = 15_000
+_LONGEST_TURN = 45_000
 _ELEMENT_COST = 20
 _TURN_COST = 200
-_MOST_SLICES = 6
+_MOST_SLICES = 12
 _ID_DEPTH = 4
 _PROSE = "p, li, td, th, pre, blockquote, h1, h2, h3, h4, h5, h6, [class*=paragraph]"
 _EDIT_BOX = "textarea, [contenteditable=true]:not(.cm-content)"
@@ -37,11 +39,15 @@ class Snapshot:
 
     def __init__(self, dom: DomSource) -> None:
         self._dom = dom
-        self._selector = message_selector(dom)
         skipped = [text_at(dom, path) for path in _KEPT_APART] + [_NOT_THE_AUTHORS]
         skipped += [f"[{dom['math_attribute']}]"] if "math_attribute" in dom else []
         self._skipped = ", ".join([selector for selector in skipped if selector])
-        self._found = win.document.querySelectorAll(self._selector)
+        self._found = win.document.querySelectorAll(message_selector(dom))
+        # Looked up once, since a site's selectors may be slow to match.
+        self._holders: Map[Element, bool] = new(win.Map)
+        panel = text_at(dom, "documents.panel_selector")
+        for holder in list(self._found) + list(win.document.querySelectorAll(panel) if panel else []):
+            self._holders.set(holder, True)
         self._taken: dict[int, Turn | None] = {}
         self._next = self._found.length
         self._slices = self._room = 0
@@ -79,11 +85,13 @@ class Snapshot:
         return Turn(role, self._text_of(element, role), self._ids_of(element), position)
 
     def _is_message(self, element: Element) -> bool:
-        panel = text_at(self._dom, "documents.panel_selector")
-        if element.parentElement.closest(self._selector) or element.closest("button, [contenteditable=true]"):
+        """Not one inside another, or inside a side panel."""
+        around = element.parentElement
+        while around and not self._holders.has(around):
+            around = around.parentElement
+        if around or element.closest("button, [contenteditable=true]"):
             return False
-        box = (_is_boxless(element) and element.firstElementChild) or element
-        return is_shown(box) and not (panel and element.closest(panel))
+        return is_shown((_is_boxless(element) and element.firstElementChild) or element)
 
     def _text_of(self, element: Element, role: Role) -> str:
         """Where a reply has paragraphs, the text outside them is the page's own: banners, steps and suggestions."""
@@ -101,10 +109,10 @@ class Snapshot:
     def _gather(self, parent: Element, within: str, texts: list[str], prose: list[str]) -> None:
         """`within` is the body that is still to be entered. In a paragraph, `texts` is `prose`."""
         for node in parent.childNodes:
-            if self._room < -_SLICE:
+            if self._room < -_LONGEST_TURN:
                 return
             if node.nodeType == 3 and not within:
-                text = node.data[:_SLICE]
+                text = node.data[:_LONGEST_TURN]
                 self._room -= len(text)
                 texts.append(text)
             elif node.nodeType == 1:

@@ -156,6 +156,10 @@ class Regex:
     def find_all(self, text: str) -> list[Match]:
         return [Match(found) for found in self._pattern.finditer(text)]
 
+    def texts(self, text: str) -> list[str]:
+        """Of all matches. It is much cheaper than `find_all`."""
+        return [found.group() for found in self._pattern.finditer(text)]
+
     def count(self, text: str) -> int:
         return sum(1 for _ in self._pattern.finditer(text))
 

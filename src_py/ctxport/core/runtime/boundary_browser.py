@@ -121,6 +121,9 @@ class Regex:
     def find_all(self, text: Any) -> list[Any]:
         return [_match(found) for found in text.matchAll(self._every)]
 
+    def texts(self, text: Any) -> Any:
+        return text.match(self._every) or []
+
     def count(self, text: Any) -> int:
         return len(text.match(self._every) or [])
 

@@ -31,7 +31,7 @@ class Turn:
 
 
 def phrases_in(text: str) -> list[str]:
-    return [match.groups[0] for match in _PHRASE.find_all(text)]
+    return _PHRASE.texts(text)
 
 
 def weight_of(phrases: list[str]) -> int:
