@@ -129,6 +129,8 @@ def _start(server: Server, extension: Path | None, options: Options) -> webdrive
     for flag in flags:
         chrome.add_argument(flag)
     preferences: dict[str, object] = {"intl.accept_languages": options.language, "extensions.ui.developer_mode": True}
+    # A page that is being fetched while an extension with `webRequest` is loaded may hang, and a new tab's page is one.
+    preferences |= {"session.restore_on_startup": 4, "session.startup_urls": ["about:blank"]}
     if options.downloads:
         preferences["download.default_directory"] = str(options.downloads)
     chrome.add_experimental_option("prefs", preferences)
