@@ -118,6 +118,8 @@ def test_one_caller_cancelling_does_not_fail_another_that_waits_for_the_token():
         ((403, "<!doctype html>", {"cf-mitigated": "challenge"}), "challenge"),
         ((200, "\n<html><title>Chat</title><script src=/captcha.js></script>", {}), "changed"),
         ((200, "\n<html><title>Verify you are human</title>", {}), "challenge"),
+        ((403, "<p>Just a moment...", {}), "challenge"),
+        ((404, "<p>Just a moment...", {}), "not_found"),
         ((503, "<title>Just a moment...</title>", {}), "challenge"),
         ((502, "<h1>Bad gateway</h1>", {}), "server_error"),
         ((200, '{"messages": [', {}), "changed"),

@@ -1,4 +1,7 @@
-"""An installed pack gives way only to a later built-in version, so a manifest cannot change without one."""
+"""An installed pack gives way only to a later built-in version, so a manifest cannot change without one.
+
+A new site is stated here once it is released.
+"""
 
 import hashlib
 import json

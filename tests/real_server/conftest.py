@@ -15,6 +15,7 @@ from real_server.open_webui import RealServer
 from standins.chats import new_id
 from standins.chrome import Options, launch
 
+THE_APPS_OWN = ("/manifest.json - Manifest:", "svelte.dev/e/derived_inert")  # warnings in the console
 OFFLINE = {
     "OFFLINE_MODE": "true",
     "HF_HUB_OFFLINE": "1",
@@ -75,4 +76,4 @@ def owner(real, server, extension):
 def last_screen(owner, tmp_path):
     yield
     owner.screenshot(tmp_path / "last-screen.png")
-    assert [message for message in owner.errors() if "/manifest.json - Manifest:" not in message] == []  # the app's own
+    assert [message for message in owner.errors() if not any(mark in message for mark in THE_APPS_OWN)] == []

@@ -182,7 +182,12 @@ def test_another_version_of_a_prompt_keeps_its_uploads():
 
 @pytest.mark.parametrize(
     ("drawn", "is_taken"),
-    [("What is this?", True), ("请总结这个文件", True), ("PDF\nWord document\n12 KB\n文档", False)],
+    [
+        ("What is this?", True),
+        ("请总结这个文件", True),
+        ("Microsoft Word document\n12 KB", False),
+        ("电子表格\nスプレッドシート\n스프레드시트", False),
+    ],
 )
 def test_a_prompt_beside_an_upload_is_told_from_its_tile(drawn, is_taken):
     upload = {"type": "attachment", "name": "tides.pdf", "text": ""}
@@ -192,8 +197,9 @@ def test_a_prompt_beside_an_upload_is_told_from_its_tile(drawn, is_taken):
     assert mended.messages[0]["parts"] == [upload] + [text_part(drawn)] * is_taken
 
 
-def test_an_answer_that_has_moved_into_a_placeholder_takes_its_place():
-    chart = unknown_part("a chart")
+@pytest.mark.parametrize("held", ["", "📈", f"{LONG}. Spring tides are higher."])
+def test_an_answer_that_has_moved_into_a_placeholder_takes_the_place_of_that_one_alone(held):
+    chart = unknown_part("a chart") | {"text": held}
     given = [message("user", "Why?"), message("assistant", "") | {"parts": [chart, chart | {"text": LONG}]}]
     comparison = Comparison([Turn("user", "Why?", [], 0), Turn("assistant", LONG, [], 1)], given)
     mended = Mended(comparison, lambda _: (message("assistant", LONG), False))

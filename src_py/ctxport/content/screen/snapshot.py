@@ -45,9 +45,12 @@ class Snapshot:
         self._found = win.document.querySelectorAll(message_selector(dom))
         # Looked up once, since a site's selectors may be slow to match.
         self._holders: Map[Element, bool] = new(win.Map)
-        panel = text_at(dom, "documents.panel_selector")
-        for holder in list(self._found) + list(win.document.querySelectorAll(panel) if panel else []):
-            self._holders.set(holder, True)
+        """Each message, and with True each side panel."""
+        for message in list(self._found):
+            self._holders.set(message, False)
+        panels = text_at(dom, "documents.panel_selector")
+        for panel in list(win.document.querySelectorAll(panels) if panels else []):
+            self._holders.set(panel, True)
         self._taken: dict[int, Turn | None] = {}
         self._next = self._found.length
         self._slices = self._room = 0
@@ -85,11 +88,11 @@ class Snapshot:
         return Turn(role, self._text_of(element, role), self._ids_of(element), position)
 
     def _is_message(self, element: Element) -> bool:
-        """Not one inside another, or inside a side panel."""
+        """Not one inside another, nor a side panel or what it holds."""
         around = element.parentElement
         while around and not self._holders.has(around):
             around = around.parentElement
-        if around or element.closest("button, [contenteditable=true]"):
+        if around or self._holders.get(element) or element.closest("button, [contenteditable=true]"):
             return False
         return is_shown((_is_boxless(element) and element.firstElementChild) or element)
 

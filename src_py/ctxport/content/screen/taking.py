@@ -8,7 +8,7 @@ from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Conversation, Message
 from ctxport.core.notices import Notice, notice
 from ctxport.core.screen.comparison import Comparison
-from ctxport.core.screen.mending import Mended
+from ctxport.core.screen.mending import NO_WORDS, Mended
 from ctxport.core.screen.placing import NOWHERE
 from ctxport.core.screen.turns import Turn
 
@@ -92,8 +92,8 @@ class Taking:
 def _withdraw_answered(messages: list[Message], ctx: HookContext) -> None:
     """The warnings of placeholders that text from the page has replaced."""
     left = [part.get("name") for message in messages for part in message["parts"] if part["type"] == "unknown"]
+    lacks_text = any(name in NO_WORDS for name in left)
     for each in list(ctx.notices.values()):
-        if (each["code"] == "placeholder" and each["args"][0] not in left) or (
-            each["code"] == "text_unread" and not left
-        ):
+        is_replaced = each["code"] == "placeholder" and each["args"][0] not in left
+        if is_replaced or (each["code"] == "text_unread" and not lacks_text):
             ctx.withdraw(each)

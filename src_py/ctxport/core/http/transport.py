@@ -42,7 +42,7 @@ class Refusal(CtxPortError):
 
 def _is_challenge(page: Reply) -> bool:
     start = page["text"][:20_000]
-    asks_to_wait = page["status"] != 200 and "just a moment" in start.lower()
+    asks_to_wait = page["status"] in (403, 503) and "just a moment" in start.lower()
     return "cf-mitigated" in page["headers"] or asks_to_wait or _BOT_CHECK.test(start)
 
 

@@ -11,7 +11,6 @@ from ctxport.core.screen.turns import (
     SUBSTANTIAL,
     Turn,
     absent,
-    holds_most,
     is_blank,
     is_speech,
     phrases_in,
@@ -19,6 +18,8 @@ from ctxport.core.screen.turns import (
     weight_of,
 )
 
+NO_WORDS = (NO_TEXT, UNREAD_TEXT)
+"""The placeholders that say only that a message's text is missing."""
 _LONGEST_BANNER = 240  # in letters. A page may draw an error in place of an answer that the site has whole
 
 Read = Callable[[Turn], tuple[Message, bool]]
@@ -76,9 +77,8 @@ def _with_text(message: Message, kept: list[Part], text: str, shown: Message) ->
 def _stands_for(part: Part, text: str) -> bool:
     if part["type"] != "unknown":
         return False
-    return part.get("name") in (NO_TEXT, UNREAD_TEXT) or (
-        part["text"] != "" and holds_most(text, phrases_in(part["text"]))
-    )
+    held = phrases_in(part["text"])
+    return (weight_of(absent(held, text)) < COMMON) if held else part.get("name") in NO_WORDS
 
 
 def _from_first(phrases: list[str], text: str) -> str:

@@ -15,6 +15,8 @@ COMMON = 12
 _WORD = r"[0-9A-Za-z\u00c0-\u1fff\uac00-\ud7a3]{1,24}"
 _PHRASE = Regex(_WORD + "(?: " + _WORD + r"){0,4}|[\u3041-\uabff]{1,12}")
 _BETWEEN_WORDS = Regex(r"[^0-9a-z\u00c0-\u1fff\u3041-\ud7a3]+")
+_SMALL = r"[a-z\u00df-\u1fff\uac00-\ud7a3]"
+_SPEECH = Regex(rf" {_SMALL}\S* {_SMALL}|[\u3041-\u3096]{{2}}|[\u4e00-\u9fff]{{6}}")
 _DENSE = "\u3041"
 _BESIDE_THE_MESSAGE = ("thinking", "tool_call", "tool_result", "unknown")
 
@@ -51,8 +53,8 @@ def _letters_of(text: str) -> str:
 
 
 def is_speech(phrase: str) -> bool:
-    """As opposed to what a file's tile says of it, such as "PDF" or "Word document"."""
-    return len(phrase.split(" ")) > 2 or (phrase >= _DENSE and weight_of([phrase]) > COMMON)
+    """As opposed to what a file's tile says of it, such as "PDF" or "Microsoft Word document"."""
+    return _SPEECH.test(phrase)
 
 
 def holds_all(text: str, phrases: list[str]) -> bool:
