@@ -1,5 +1,6 @@
 """What `build.py` runs once `.venv` is ready."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -89,6 +90,8 @@ def test(context: typer.Context) -> None:
         build_extension(built)
         if not is_clean.result():
             raise typer.Exit(1)
+        # Where Python is told to write no bytecode, each process that a test starts would compile it all again.
+        compileall.compile_dir(Path(__file__).parent, quiet=1)
         # Three workers fill two cores, since a browser test spends part of its time waiting.
         pytest = [sys.executable, "-m", "pytest", "-q", "-n", "3", "--dist", "loadfile", *context.args]
         raise typer.Exit(subprocess.call(pytest, env=os.environ | {"CTXPORT_BUILT": str(built)}))
