@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from ctxport.content.controls.preview.dialog import Preview
 
 _HAS_OWN_ESCAPE = "ctxport-ui[data-place=over], dialog, [role=dialog], [role=menu]"
-_FOR_A_COPY = ["content.reading", "content.copying"]
 _ARRIVED = "ctxport-arrived"
 
 
@@ -89,8 +88,14 @@ class Page:
         return await copy_fetched(fetched, self.options())
 
     async def prepare_to_copy(self) -> None:
-        """Load what a copy needs while the pointer is on its way. If that fails, the click will say why."""
-        await win.Promise.allSettled([load_module(key) for key in _FOR_A_COPY + ["hooks." + self.site["id"]]])
+        """Get the scripts and the token while the pointer is on its way. If that fails, the click will say why."""
+        scripts = [load_module("content.copying"), load_module("hooks." + self.site["id"])]
+        await win.Promise.allSettled(scripts + [self._prepare_to_read()])
+
+    async def _prepare_to_read(self) -> None:
+        from ctxport.content.reading import prepare_to_read
+
+        await prepare_to_read(self.site)
 
     async def reporting(self, work: Callable[[], Awaitable[Result]]) -> Result | None:
         """What the work gives, or None once the toast says why it failed."""

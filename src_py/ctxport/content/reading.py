@@ -30,7 +30,7 @@ _REASONS = {
     "not_a_conversation": "no_id_yet",
     "page_only": "page_only",
 }
-"""The errors after which the page is read, each with its `from_page_` notice. `_reason` adds one; the rest pass."""
+"""The kinds of error after which the page is read instead, and how the name of the copy's `from_page_` notice ends."""
 _WITHOUT_A_CHAT = ("empty", "not_a_conversation")
 """These are believed unless the manifest's own selectors find turns."""
 _REFUSALS = ("not_found", "signed_out", "forbidden")
@@ -61,6 +61,10 @@ async def new_adapter(site: AdapterManifest, host: Host) -> ManifestAdapter:
 
     adapter.read_html = read_html
     return adapter
+
+
+async def prepare_to_read(site: AdapterManifest) -> None:
+    await (await adapter_of(site)).prepare()
 
 
 def token_state(site: AdapterManifest) -> TokenState:

@@ -20,10 +20,10 @@ from ctxport.core.http.raw_reply import VERSION, RawReply, text_of
 from ctxport.core.identity import server_in, server_of
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.manifest.conditions import (
-    first_capture,
     id_in,
     is_permitted,
     matches_any,
+    origin_of,
     own_hosts,
     shows_conversation,
 )
@@ -39,7 +39,7 @@ from ctxport.core.screen.branches import Drawn, read_drawn_branch
 T = TypeVar("T")
 
 _WORTH_A_FALLBACK = ("not_found", "forbidden", "changed", "too_large", "server_error")
-_ORIGIN = r"^(https?://[^/?#]+)"
+_REST_AFTER_PREPARING_MS = 60_000
 
 
 class AdapterInput(TypedDict):
@@ -61,6 +61,7 @@ class ManifestAdapter:
         self.supported_input_types = ["ext"]
         self._host = host
         self._host_accounts = Accounts(Client(self.manifest, host, self.guarded_hooks)) if host else None
+        self._may_prepare_at: float = 0
         self.read_html: Callable[[Client, Endpoint, HookContext, Job], Awaitable[Any]] | None = None
         """Reads an endpoint that has `html`. That takes a DOM, so the content script brings it."""
 
@@ -104,6 +105,18 @@ class ManifestAdapter:
         ctx.link = link
         return await self._fetch(route or self._endpoint(), ctx, job or Job(), "extension-list", drawn)
 
+    async def prepare(self) -> None:
+        """Get the token and the variables that a read will need, so that it takes one round trip. It reads no chat."""
+        host = self._client().host
+        if "endpoint" not in self.manifest or host.now() < self._may_prepare_at:
+            return
+        self._may_prepare_at = host.now() + _REST_AFTER_PREPARING_MS  # a refusal is not kept, as a token is
+        job = Job()
+        job.may_run_app = False
+        url = host.location()
+        given = await self._given(self._context(url, self.conversation_id(url) or ""), headless=False)
+        await self._accounts().prepare({name: value for name, value in given.items() if value}, job)
+
     async def read_reply(self, reply: Any, url: str = "") -> Conversation:
         """A conversation from a reply that was saved."""
         ctx = self._context(url, "")
@@ -115,7 +128,7 @@ class ManifestAdapter:
         conversation["id"] = conversation["id"] or (url and self.conversation_id(url)) or ""
         hosts = self.manifest["urls"]["host_permissions"]
         if not url and conversation["id"] and hosts and "regions" not in self.manifest["urls"]:  # a file names none
-            origin = "/".join(hosts[0].split("/")[:3]).replace("*.", "")
+            origin = origin_of(hosts[0]).replace("*.", "")
             conversation["url"] = page_url(self.manifest, origin, conversation["id"])
         return self.placed(conversation)
 
@@ -123,8 +136,7 @@ class ManifestAdapter:
         """With the `origin` that a self-hosted site's chat has: its page's or, from a file, its address's."""
         url = conversation["url"]
         address = self._host.origin() if self._host else server_in(self.manifest, url)
-        address = address or first_capture([_ORIGIN], url.lower()) or ""
-        server = server_of(self.manifest, address)
+        server = server_of(self.manifest, address or origin_of(url).lower())
         return conversation | {"origin": server} if server else conversation
 
     async def list_page(self, cursor: str | None, job: Job) -> ListPage:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ctxport.core.errors import CtxPortError
-from ctxport.core.hooks import AdapterHooks
+from ctxport.core.hooks import AdapterHooks, HookContext
 from ctxport.core.manifest.paths import is_number
 from ctxport.core.runtime.boundary import field, is_pending
 
@@ -19,14 +19,16 @@ def _are(values: Any, fits: Callable[[Any], bool]) -> bool:
     return isinstance(values, list) and all(fits(value) for value in values)
 
 
-def _are_texts_if_there(value: Any, keys: list[str]) -> bool:
-    return all(key not in value or _is_text(value[key]) for key in keys)
-
-
 def _is_part(part: Any) -> bool:
-    if field(part, "type") not in _PART_TYPES or not _is_text(field(part, "text")):
-        return False
-    return len(part) == 2 or _are_texts_if_there(part, ["name", "language", "url"])
+    return field(part, "type") in _PART_TYPES and _is_text(field(part, "text")) and _is_described_in_texts(part)
+
+
+def _is_described_in_texts(part: dict[str, Any]) -> bool:
+    return (
+        ("name" not in part or _is_text(part["name"]))
+        and ("language" not in part or _is_text(part["language"]))
+        and ("url" not in part or _is_text(part["url"]))
+    )
 
 
 def _is_source(source: Any) -> bool:
@@ -74,6 +76,8 @@ def guarded(hooks: AdapterHooks, site: str) -> AdapterHooks:
 
 
 def _guard(hooks: Any, name: str, site: str) -> Callable[..., Any]:
+    fits, may_wait = _FITS[name], name in _MAY_WAIT
+
     def failed(cause: str) -> CtxPortError:
         return CtxPortError("changed", site, f"the hook `{name}` failed", f"{name}: {cause}")
 
@@ -81,7 +85,7 @@ def _guard(hooks: Any, name: str, site: str) -> Callable[..., Any]:
         return error if isinstance(error, CtxPortError) else failed(str(error))
 
     def checked(found: Any) -> Any:
-        if found is None or _FITS[name](found):
+        if found is None or fits(found):
             return found
         raise failed("its answer has the wrong type")
 
@@ -91,10 +95,13 @@ def _guard(hooks: Any, name: str, site: str) -> Callable[..., Any]:
         except Exception as error:
             raise named(error) from error
 
-    def call(*arguments: Any) -> Any:
+    def call(subject: Any, ctx: HookContext | None = None) -> Any:
+        hook = hooks.get(name)
+        if hook is None:
+            return None
         try:
-            found = hooks[name](*arguments) if name in hooks else None
-            return awaited(found) if name in _MAY_WAIT and is_pending(found) else checked(found)
+            found = hook(subject) if ctx is None else hook(subject, ctx)
+            return awaited(found) if may_wait and is_pending(found) else checked(found)
         except Exception as error:
             raise named(error) from error
 

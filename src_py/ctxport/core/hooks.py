@@ -33,11 +33,12 @@ class HookContext:
         self.state: dict[str, Any] = {}
         """For hooks that carry something from one message to the next."""
         self.drawn_node = ""
-        """Not for hooks, nor are the next two. The branch goes through this message, which the page shows."""
+        """Not for hooks, nor are the next three. The branch goes through this message, which the page shows."""
         self.nodes: dict[str, Any] = {}
         """The reply's tree, by id."""
         self.branch: list[str] = []
         """The ids of the nodes that were read."""
+        self.has_other_nodes = False
         self.passed_over: list[Any] = []
         """What `pass_over` was given for the message being read."""
         self.warnings: list[str] = []

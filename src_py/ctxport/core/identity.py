@@ -1,11 +1,10 @@
 """What makes two chats, or two accounts, the same one. `site` is a manifest's `provider`, a conversation's `source`."""
 
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import is_permitted
+from ctxport.core.manifest.conditions import is_permitted, origin_of
 from ctxport.core.model import Account, Conversation
 from ctxport.core.runtime.boundary import Regex
 
-_ORIGIN = Regex("^https?://[^/]+", "i")
 _UUID = Regex("^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$", "i")
 
 
@@ -31,9 +30,9 @@ def server_in(manifest: AdapterManifest, url: str) -> str:
     """What precedes a chat's own path in its address: the origin, with any sub-path. Empty for another page."""
     own_path = manifest.get("conversation_url_template", "").removeprefix("{origin}").partition("{")[0]
     place = url.partition("#")[0].partition("?")[0]
-    found = _ORIGIN.search(place)
+    origin = origin_of(place)
     end = place.rfind(own_path) if own_path.strip("/") else -1
-    return found.groups[0].lower() + place[found.end : end] if found and end >= found.end else ""
+    return origin.lower() + place[len(origin) : end] if origin and end >= len(origin) else ""
 
 
 def origin_at(manifest: AdapterManifest, origin: str, url: str) -> str:

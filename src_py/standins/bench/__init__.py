@@ -16,6 +16,7 @@ from standins.server import Server
 SITES = ("chatgpt", "claude")
 IN_A_PAGE = {
     "copy": copying.click_to_clipboard,
+    "first": copying.first_copy,
     "screen": copying.screen_check,
     "button": weight.time_to_button,
     "rows": weight.sidebar_rows,
@@ -37,7 +38,7 @@ def _script_size(extension: Path, origin: str) -> Result:
     scripts = json.loads((extension / "manifest.json").read_text(encoding="utf-8"))["content_scripts"]
     files = [name for script in scripts if f"{origin}/*" in script["matches"] for name in script["js"]]
     size = sum((extension / name).stat().st_size for name in files) / 1000
-    return Result("script loaded per page", f"{size:.0f} KB", "160 KB", size <= 160)
+    return Result("script loaded per page", f"{size:.0f} KB", "130 KB", size <= 130)
 
 
 def run_bench(extension: Path, rounds: int, only: list[str]) -> None:

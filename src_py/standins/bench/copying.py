@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from standins.bench.rig import Result, Rig, frames, medians, profile
 from standins.chats import filler
+from standins.faults import delay
 from standins.shell import WINDOW
 from standins.user import Target, User
 from standins.wire import Response, json_response
 
 SIZES = (1000, 10_000)
+_LATENCY_MS = 150
+_HAND_MS = 300
 
 _START_CLOCK = """
 window.took = Promise.withResolvers();
@@ -78,6 +81,32 @@ def click_to_clipboard(rig: Rig) -> Iterator[Result]:
     (small, short), (large, long) = (_measure(rig, count) for count in SIZES)
     yield from (small, large)
     yield Result("ten times the messages", f"{long / short:.1f}x the time", "linear", long / short <= 12)
+
+
+def first_copy(rig: Rig) -> Iterator[Result]:
+    """After a page load, on a slow network. The pointer rests on the button for a moment, as a hand does."""
+    user, site = rig.extended, rig.site
+    chat = site.add_chat("Short", filler(WINDOW))
+    site.inject("", delay(_LATENCY_MS / 1000))
+    trips: list[int] = []
+    early_reads: list[int] = []
+
+    def copy() -> float:
+        user.move_to(0, 0)
+        user.open(site.url_of(chat))
+        site.log.clear()
+        user.hover("copy-button")
+        time.sleep(_HAND_MS / 1000)
+        early_reads.append(len(site.requests(chat)))
+        site.log.clear()
+        took = _timed_click(user, "copy-button", _STOP_AT_TOAST)
+        trips.append(len(site.log))
+        return took
+
+    (took,) = medians(rig.rounds, copy)
+    measured = f"{max(trips)} after the click ({took:.0f} ms); {max(early_reads)} reads before it"
+    name = f"first copy, {_LATENCY_MS} ms of latency: requests"
+    yield Result(name, measured, "1; 0", max(trips) == 1 and not any(early_reads))
 
 
 def screen_check(rig: Rig) -> Iterator[Result]:

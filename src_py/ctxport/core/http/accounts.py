@@ -47,6 +47,12 @@ class Accounts:
         self._variables.forget(with_session=True)
         return await self._or_with_a_loan(given, job, lambda: self._identify(given, job))
 
+    async def prepare(self, given: Values, job: Job) -> None:
+        """Ask for what `attempt` would ask for first. The replies are kept."""
+        if self._manifest["auth"]["method"] == "bearer-from-api":
+            await self.client.session.read(job)
+        await self._variables.find(self._manifest.get("variables", {}), given, job, [])
+
     async def attempt(self, given: Values, job: Job, work: Callable[[Values], Awaitable[T]]) -> T:
         """Do the work in the job's account. The user can switch at any moment, so that is checked afterwards too."""
         return await self._or_with_a_loan(given, job, lambda: self._attempt(given, job, work))

@@ -67,11 +67,17 @@ def _same(a: Any, b: Any) -> bool:
 
 
 _HOST = Regex(r"^https://([a-z0-9.-]+)(?:[/?#]|$)", "i")
-_ORIGIN = Regex(r"^[^/]*//[^/?#]*")
+_ORIGIN = Regex(r"^https?://[^/?#]+", "i")
 # `/..` in each spelling that the browser or a server would resolve. The browser first drops tabs and line ends.
 _STEP_UP = Regex(r"(?:[/\\]|%2f|%5c)(?:\.|%2e){2}(?:[/\\;]|%2f|%5c|$)", "i")
 _BLANK = Regex(r"[\x00-\x20]")
 _SPECIAL = Regex(r"[.+?^$(){}|[\]\\]")
+
+
+def origin_of(url: str) -> str:
+    """A web address, or a match pattern, up to its path. Empty for anything else."""
+    found = _ORIGIN.search(url)
+    return found.groups[0] if found else ""
 
 
 def plain_https_host(url: str) -> str:
@@ -110,7 +116,7 @@ def glob_source(glob: str) -> str:
 
 
 def whole_hosts(permissions: list[str]) -> list[str]:
-    return ["/".join(permission.split("/")[:3]) + "/*" for permission in permissions]
+    return [origin_of(permission) + "/*" for permission in permissions]
 
 
 def own_hosts(manifest: AdapterManifest, origin: str) -> list[str]:

@@ -6,39 +6,73 @@ A path is keys and list indexes joined by dots: `message.content.parts.0`, or `i
 The empty path is the value itself.
 """
 
+from collections.abc import Callable
 from typing import Any
+
+from typing_extensions import TypedDict
 
 from ctxport.core.runtime.boundary import Regex, field, iso_time, parse_time, to_json
 
 _INDEX = Regex(r"^-?\d+$")
 _DIGITS = Regex(r"^\d{1,20}(?:\.\d{1,20})?$")
 _IN_UTC = Regex(r"^2\d{3}-(?:0[1-9]|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d{3,}(?:Z|\+00:00)$")
-_compiled: dict[str, list[list[str]]] = {}
 _LAST_MILLISECOND = 253402300799999
 
-
-def _compile(path: str) -> list[list[str]]:
-    _compiled[path] = [_steps(choice) for choice in path.split("|")]
-    return _compiled[path]
+_Reader = Callable[[Any], Any]
+_readers: dict[str, _Reader] = {}
 
 
-def _steps(choice: str) -> list[str]:
-    if "+" in choice:
-        return ["+"] + choice.split("+")
-    return choice.split(".") if choice else []
+class _Step(TypedDict):
+    key: str
+    index: int | None
+    """What the key means to a list."""
 
 
-def _walk(value: Any, steps: list[str], start: int) -> Any:
-    for position in range(start, len(steps)):
-        step = steps[position]
-        if value is None:
-            return None
-        if step == "*":
-            return _walk_each(value, steps, position + 1)
-        if step == "+":
-            return _joined([get_by_path(value, path) for path in steps[1:]])
-        value = _item(value, step) if isinstance(value, list) else field(value, step)
-    return value
+def get_by_path(value: Any, path: str | None) -> Any:
+    """What is at the path, or None. A path of None, as from a field that a manifest leaves out, finds nothing."""
+    if path is None:
+        return None
+    read = _readers.get(path)
+    if read is None:  # a path is compiled once, since it is read for each of thousands of messages
+        read = _readers[path] = _compiled(path)
+    return read(value)
+
+
+def _compiled(path: str) -> _Reader:
+    if "|" in path:
+        choices = [_compiled(choice) for choice in path.split("|")]
+        return lambda value: _first_filled(value, choices)
+    if "+" in path:
+        lists = [_compiled(one) for one in path.split("+")]
+        return lambda value: _joined([read(value) for read in lists])
+    keys = _keys(path)
+    if "*" in keys:
+        star = keys.index("*")
+        read_owner, read_item = _compiled(".".join(keys[:star])), _compiled(".".join(keys[star + 1 :]))
+        return lambda value: _each(read_owner(value), read_item, "*" in keys[star + 1 :])
+    steps: list[_Step] = [{"key": key, "index": int(key) if _INDEX.test(key) else None} for key in keys]
+
+    def walk(value: Any) -> Any:
+        for step in steps:
+            value = _item(value, step["index"]) if isinstance(value, list) else field(value, step["key"])
+        return value
+
+    return walk
+
+
+def _keys(path: str) -> list[str]:
+    return path.split(".") if path else []
+
+
+def _first_filled(value: Any, choices: list[_Reader]) -> Any:
+    result = None
+    for read in choices:
+        found = read(value)
+        if found is not None:
+            if found != "":
+                return found
+            result = found
+    return result
 
 
 def _joined(found: list[Any]) -> list[Any] | None:
@@ -46,37 +80,22 @@ def _joined(found: list[Any]) -> list[Any] | None:
     return [item for items in lists for item in items] if lists else None
 
 
-def _item(values: list[Any], step: str) -> Any:
-    if not _INDEX.test(step):
+def _item(values: list[Any], index: int | None) -> Any:
+    if index is None:
         return None
-    index = int(step) + (len(values) if step.startswith("-") else 0)
-    return values[index] if 0 <= index < len(values) else None
+    place = index + len(values) if index < 0 else index
+    return values[place] if 0 <= place < len(values) else None
 
 
-def _walk_each(value: Any, steps: list[str], start: int) -> list[Any] | None:
-    if not isinstance(value, (list, dict)):
+def _each(owner: Any, read: _Reader, is_nested: bool) -> list[Any] | None:
+    if not isinstance(owner, (list, dict)):
         return None
-    nested = "*" in steps[start:]
     found: list[Any] = []
-    for item in value if isinstance(value, list) else value.values():
-        result = _walk(item, steps, start)
+    for item in owner if isinstance(owner, list) else owner.values():
+        result = read(item)
         if result is not None:
-            found.extend(result if nested else [result])
+            found.extend(result if is_nested else [result])
     return found
-
-
-def get_by_path(value: Any, path: str | None) -> Any:
-    """What is at the path, or None. A path of None, as from a field that a manifest leaves out, finds nothing."""
-    if path is None:
-        return None
-    result = None
-    for steps in _compiled.get(path) or _compile(path):
-        found = _walk(value, steps, 0)
-        if found is not None:
-            if found != "":
-                return found
-            result = found
-    return result
 
 
 def set_by_path(value: Any, path: str, items: list[Any] | dict[str, Any]) -> Any:
@@ -86,8 +105,8 @@ def set_by_path(value: Any, path: str, items: list[Any] | dict[str, Any]) -> Any
     joined = used[0].split("+")
     for other in joined[1:]:
         if get_by_path(value, other) is not None:
-            value = _put(value, _steps(other), [])
-    return _put(value, _steps(joined[0]), items)
+            value = _put(value, _keys(other), [])
+    return _put(value, _keys(joined[0]), items)
 
 
 def _put(owner: Any, steps: list[str], item: Any) -> Any:
@@ -106,7 +125,8 @@ def _put(owner: Any, steps: list[str], item: Any) -> Any:
 
 def text_at(value: Any, path: str | None) -> str:
     """The string or number at the path as text, or `""`."""
-    return as_text(get_by_path(value, path))
+    found = get_by_path(value, path)
+    return found if isinstance(found, str) else "" if found is None else as_text(found)
 
 
 def role_at(message: Any, path: str) -> str:
@@ -121,10 +141,7 @@ def list_at(value: Any, path: str | None) -> list[Any]:
 
 
 def any_has(items: list[Any], path: str) -> bool:
-    for item in items:  # noqa: SIM110 - stops at the first one in the browser too
-        if text_at(item, path):
-            return True
-    return False
+    return any(text_at(item, path) for item in items)
 
 
 def as_text(value: Any) -> str:

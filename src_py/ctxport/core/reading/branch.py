@@ -11,24 +11,25 @@ from ctxport.core.reading.broken_links import check_branch
 from ctxport.core.runtime.boundary import decode_component
 
 
-def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Parsing, ctx: HookContext) -> list[Any]:
+def visible_messages(
+    everything: list[Any], keyed: dict[str, Any] | None, parsing: Parsing, ctx: HookContext
+) -> list[Any]:
+    """`keyed` is the same as `everything`, where the reply itself has it by id."""
     warn = ctx.warn
     tree = parsing.get("tree")
-    everything = found if isinstance(found, list) else list(found.values())
     if tree is not None and "+" in parsing["content"]["messages_path"]:
         everything = _merged(everything, tree)
     if tree is None or not any_has(everything, tree["parent_path"]):
         return in_order(everything, parsing["content"])
-    nodes = found if isinstance(found, dict) else {text_at(node, tree["id_path"]): node for node in everything}
-    ctx.nodes = nodes
+    nodes = ctx.nodes = keyed or _by_id(everything, tree)
     if ctx.drawn_node:
-        return _branch(_newest_below(ctx.drawn_node, nodes, tree), parsing, ctx)
-    named = [text_at(reply, path) for path in tree["leaf_path"].split("|")] if "leaf_path" in tree else []
+        return _branch(_newest_below(ctx.drawn_node, nodes, tree), len(everything), parsing, ctx)
+    named = [text_at(ctx.reply, path) for path in tree["leaf_path"].split("|")] if "leaf_path" in tree else []
     for key in _named_by_page(tree, ctx) + named:
         if key and nodes.get(key) is not None:
             descends = "children_path" in tree or key not in named
             leaf = _leaf_below(key, nodes, everything, tree, warn) if descends else key
-            return _branch(leaf, parsing, ctx)
+            return _branch(leaf, len(everything), parsing, ctx)
     parents = [text_at(node, tree["parent_path"]) for node in everything]
     forked = len(set(parents)) < len(parents)
     if any(named):
@@ -39,11 +40,18 @@ def visible_messages(reply: Any, found: list[Any] | dict[str, Any], parsing: Par
     if "children_path" in tree:  # a leaf that names a child shows that the reply stops short
         newest = _leaf_below(newest, nodes, everything, tree, warn)
     if forked:
-        return _branch(newest, parsing, ctx)
+        return _branch(newest, len(everything), parsing, ctx)
     # With no fork every message is on screen, even where the links between them are broken.
     ctx.branch = list(nodes)
-    chain = [nodes[key] for key in reversed(_chain(nodes, newest, tree))]
+    chain = _chain(nodes, newest, tree)[1]
     return chain if len(chain) == len(everything) else in_order(everything, parsing["content"])
+
+
+def _by_id(everything: list[Any], tree: Tree) -> dict[str, Any]:
+    nodes = {}
+    for node in everything:
+        nodes[text_at(node, tree["id_path"])] = node
+    return nodes
 
 
 def _merged(nodes: list[Any], tree: Tree) -> list[Any]:
@@ -96,23 +104,31 @@ def _newest_below(key: str, nodes: dict[str, Any], tree: Tree) -> str:
     return key
 
 
-def _chain(nodes: dict[str, Any], leaf: str, tree: Tree) -> list[str]:
-    """The ids, from the leaf up."""
+def _chain(nodes: dict[str, Any], leaf: str, tree: Tree) -> tuple[list[str], list[Any]]:
+    """The ids from the leaf up, and their nodes from the top down."""
     keys = []
+    chain = []
     visited = set()
     key = leaf
-    while key and key not in visited and nodes.get(key) is not None:
+    while key and key not in visited:
+        node = nodes.get(key)
+        if node is None:
+            break
         visited.add(key)
         keys.append(key)
-        key = text_at(nodes[key], tree["parent_path"])
-    return keys
+        chain.append(node)
+        key = text_at(node, tree["parent_path"])
+    chain.reverse()
+    return keys, chain
 
 
-def _branch(leaf: str, parsing: Parsing, ctx: HookContext) -> list[Any]:
-    ctx.branch = _chain(ctx.nodes, leaf, parsing["tree"])
-    if ctx.branch:
+def _branch(leaf: str, listed: int, parsing: Parsing, ctx: HookContext) -> list[Any]:
+    ctx.branch, chain = _chain(ctx.nodes, leaf, parsing["tree"])
+    # The first test spares a chat with no fork the counting of its nodes.
+    ctx.has_other_nodes = len(chain) < listed and len(chain) < len(ctx.nodes)
+    if chain:
         check_branch(parsing, ctx)
-    return [ctx.nodes[key] for key in reversed(ctx.branch)]
+    return chain
 
 
 def _newest_leaf(nodes: dict[str, Any], parents: set[str], content: ContentExtraction) -> str:

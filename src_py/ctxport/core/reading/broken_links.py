@@ -15,11 +15,10 @@ _BY_A_BLANK = 2
 _BY_AN_ID = 3
 
 
-def check_tree(manifest: AdapterManifest, found: Any, raws: list[Any], ctx: HookContext) -> None:
+def check_tree(manifest: AdapterManifest, nodes: list[Any], is_keyed: bool, raws: list[Any], ctx: HookContext) -> None:
     """A tree whose fields have moved would pass for a plain list, or for an empty chat."""
     parsing = manifest["parsing"]
     tree = parsing["tree"]
-    nodes = found if isinstance(found, list) else list(found.values())
     if not nodes and text_at(ctx.reply, tree.get("leaf_path")):
         raise CtxPortError("changed", manifest["name"], "its reply names a last message, but has no messages")
     if len(nodes) < 2:
@@ -29,7 +28,7 @@ def check_tree(manifest: AdapterManifest, found: Any, raws: list[Any], ctx: Hook
         answers = [_is_answer(raw, parsing) for raw in raws]
         if any(answers[index] and answers[index - 1] for index in range(1, len(answers))):
             ctx.warn(notice("unlinked"))
-    elif isinstance(found, list) and not any_has(nodes, tree["id_path"]):
+    elif not is_keyed and not any_has(nodes, tree["id_path"]):
         raise CtxPortError("changed", manifest["name"], f"no message has `{tree['id_path']}`")
 
 
@@ -41,7 +40,7 @@ def check_branch(parsing: Parsing, ctx: HookContext) -> None:
         ctx.warn(notice("chain_broken_above"))
     elif not _is_root(top, tree, ctx):
         ctx.warn(notice("link_broken_above", tree["parent_path"]))
-    elif len(ctx.branch) < len(ctx.nodes):
+    elif ctx.has_other_nodes:
         _check_others(top, parsing, ctx)
 
 

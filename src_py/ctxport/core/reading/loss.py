@@ -47,10 +47,8 @@ def _warn_of_no_answers(manifest: AdapterManifest, raws: list[Any], prompts: int
 def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list[Message], ctx: HookContext) -> None:
     """Tell a chat with nothing in it from a reply whose fields have moved. A lone node may be just a tree's root."""
     role_field = manifest["parsing"]["role"]["field"]
-    for message in messages:
-        for part in message["parts"]:
-            if part["type"] != "unknown":
-                return
+    if any(any(part["type"] != "unknown" for part in message["parts"]) for message in messages):
+        return
     if len(raws) > 1 and all(get_by_path(raw, role_field) is None for raw in raws):
         raise CtxPortError("changed", manifest["name"], f"no message has `{role_field}`")
     with_parts = [message for message in messages if message["parts"]]
@@ -63,9 +61,12 @@ def _refuse_if_unread(manifest: AdapterManifest, raws: list[Any], messages: list
 def _refuse_if_a_role_is_unread(manifest: AdapterManifest, messages: list[Message], ctx: HookContext) -> None:
     """Many sites keep prompts and answers in different fields, so one can move without the other."""
     for role in ("user", "assistant"):
-        ends = [text_at(message, "parts.-1.name") for message in messages if message["role"] == role]
-        if len(ends) > 1 and all(name == NO_TEXT for name in ends):
+        if not _has_text(role, messages) and len([one for one in messages if one["role"] == role]) > 1:
             raise CtxPortError("changed", manifest["name"], f"no message of the {role} has text" + _hint(ctx))
+
+
+def _has_text(role: str, messages: list[Message]) -> bool:
+    return any(one["role"] == role and text_at(one, "parts.-1.name") != NO_TEXT for one in messages)
 
 
 def _hint(ctx: HookContext) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import AdapterHooks, Content, HookContext
-from ctxport.core.manifest import AdapterManifest
+from ctxport.core.manifest import AdapterManifest, Condition, Parsing
 from ctxport.core.manifest.conditions import any_holds
 from ctxport.core.manifest.paths import as_text, get_by_path, is_number, role_at, text_at, time_at
 from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part, unknown_part
@@ -45,9 +45,11 @@ async def _read(
     found = get_by_path(reply, content["messages_path"])
     if not isinstance(found, (list, dict)):
         raise CtxPortError("changed", manifest["name"], f"no messages at `{content['messages_path']}`")
-    raws = visible_messages(reply, found, manifest["parsing"], ctx)
+    keyed = found if isinstance(found, dict) else None
+    everything = found if isinstance(found, list) else list(found.values())
+    raws = visible_messages(everything, keyed, manifest["parsing"], ctx)
     if "tree" in manifest["parsing"] and source_type != "file":
-        check_tree(manifest, found, raws, ctx)
+        check_tree(manifest, everything, keyed is not None, raws, ctx)
     check_flags(manifest, raws, ctx)
     if manifest["parsing"].get("paired"):
         role_field = manifest["parsing"]["role"]["field"]
@@ -95,19 +97,21 @@ async def _read_messages(
     manifest: AdapterManifest, hooks: AdapterHooks, raws: list[Any], ctx: HookContext
 ) -> list[Message]:
     parsing = manifest["parsing"]
-    skip_when = manifest.get("filters", {}).get("skip_when", [])
-    is_paired = bool(parsing.get("paired"))
+    roles = parsing["role"]
+    skip_when: list[Condition] = manifest["filters"].get("skip_when", []) if "filters" in manifest else []
     messages: list[Message] = []
     for raw in raws:
-        given_role = role_at(raw, parsing["role"]["field"])
-        role = parsing["role"]["mapping"].get(given_role) or (parsing["role"].get("others") if given_role else None)
+        sender = role_at(raw, roles["field"])
+        role = roles["mapping"].get(sender) or (roles.get("others") if sender else None)
         if role == "skip" or any_holds(skip_when, raw):
-            if not given_role:  # it passes for a mere joint of the tree
+            if not sender:  # it passes for a mere joint of the tree
                 unread_text(raw, ctx)
             continue
         ctx.passed_over = []
-        extracted: Any = [unknown_part(f"message from {given_role or 'an unnamed sender'}")]
-        if role is not None:
+        extracted: Any = None
+        if role is None:
+            extracted = [unknown_part(f"message from {sender or 'an unnamed sender'}")]
+        else:
             try:
                 extracted = hooks["extract_message_text"](raw, ctx)
                 if is_pending(extracted):
@@ -120,9 +124,9 @@ async def _read_messages(
         if extracted is None:
             extracted = _declared_text(get_by_path(raw, parsing["content"].get("text_path")))
         content = _as_content(extracted)
-        if not is_paired:  # such a record holds the other role's words too, so only its reader can tell
+        if not parsing.get("paired"):  # such a record holds the other role's words too, so only its reader can tell
             content = check_message(raw, role or "assistant", content, ctx)
-        _add(messages, manifest, raw, role or "assistant", content)
+        _add(messages, parsing, raw, role or "assistant", content)
     return messages
 
 
@@ -148,18 +152,19 @@ def _as_content(extracted: str | list[Part] | Content) -> Content:
     return {"parts": extracted} if isinstance(extracted, list) else extracted
 
 
-def _add(messages: list[Message], manifest: AdapterManifest, raw: Any, role: Role, content: Content) -> None:
-    paths = manifest["parsing"]["content"]
+def _add(messages: list[Message], parsing: Parsing, raw: Any, role: Role, content: Content) -> None:
+    paths = parsing["content"]
     parts = [part for part in content["parts"] if part["type"] != "text" or part["text"].strip()]
     sources = content.get("sources", [])
-    joins = manifest["parsing"].get("join_replies") and role == "assistant" and not content.get("starts_turn")
+    joins = parsing.get("join_replies") and role == "assistant" and not content.get("starts_turn")
     if joins and messages and messages[-1]["role"] == role:
         message = messages[-1]
         message["parts"].extend(parts)
     elif parts or sources or content.get("unfinished"):
         message = {"role": role, "parts": parts, "sources": []}
         messages.append(message)
-        message_id = text_at(raw, paths.get("message_id_path") or get_by_path(manifest["parsing"], "tree.id_path"))
+        id_path = paths.get("message_id_path") or (parsing["tree"]["id_path"] if "tree" in parsing else None)
+        message_id = text_at(raw, id_path)
         if message_id:
             message["id"] = message_id
         time = time_at(raw, paths.get("message_time_path"))
@@ -194,7 +199,5 @@ def _name_models(messages: list[Message]) -> None:
 
 
 def _last_model(messages: list[Message]) -> str:
-    for message in reversed(messages):
-        if "model" in message:
-            return message["model"]
-    return ""
+    told = [message for message in messages if "model" in message]
+    return told[-1]["model"] if told else ""

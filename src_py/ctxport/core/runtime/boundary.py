@@ -5,7 +5,6 @@ The build swaps in `boundary_browser.py`. Where the two runtimes differ, this on
 
 import base64
 import hashlib
-import inspect
 import json
 import math
 import re
@@ -121,7 +120,7 @@ def spawn(work: Coroutine[Any, Any, T]) -> Awaitable[T]:
 
 
 def is_pending(value: object) -> TypeGuard[Awaitable[Any]]:
-    return inspect.isawaitable(value)
+    return hasattr(value, "__await__")
 
 
 class Match:

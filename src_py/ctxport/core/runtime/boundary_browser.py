@@ -114,11 +114,9 @@ def _match(found: Any) -> Any:
 
 class Regex:
     def __init__(self, pattern: str, flags: str = "") -> None:
-        self._once = _js.RegExp(pattern, flags)
+        once = _js.RegExp(pattern, flags)
+        self.test = once.test.bind(once)  # a method would be bound anew at each of its many calls
         self._every = _js.RegExp(pattern, flags + "g")
-
-    def test(self, text: str) -> Any:
-        return self._once.test(text)
 
     def search(self, text: str, start: int = 0) -> Any:
         self._every.lastIndex = start

@@ -23,7 +23,7 @@ async def read_drawn_branch(
     """The branch that the reply names, unless another fits the page better, and the context that it was read with."""
     unread = ctx.again()
     usual = await read(ctx)
-    turns = await drawn() if drawn and len(ctx.branch) < len(ctx.nodes) else []
+    turns = await drawn() if drawn and ctx.has_other_nodes else []
     if not turns:
         return usual, ctx
     comparison = Comparison(turns, usual["messages"])

@@ -120,8 +120,4 @@ def _says_most(turn: Turn, message: Message) -> bool:
 
 
 def _has_any(message: Message, phrases: list[str]) -> bool:
-    for part in message["parts"]:
-        for phrase in phrases:
-            if phrase in part["text"]:
-                return True
-    return False
+    return any(any(phrase in part["text"] for phrase in phrases) for part in message["parts"])

@@ -66,10 +66,7 @@ def is_speech(phrase: str) -> bool:
 
 
 def holds_all(text: str, phrases: list[str]) -> bool:
-    for phrase in phrases:  # noqa: SIM110 - stops at the first one in the browser too
-        if phrase not in text:
-            return False
-    return True
+    return all(phrase in text for phrase in phrases)
 
 
 def holds_most(text: str, phrases: list[str]) -> bool:

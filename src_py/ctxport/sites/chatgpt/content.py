@@ -58,29 +58,32 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     return content
 
 
-def finish(messages: list[Message], ctx: HookContext) -> list[Message]:
+def finish(messages: list[Message], ctx: HookContext) -> None:
     _join_pieces(ctx)
     replay_canvas(ctx)
     for message in messages:
-        if len(message["parts"]) > 1 or text_at(message, "parts.0.type") != "text":
+        if len(message["parts"]) != 1 or message["parts"][0]["type"] != "text":
             message["parts"] = [part for part in message["parts"] if part["type"] != "text" or part["text"]]
             review_tools(message)
-    replies = [message for message in messages if message["role"] == "assistant"]
     usual = text_at(ctx.reply, "default_model_slug")  # all that a newer data export says of the model
-    if replies and usual not in ("", "auto") and not any("model" in reply for reply in replies):
+    replies = [] if usual in ("", "auto") else [message for message in messages if message["role"] == "assistant"]
+    if replies and not any("model" in reply for reply in replies):
         replies[-1]["model"] = usual
-    return messages
 
 
 def _read_prompt(message: Any, ctx: HookContext) -> list[Part]:
     _join_pieces(ctx)
     for key in _OF_ONE_TURN:
-        ctx.state.pop(key, None)
+        if key in ctx.state:
+            del ctx.state[key]
+    parts = read_parts(message, None, ctx)
     metadata = field(message, "metadata")
+    if not metadata:
+        return parts
     quoted = (as_text(field(metadata, "targeted_reply")) or as_text(field(metadata, "targeted_reply_label"))).strip()
-    parts = [text_part("> " + quoted.replace("\n", "\n> "))] if quoted else []
+    quotation = [text_part("> " + quoted.replace("\n", "\n> "))] if quoted else []
     documents = own_documents(message, ctx) or moved_rows(metadata, _has_words_of_a_prompt, ctx)
-    return parts + read_parts(message, None, ctx) + uploads(message) + documents
+    return quotation + parts + uploads(message) + documents
 
 
 def _has_words_of_a_prompt(row: Any) -> bool:
@@ -118,7 +121,7 @@ def _read_reply(message: Any, kind: str, content: Content, ctx: HookContext) -> 
 
 def _join_pieces(ctx: HookContext) -> None:
     """A continued reply goes on in mid-word or mid-code, so once it has ended its nodes are read again as one text."""
-    pieces = ctx.state.pop("pieces", [])
+    pieces = ctx.state.pop("pieces") if "pieces" in ctx.state else []
     if len(pieces) < 2:
         return
     texts: list[str] = []

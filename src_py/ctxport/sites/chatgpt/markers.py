@@ -36,7 +36,6 @@ _TABLE_ROW = Regex(r"^ *\|")
 _LONGEST_ROW = 4000
 _BREAK = "\ue201\ue202"  # stands on each side of a block until the blank lines around it are known
 _PICTURES = ("image_group", "image_v2", "image_inline")
-_REFERRING = ("content_references", "citations", "model_dil_v2")
 _BLOCKS = ("genui", "i", "image_group", "products", "cite")
 
 
@@ -46,7 +45,8 @@ def block(text: str) -> str:
 
 
 def resolve_markers(text: str, metadata: Any, sources: list[Source], ctx: HookContext) -> str:
-    if not (any(field(metadata, key) for key in _REFERRING) or _ANY_MARKER.test(text)):
+    refers = field(metadata, "content_references") or field(metadata, "citations") or field(metadata, "model_dil_v2")
+    if not (refers or _ANY_MARKER.test(text)):
         return text
     references = References(metadata, ctx)
     references.pair_with([found.groups[0].lstrip(" ") for found in _MARKER.find_all(text)])

@@ -27,6 +27,6 @@ def as_tree(reply: Any, ctx: HookContext) -> Transformed | None:
 
 def _with_gaps_marked(reply: Any, mapping: dict[str, Any]) -> Transformed | None:
     """Only a root has no message. Where no node has one, the field has moved, and the engine says so."""
-    empty = [key for key, node in mapping.items() if field(node, "message") is None]
+    empty = [key for key in mapping if field(mapping[key], "message") is None]
     gaps = {key: mapping[key] | {"message": _LOST} for key in empty if key != ROOT and field(mapping[key], "parent")}
     return {"data": reply | {"mapping": mapping | gaps}} if gaps and len(empty) < len(mapping) else None

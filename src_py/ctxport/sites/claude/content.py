@@ -42,11 +42,10 @@ _STOCK_SENTENCE = Regex(
 
 def read_message(raw: Any, ctx: HookContext) -> Content:
     typed = field(raw, "sender") == "human"
-    blocks = field(raw, "content")
+    given = field(raw, "content")
     # Its `text` would hide that its blocks have moved.
-    parts = [] if blocks else moved_rows(raw, lambda row: field(row, "type") in _TEXT + CALLS, ctx)
-    if not isinstance(blocks, list):
-        blocks = _as_blocks(blocks)
+    parts = [] if given else moved_rows(raw, lambda row: field(row, "type") in _TEXT + CALLS, ctx)
+    blocks = _as_blocks(given)
     sources: list[Source] = []
     partners = partners_in(blocks)
     for index, block in enumerate(blocks):
@@ -64,7 +63,7 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
         files.extend(lost_pastes(raw, ctx))
     if files:
         parts = files + parts if typed else parts + files
-    if not parts and field(raw, "content") is None:
+    if not parts and given is None:
         parts = [unknown_part("a message without content")]
     content: Content = {"parts": parts, "sources": sources}
     if not typed and (_is_unfinished(raw, blocks, ctx) if parts else _has_failed(raw, ctx)):
@@ -73,12 +72,13 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     return content
 
 
-def finish(messages: list[Message], ctx: HookContext) -> list[Message]:
+def finish(messages: list[Message], ctx: HookContext) -> None:
     cite_reports(ctx)
-    return messages
 
 
 def _as_blocks(content: Any) -> list[Any]:
+    if isinstance(content, list):
+        return content
     blocks = unpacked(content)
     if isinstance(blocks, list) and all(field(block, "type") for block in blocks):
         return blocks

@@ -18,21 +18,24 @@ from ctxport.core.model import FileRef
 
 UPLOAD_BLOCKS = ["image", "document"]
 _PASTE = "Pasted text"
+_NAME_UPLOADS = ["attachments", "files", "files_v2", "sync_sources", "attached_folders", "image_count", "file_count"]
 
 
 def uploads(message: Any, blocks: list[Any]) -> list[Part]:
     """Each upload once, though a message can name it in two lists, in a block, and beside its extracted text."""
+    if not (any(field(message, key) for key in _NAME_UPLOADS) or any(_is_upload(block) for block in blocks)):
+        return []
     parts: list[Part] = []
-    for synced in _listed(message, "sync_sources") + _listed(message, "attached_folders"):
+    for synced in list_at(message, "sync_sources") + list_at(message, "attached_folders"):
         parts.append({"type": "attachment", "text": "", "name": as_text(synced) or text_at(synced, "name|title|type")})
     synced_count = len(parts)
     known: dict[str, Part] = {}
-    for attachment in _listed(message, "attachments"):
+    for attachment in list_at(message, "attachments"):
         name = text_at(attachment, "file_name") or _PASTE
         parts.append({"type": "attachment", "text": text_at(attachment, "extracted_content"), "name": name})
         known[name] = parts[-1]
-    in_blocks = [block for block in blocks if field(block, "type") in UPLOAD_BLOCKS]
-    for file in _listed(message, "files_v2") + _listed(message, "files") + in_blocks:
+    in_blocks = [block for block in blocks if _is_upload(block)]
+    for file in list_at(message, "files_v2") + list_at(message, "files") + in_blocks:
         part = stored_file(file, text_at(file, "file_kind|type") == "image")
         key = text_at(file, "file_uuid|uuid")
         same = known.get(key) or (known.get(part["name"] or _PASTE) if part["type"] != "image" else None)
@@ -53,9 +56,8 @@ def lost_pastes(message: Any, ctx: HookContext) -> list[Part]:
     return [part for one in attachments if not text_at(one, "extracted_content") for part in unread_text(one, ctx)]
 
 
-def _listed(message: Any, key: str) -> list[Any]:
-    """Quicker than a path, for lists that nearly every message leaves empty."""
-    return list_at(message, key) if field(message, key) else []
+def _is_upload(block: Any) -> bool:
+    return field(block, "type") in UPLOAD_BLOCKS
 
 
 def _hidden(message: Any, shown: list[Part]) -> list[Part]:

@@ -45,6 +45,8 @@ _FILLER = Regex(r"^generating |[\s_.:-]")
 def partners_in(blocks: list[Any]) -> list[Any]:
     """For each call its result, and for each result its call. Older data has no ids: there they are neighbours."""
     partners: list[Any] = [None for _ in blocks]
+    if len(blocks) < 2:
+        return partners
     waiting: dict[str, int] = {}
     last = ""
     for index, block in enumerate(blocks):

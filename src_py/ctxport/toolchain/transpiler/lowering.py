@@ -16,8 +16,13 @@ RENAMED_ATTRIBUTES = {"name", "type", "selector", "default", "next", "case", "ne
 _RENAMED_METHODS = {"get", "keys", "items", "values", "pop", "update", "clear", "copy", "split", "replace", "sort"}
 _JAVASCRIPT_ROOTS = {"chrome", "win"}
 _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitOr: "or", ast.BitAnd: "and"}
-_QUICK_TESTS = {"str": "isText", "list": "isList", "dict": "isDict"}
+_QUICK_TESTS = {"list": "isList", "dict": "isDict"}
+_PRIMITIVES = {"str": "string", "bool": "boolean", "float": "number"}
 _TESTS = ("isinstance", "bool", "any", "all", "__eq__", "__t__", *_QUICK_TESTS.values())
+PLAIN = "__plain__"
+"""Marks a value for which JavaScript's own test, `===` and `+` are right. See `shortcuts.py`."""
+COUNTER = "__at"
+"""Of a loop over a list, which must reread its bound to see the list grow."""
 _LOOSE = (ast.Await, ast.BinOp, ast.BoolOp, ast.Compare, ast.UnaryOp)
 
 
@@ -33,7 +38,7 @@ def _is_scalar(node: ast.expr) -> bool:
     """Whether JavaScript's own operators are sure to be right for it."""
     if isinstance(node, ast.BinOp):
         return isinstance(node.op, ast.Add | ast.Sub) and (_is_scalar(node.left) or _is_scalar(node.right))
-    return isinstance(node, ast.Constant | ast.UnaryOp) or _is_call_of(node, "len", "str", "int")
+    return isinstance(node, ast.Constant | ast.UnaryOp) or _is_call_of(node, "len", "str", "int", PLAIN)
 
 
 def _truth(node: ast.expr) -> ast.expr:
@@ -65,7 +70,7 @@ def _and_value(left: ast.expr, right: ast.expr) -> ast.expr:
     return ast.IfExp(_call("__t__", _call("__hold__", left)), right, _call("__held__"))
 
 
-def _only_tested(node: ast.AST) -> list[ast.expr]:
+def only_tested(node: ast.AST) -> list[ast.expr]:
     """The children whose value is dropped when it is false."""
     match node:
         case ast.If(test=test) | ast.While(test=test) | ast.IfExp(test=test) | ast.UnaryOp(ast.Not(), test):
@@ -118,7 +123,7 @@ class _Lowerer(ast.NodeTransformer):
         self._tested: set[ast.expr] = set()
 
     def visit(self, node: ast.AST) -> Any:
-        self._tested.update(_only_tested(node))
+        self._tested.update(only_tested(node))
         lowered = super().visit(node)
         if isinstance(node, ast.If | ast.While | ast.IfExp):
             node.test = _truth(node.test)
@@ -247,6 +252,8 @@ class _Lowerer(ast.NodeTransformer):
             return _call("__new_dict__", *node.args)
         if _is_call_of(node, "isinstance") and (test := _QUICK_TESTS.get(ast.unparse(node.args[1]))):
             return _call(test, node.args[0])
+        if _is_call_of(node, "isinstance") and (primitive := _PRIMITIVES.get(ast.unparse(node.args[1]))):
+            return ast.Compare(_call("__typeof__", _tight(node.args[0])), [ast.Is()], [ast.Constant(primitive)])
         if _is_call_of(node, "zip"):
             return _call("zip", *(each if isinstance(each, ast.Starred) else _listed(each) for each in node.args))
         if _is_call_of(node, "any", "all", "sum") and not isinstance(node.args[0], ast.ListComp | ast.Starred):
@@ -266,6 +273,8 @@ class _Lowerer(ast.NodeTransformer):
         counts = _is_call_of(node.iter, "range") and not any(isinstance(n, ast.Starred) for n in ast.walk(node.iter))
         if not (isinstance(node.iter, ast.Call) and counts):
             node.iter = _iterable(node.iter)
+            return node
+        if ast.unparse(node.target).startswith(COUNTER):
             return node
         # Transcrypt's counting loop rereads its bound, and shares its counter with the body.
         self._loops += 1

@@ -30,7 +30,7 @@ _RESERVED = {
     *("catch", "const", "debugger", "delete", "do", "enum", "eval", "export", "extends", "function", "implements"),
     *("instanceof", "interface", "let", "null", "package", "private", "protected", "public", "static", "this"),
     *("throw", "typeof", "var", "void", "dict", "set", "isinstance", "object", "tuple", "Math", "Object"),
-    *("str", "range", "isText", "isList", "isDict"),
+    *("str", "range", "isList", "isDict"),
 }
 _MISSING_METHODS = {
     *("casefold", "center", "expandtabs", "format", "format_map", "fromkeys", "isascii", "isidentifier", "isnumeric"),

@@ -45,9 +45,6 @@ function __super__(own, key) {
   return own.__bases__.map((base) => base["py_" + key] ?? base[key]).find(Boolean);
 }
 var isList = Array.isArray;
-function isText(value) {
-  return typeof value === "string";
-}
 function isinstance(value, kind) {
   if (kind === dict) return isDict(value);
   if (kind === str) return typeof value === "string";
@@ -68,10 +65,11 @@ function getattr(owner, key, fallback) {
 function __v__(value) {
   return value;
 }
-function __t__(value) {
-  return typeof value !== "object" || value === null ? value : filled(value);
+function __data__(member) {
+  return member === undefined || typeof member === "function" ? null : member;
 }
-function filled(value) {
+function __t__(value) {
+  if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.length > 0 && value;
   if (!isDict(value)) return value instanceof Set ? value.size > 0 && value : value;
   for (const key in value) return value;
@@ -81,7 +79,7 @@ function __i__(value) {
   return Array.isArray(value) || !isDict(value) ? value : Object.keys(value);
 }
 function __listed__(value) {
-  return Array.isArray(value) ? value : list(value);
+  return Array.isArray(value) ? value : [...__i__(value)];
 }
 // For a value that is evaluated once and used twice, with nothing in between.
 var heldValue;
@@ -343,7 +341,7 @@ method(String, "startswith", function (prefix, start) {
   return Array.isArray(prefix) ? prefix.some((one) => this.startsWith(one, start)) : this.startsWith(prefix, start);
 });
 method(String, "endswith", function (suffix, start, end) {
-  const text = this.slice(start, end);
+  const text = start === undefined ? this : this.slice(start, end);
   return Array.isArray(suffix) ? suffix.some((one) => text.endsWith(one)) : text.endsWith(suffix);
 });
 method(String, "removeprefix", function (prefix) {

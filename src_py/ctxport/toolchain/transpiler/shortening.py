@@ -6,18 +6,18 @@ import string
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-_STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 # A name after a dot or `get`, or before a colon, is a property. Transcrypt puts a space before a conditional's colon.
-_TOKEN = re.compile(rf"{_STRING}|(?P<property>(?:(?<!\.\.)\.|\bget )[A-Za-z_]\w*|\b\w+:)|\b(?P<variable>[A-Za-z_]\w*)")
+_TOKEN = re.compile(rf"{STRING}|(?P<property>(?:(?<!\.\.)\.|\bget )[A-Za-z_]\w*|\b\w+:)|\b(?P<variable>[A-Za-z_]\w*)")
 _PLAIN_FUNCTION = re.compile(
-    rf"{_STRING}|(?<!new )\bfunction (?:__lambda__ )?(?P<parameters>\([^()]*\)) \{{(?!\n.*\barguments\b)"
+    rf"{STRING}|(?<!new )\bfunction (?:__lambda__ )?(?P<parameters>\([^()]*\)) \{{(?!\n.*\barguments\b)"
 )
 _QUOTED_KEY = re.compile(
     rf"(?<=[\w)\]])(?<!\breturn)(?<!\bof)(?<!\bawait)(?<!\byield) \['(?P<member>[A-Za-z_]\w*)'\]"
-    rf"|'(?P<key>[A-Za-z]\w*)':|(?P<end>;\s*}})|{_STRING}"
+    rf"|'(?P<key>[A-Za-z]\w*)':|(?P<end>;\s*}})|{STRING}"
 )
-_DICT_LITERAL = re.compile(rf"(?P<call>(?<![\w.])dict )(?=\(\{{)|{_STRING}")
-_TEMPORARY = re.compile(r"__[a-z]+\d+__|_n\d+|_end\d+")
+_DICT_LITERAL = re.compile(rf"(?P<call>(?<![\w.])dict )(?=\(\{{)|{STRING}")
+_TEMPORARY = re.compile(r"__[a-z]+\d+__|_(?:n|end|items|_at)\d+")
 _PRIVATE = re.compile(r"_[a-z]\w*")
 _KEYWORDS = {"do", "if", "in", "of", "as"}
 

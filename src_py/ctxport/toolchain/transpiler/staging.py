@@ -8,11 +8,13 @@ from pathlib import Path
 from ctxport.locations import own_sites
 from ctxport.toolchain.problems import BuildError, place
 from ctxport.toolchain.transpiler.erasure import erase_types
+from ctxport.toolchain.transpiler.inference import scopes_in
 from ctxport.toolchain.transpiler.keywords import Keywords, keywords_in, misplaced
 from ctxport.toolchain.transpiler.lowering import lower
 from ctxport.toolchain.transpiler.on_demand import load_when_reached
 from ctxport.toolchain.transpiler.pruning import keep_only
 from ctxport.toolchain.transpiler.refusals import bound_names, find_refusals
+from ctxport.toolchain.transpiler.shortcuts import take_shortcuts
 
 _SITES = "ctxport/sites/"
 
@@ -85,6 +87,7 @@ def _refuse(path: Path, refusals: Iterable[tuple[int, str]]) -> None:
 
 def _stage(name: str, path: Path, roots: Sequence[Path], only: str | None) -> Staged:
     tree = parse_source(path)
+    scopes = scopes_in(tree, name, path)
     gone = erase_types(tree, lambda module: parse_source(found) if (found := find_module(module, roots)) else None)
     load_when_reached(tree)
     if only:
@@ -105,6 +108,7 @@ def _stage(name: str, path: Path, roots: Sequence[Path], only: str | None) -> St
     passed_on = {alias.name: wanted.module for alias, wanted in aliases.items() if alias.asname == alias.name}
     tree.body = [node for node in tree.body if not isinstance(node, ast.ImportFrom)]
     defined, bound, keywords = _defined(tree), bound_names(tree), keywords_in(tree)
+    take_shortcuts(scopes)
     lower(tree)
     code = ast.unparse(tree) + "\n"
     pairs = zip(_statements(ast.parse(code)), _statements(tree), strict=True)

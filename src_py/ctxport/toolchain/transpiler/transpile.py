@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxport.toolchain.problems import BuildError, place
+from ctxport.toolchain.transpiler.shortcuts import unmarked
 from ctxport.toolchain.transpiler.source_maps import read_lines
 from ctxport.toolchain.transpiler.staging import Staged
 
@@ -31,7 +32,7 @@ def _lines(module: Staged, script: Path) -> list[tuple[str, int]]:
     for number, text in enumerate(script.read_text(encoding="utf-8").split("\n")):
         source_line = module.source_lines.get(origins[min(number, len(origins) - 1)], source_line)
         if not _NOT_CODE.match(text):
-            lines.append((text.removeprefix("export "), source_line))
+            lines.append((unmarked(text.removeprefix("export ")), source_line))
     return lines
 
 
