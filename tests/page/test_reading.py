@@ -34,6 +34,10 @@ def test_chatgpt_workspace(user, chatgpt):
 def test_chatgpt_token_is_cached_and_refreshed_once(user, chatgpt):
     chats = open_chats(user, chatgpt)
     old_token = chatgpt.token
+    user.move_to(0, 0)
+    user.hover("copy-button")
+    user.wait(lambda: chatgpt.requests("session"), "the token to be asked for")
+    assert not chatgpt.requests(chats[0])
     assert old_token not in copy(user)
     copy(user)
     assert len(chatgpt.requests("session")) == 1

@@ -6,7 +6,7 @@ from ctxport.core.text.fences import fenced, with_line_end, without_blocks, with
 
 # Two quick tests for what may be one of our headings, whatever is wrapped around its words.
 _HASHES = Regex(r"#[ \t][^a-zA-Z\r\n]{0,40}?(?:[UA&<]|\d/)")
-_UNDERLINE = Regex(r"[\r\n](?<!\n\n)[ \t>]*(?:-+|=+)[ \t]*(?![^\r\n])")
+_UNDERLINE = Regex(r"\n(?<!\n\n)[ \t>]*(?:-+|=+)[ \t]*(?![^\r\n])")
 _HEADING = Regex(
     r"(?:^|[\r\n])[ \t>*+\-\d.)]{0,80}"
     r"(?:(#{1,2})[ \t]([^\r\n]*)|([^\r\n]{1,300})(?:\r\n?|\n)[ \t>]*([-=])\4*[ \t]*(?![^\r\n]))"
@@ -50,7 +50,8 @@ def contained(text: str) -> str:
 
 
 def _poses_as_turn(text: str) -> bool:
-    if not (_HASHES.test(text) or _UNDERLINE.test(text) or ("<" in text and _HTML_HEADING.test(text))):
+    may_be_underlined = "\r" in text or _UNDERLINE.test(text)
+    if not (may_be_underlined or ("#" in text and _HASHES.test(text)) or ("<" in text and _HTML_HEADING.test(text))):
         return False
     return _has_our_heading(text) and _has_our_heading(without_blocks(text))
 

@@ -59,10 +59,11 @@ def joined(blocks: list[str]) -> str:
 def add_turns(blocks: list[str], selection: Selection, options: Options) -> None:
     file_links = options.get("file_links") or {}
     timed = bool(options.get("timestamps"))
+    is_bare = bool(options.get("bare"))
     gaps = selection.gaps()
     for place, turn in enumerate(selection.turns):
         _mark_gap(blocks, gaps[place])
-        _add_turn(blocks, turn, timed, file_links, bool(options.get("bare")))
+        _add_turn(blocks, turn, timed, file_links, is_bare)
     _mark_gap(blocks, gaps[-1])
 
 

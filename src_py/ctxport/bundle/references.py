@@ -18,7 +18,7 @@ _SPACES = Regex(r"\s+")
 
 def keep_references_apart(blocks: list[str]) -> None:
     """A label that two turns share gets its turn's number in a reply. A prompt that defines it gets a fence."""
-    if not [block for block in blocks if "]:" in block and _DEFINITION.test(block)]:
+    if not any("]:" in block and _DEFINITION.test(block) for block in blocks):
         return
     turns: list[list[int]] = [[]]
     for index, block in enumerate(blocks):

@@ -33,7 +33,7 @@ class Selection:
         self._thinking = bool(options.get("thinking"))
         self._tools = bool(options.get("tools"))
         self._cited = options.get("sources") is not False and self._format in ("full", "user-only")
-        unticked = {str(index) for index in options.get("omit") or []}
+        unticked = set(options.get("omit") or [])
         for index, message in enumerate(messages):
             fitted = message.get("fitted")
             if fitted == "left_out":
@@ -45,13 +45,15 @@ class Selection:
             sources = message["sources"] if self._cited else []
             if not (parts or sources or (message.get("unfinished") and self._format != "code-only")):
                 continue
-            if unticked and str(index) in unticked:
+            if index in unticked:
                 self.omitted.append(index)
             else:
                 self.turns.append({"index": index, "message": message, "parts": parts, "sources": sources})
 
     def gaps(self) -> list[int]:
         """How many are omitted before each turn, and then after the last."""
+        if not self.omitted:
+            return [0] * (len(self.turns) + 1)
         gaps = []
         marked = 0
         for turn in self.turns:

@@ -4,6 +4,7 @@ The build swaps in `boundary_browser.py`. Where the two runtimes differ, this on
 """
 
 import base64
+import functools
 import hashlib
 import json
 import math
@@ -18,9 +19,12 @@ from urllib.parse import quote, unquote
 T = TypeVar("T")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_PLAIN_EPOCH = _EPOCH.replace(tzinfo=None)
+_MILLISECOND = timedelta(milliseconds=1)
 _SPACES = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 _LINE_ENDS = r"\n\r\u2028\u2029"
-_REGEX_TOKEN = re.compile(r"\[(?:\\.|[^\]\\])*\]|\\.|.", re.DOTALL)
+_ESCAPE = re.compile(r"\\.")
+_REGEX_TOKEN = re.compile(r"\[(?:\\.|[^\]\\])*\]|\\.|[.^$]", re.DOTALL)
 
 
 def field(value: Any, key: str) -> Any:
@@ -78,14 +82,13 @@ def parse_time(text: str) -> int | None:
     """Epoch milliseconds of an ISO 8601 or HTTP date. A time without a zone is UTC."""
     try:
         moment = datetime.fromisoformat(text) if re.match(r"\d{4}-\d\d-\d\d", text) else parsedate_to_datetime(text)
-        return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
+        return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
     except (ValueError, OverflowError):
         return None
 
 
 def iso_time(milliseconds: float) -> str:
-    moment = _EPOCH + timedelta(milliseconds=math.floor(milliseconds))
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return (_PLAIN_EPOCH + _MILLISECOND * math.floor(milliseconds)).isoformat("T", "milliseconds") + "Z"
 
 
 def local_day(iso: str) -> str:
@@ -132,24 +135,30 @@ class Match:
         self.groups = [found.group(), *found.groups("")]
 
 
+@functools.cache
+def _meanings(dot_is_any: bool, is_by_line: bool) -> dict[str, str]:
+    return {
+        r"\s": f"[{_SPACES}]",
+        r"\S": f"[^{_SPACES}]",
+        ".": "(?s:.)" if dot_is_any else f"[^{_LINE_ENDS}]",
+        "^": f"(?<![^{_LINE_ENDS}])" if is_by_line else r"\A",
+        "$": f"(?![^{_LINE_ENDS}])" if is_by_line else r"\Z",
+        r"[\s\S]": "(?s:.)",
+    }
+
+
+def _with_spaces(token: str) -> str:
+    """A class, with JavaScript's spaces for its `\\s`."""
+    return _ESCAPE.sub(lambda escape: _SPACES if escape[0] == r"\s" else escape[0], token) if r"\s" in token else token
+
+
 class Regex:
     """A pattern with JavaScript's meaning. Flags are `i`, `m` and `s`. A group that took no part is `""`."""
 
     def __init__(self, pattern: str, flags: str = "") -> None:
-        meanings = {
-            r"\s": f"[{_SPACES}]",
-            r"\S": f"[^{_SPACES}]",
-            ".": "(?s:.)" if "s" in flags else f"[^{_LINE_ENDS}]",
-            "^": f"(?<![^{_LINE_ENDS}])" if "m" in flags else r"\A",
-            "$": f"(?![^{_LINE_ENDS}])" if "m" in flags else r"\Z",
-            r"[\s\S]": "(?s:.)",
-        }
-
-        def translate(token: re.Match[str]) -> str:
-            text = token.group()
-            return meanings.get(text) or re.sub(r"\\.", lambda e: _SPACES if e[0] == r"\s" else e[0], text)
-
-        self._pattern = re.compile(_REGEX_TOKEN.sub(translate, pattern), re.ASCII | (re.I if "i" in flags else 0))
+        meanings = _meanings("s" in flags, "m" in flags)
+        translated = _REGEX_TOKEN.sub(lambda token: meanings.get(token[0]) or _with_spaces(token[0]), pattern)
+        self._pattern = re.compile(translated, re.ASCII | (re.I if "i" in flags else 0))
 
     def test(self, text: str) -> bool:
         return self._pattern.search(text) is not None
@@ -166,8 +175,10 @@ class Regex:
         return [found.group() for found in self._pattern.finditer(text)]
 
     def count(self, text: str) -> int:
-        return sum(1 for _ in self._pattern.finditer(text))
+        return len(self._pattern.findall(text))
 
     def sub(self, text: str, replacement: str | Callable[[Match], str]) -> str:
         """Replace every match. A string is taken literally."""
-        return self._pattern.sub(lambda m: replacement if isinstance(replacement, str) else replacement(Match(m)), text)
+        if isinstance(replacement, str):
+            return self._pattern.sub(replacement.replace("\\", r"\\"), text)
+        return self._pattern.sub(lambda found: replacement(Match(found)), text)

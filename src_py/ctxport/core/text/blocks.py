@@ -6,7 +6,7 @@ from ctxport.core.runtime.boundary import Regex
 
 _LINE = Regex(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _MAY_OPEN = Regex(r"(?:^|[\r\n])([ \t>*+\-\d.)]*)(```|~~~|<)")
-_TIDY_BLOCK = Regex(r"(?:^|\n)( *)```[^`\r\n]*\n(?:(?=\1|\n)(?![ \t]*```)[^\r\n]*\n)*\1```(?![^\n])")
+_TIDY_BLOCK = Regex(r"\n( *)```[^`\r\n]*\n(?:(?=\1|\n)(?![ \t]*```)[^\r\n]*\n)*\1```(?![^\n])")
 _FENCE = Regex(r"^( {0,3})(`{3,}(?=[^`]*$)|~{3,})([\s\S]*)")
 _CLOSING = Regex(r"^ {0,3}(`{3,}|~{3,})[ \t]*$")
 _CLOSING_LINE = Regex(r"[\r\n] {0,3}(`{3,}|~{3,})[ \t]*(?![^\r\n])")
@@ -55,7 +55,7 @@ def may_open_block(text: str) -> bool:
 
 def may_leave_block_open(text: str) -> bool:
     """False too where each fence is closed at its own indentation, which holds in any list and needs no scan."""
-    return may_open_block(_TIDY_BLOCK.sub(text, "") if "```" in text else text)
+    return may_open_block(_TIDY_BLOCK.sub("\n" + text, "") if "```" in text else text)
 
 
 class Scanner:

@@ -2,6 +2,7 @@
 
 from typing_extensions import TypedDict
 
+from ctxport.core.notices import with_arguments
 from ctxport.core.runtime.boundary import Regex, to_json
 
 TEXTS = {
@@ -58,7 +59,6 @@ TEXTS = {
 MOST_FAULTS = 20
 """More are not shown."""
 
-_PLACE = Regex(r"\$(\d)")
 _CONTROL = Regex(r"[\x00-\x1f]")
 _LONGEST_ARGUMENT = 400
 
@@ -80,5 +80,5 @@ def _shown(text: str) -> str:
 
 
 def in_english(found: Fault) -> str:
-    text = _PLACE.sub(TEXTS[found["code"]], lambda place: found["args"][int(place.groups[1]) - 1])
+    text = with_arguments(TEXTS[found["code"]], found["args"])
     return f"{found['field']}: {text}" if found["field"] else text

@@ -29,7 +29,7 @@ _MARKER = Regex(
     r"|\{\{file:(file[-_]\w+)\}\})"  # an agent's file
     r"|[\ue203\ue204]"  # around a cited passage
 )
-_ANY_MARKER = Regex(r"[\ue200-\ue204\u2020]|\{\{file:")
+_SIGNS = ["\ue200", "\ue201", "\ue202", "\ue203", "\ue204", "\u2020", "{{file:"]
 _EMPTY_LINK = Regex(r"\[([^\[\]]*)\]\(\)")
 _LEADING_SPACE = Regex(r"^(?:\s*\n| )")
 _TABLE_ROW = Regex(r"^ *\|")
@@ -46,7 +46,7 @@ def block(text: str) -> str:
 
 def resolve_markers(text: str, metadata: Any, sources: list[Source], ctx: HookContext) -> str:
     refers = field(metadata, "content_references") or field(metadata, "citations") or field(metadata, "model_dil_v2")
-    if not (refers or _ANY_MARKER.test(text)):
+    if not (refers or any(sign in text for sign in _SIGNS)):
         return text
     references = References(metadata, ctx)
     references.pair_with([found.groups[0].lstrip(" ") for found in _MARKER.find_all(text)])

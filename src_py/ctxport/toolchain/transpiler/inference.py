@@ -99,17 +99,17 @@ class Scope:
         self._variables: dict[str, Types] = {}
         nodes = list(ast.walk(root))
         bindings = sorted(self._bindings(nodes), key=lambda binding: binding[0].lineno)
-        self._own = {name for node in nodes if (name := _name_bound_by(node))}
-        explained = {target for target, _, _ in bindings}
-        doubtful = {_name_bound_by(node) for node in nodes if node not in explained}
-        doubtful |= self._own & {*vars(module), *vars(builtins)}
+        bound = {node: name for node in nodes if (name := name_bound_by(node))}
+        self._own = set(bound.values())
+        doubtful = {bound[node] for node in bound.keys() - {target for target, _, _ in bindings}}
+        doubtful |= {name for name in self._own if hasattr(module, name) or hasattr(builtins, name)}
         for target, declared, value in bindings:
-            if (name := _name_bound_by(target)) not in doubtful:
+            if (name := bound[target]) not in doubtful:
                 self._variables.setdefault(name, declared or self._given(value))
         while misfits := {
             name
             for target, declared, value in bindings
-            if (known := self._variables.get(name := _name_bound_by(target)))
+            if (known := self._variables.get(name := bound[target]))
             and not _fits(self._given(value) if value else declared, known, declared)
         }:
             self._variables |= dict.fromkeys(misfits, UNKNOWN)
@@ -215,12 +215,14 @@ def _fits(value: Types, variable: Types, annotation: Types) -> bool:
     return bool(value) and len(fitting) == len(value) and annotation in (UNKNOWN, variable)
 
 
-def _name_bound_by(node: ast.AST) -> str:
+def name_bound_by(node: ast.AST) -> str:
     match node:
-        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.alias(name=name):
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
             return name
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
             return node.name or ""
+        case ast.alias():
+            return node.asname or node.name
     return ""
 
 

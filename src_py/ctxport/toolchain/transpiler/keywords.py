@@ -36,18 +36,18 @@ class Keywords:
     passed: list[tuple[int, str]] = field(default_factory=list)
 
 
-def keywords_in(tree: ast.Module) -> Keywords:
+def keywords_in(nodes: list[ast.AST]) -> Keywords:
     found = Keywords()
-    for name, arguments in _signatures(tree):
+    for name, arguments in _signatures(nodes):
         found.only |= {f"{name}.{argument.arg}" for argument in arguments.kwonlyargs}
         found.positional |= {f"{name}.{argument.arg}" for argument in arguments.args}
-    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
         found.passed += [(call.lineno, f"{callee_of(call)}.{keyword.arg}") for keyword in own_keywords(call)]
     return found
 
 
-def _signatures(tree: ast.Module) -> Iterator[tuple[str, ast.arguments]]:
-    for node in ast.walk(tree):
+def _signatures(nodes: list[ast.AST]) -> Iterator[tuple[str, ast.arguments]]:
+    for node in nodes:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             yield node.name, node.args
         elif isinstance(node, ast.ClassDef):

@@ -12,7 +12,8 @@ def _deferred(parent: ast.AST, may_await: bool = False) -> set[ast.ImportFrom]:
         return {parent} if may_await and exported and (parent.module or "").startswith("ctxport.content.") else set()
     if isinstance(parent, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         may_await = isinstance(parent, ast.AsyncFunctionDef)
-    return {node for child in ast.iter_child_nodes(parent) for node in _deferred(child, may_await)}
+    children = (child for child in ast.iter_child_nodes(parent) if not isinstance(child, ast.expr))
+    return {node for child in children for node in _deferred(child, may_await)}
 
 
 def deferred_modules(tree: ast.Module) -> set[str]:
@@ -21,6 +22,8 @@ def deferred_modules(tree: ast.Module) -> set[str]:
 
 def load_when_reached(tree: ast.Module) -> None:
     deferred = _deferred(tree)
+    if not deferred:
+        return
 
     class Loader(ast.NodeTransformer):
         def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt | list[ast.stmt]:
@@ -33,5 +36,5 @@ def load_when_reached(tree: ast.Module) -> None:
             return loads.body
 
     Loader().visit(tree)
-    if deferred and not any(isinstance(node, ast.ImportFrom) and node.module == _LOADER for node in tree.body):
+    if not any(isinstance(node, ast.ImportFrom) and node.module == _LOADER for node in tree.body):
         tree.body[:0] = ast.parse(f"from {_LOADER} import load_module").body

@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
+from ctxport.toolchain.transpiler.inference import name_bound_by
 from ctxport.toolchain.transpiler.keywords import callee_of, hidden_by_built_in
 from ctxport.toolchain.transpiler.lowering import RENAMED_ATTRIBUTES
 
@@ -41,25 +42,14 @@ _SPECIAL = {"__init__", "__str__"}
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-def _bound_name(node: ast.AST) -> str | None:
-    match node:
-        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
-            return name
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.ExceptHandler():
-            return node.name
-        case ast.alias():
-            return node.asname or node.name
-    return None
+def bound_names(nodes: list[ast.AST]) -> set[str]:
+    """A module's variables, parameters, functions and classes, but not its methods."""
+    methods = _class_members(nodes)
+    return {name for node in nodes if node not in methods and (name := name_bound_by(node))}
 
 
-def bound_names(tree: ast.Module) -> set[str]:
-    """The module's variables, parameters, functions and classes, but not its methods."""
-    methods = _class_members(tree)
-    return {name for node in ast.walk(tree) if node not in methods and (name := _bound_name(node))}
-
-
-def _class_members(tree: ast.Module) -> set[ast.AST]:
-    return {member for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for member in node.body}
+def _class_members(nodes: list[ast.AST]) -> set[ast.AST]:
+    return {member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body}
 
 
 def _is_fixed(default: ast.expr) -> bool:
@@ -73,7 +63,7 @@ def _names(node: ast.AST) -> set[str]:
 
 
 def _free_names(node: ast.AST) -> set[str]:
-    return _names(node).difference(map(_bound_name, ast.walk(node)))
+    return _names(node).difference(map(name_bound_by, ast.walk(node)))
 
 
 def _has_effects(node: ast.expr) -> bool:
@@ -183,19 +173,21 @@ def _fault(node: ast.AST) -> str | None:
 
 
 def _member_name(node: ast.stmt) -> str:
-    return _bound_name(node.targets[0] if isinstance(node, ast.Assign) else node) or ""
+    return name_bound_by(node.targets[0] if isinstance(node, ast.Assign) else node)
 
 
-def find_refusals(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """The line of each fault, and its fix."""
-    known = bound_names(tree) | _BUILTINS
-    methods = _class_members(tree)
-    for parent in ast.walk(tree):
+def find_refusals(nodes: list[ast.AST]) -> Iterator[tuple[int, str]]:
+    """The line of each fault among a module's nodes, and its fix."""
+    known = bound_names(nodes) | _BUILTINS
+    methods = _class_members(nodes)
+    for parent in nodes:
         for node in ast.iter_child_nodes(parent):
+            if isinstance(node, ast.expr_context):
+                continue
             line = getattr(node, "lineno", getattr(parent, "lineno", 1))
             if fault := _fault(node) or _silent_fault(node):
                 yield line, fault
-            if _bound_name(node) in _RESERVED and node not in methods:
-                yield line, f"the name `{_bound_name(node)}` is taken in JavaScript; choose another"
+            if (name := name_bound_by(node)) in _RESERVED and node not in methods:
+                yield line, f"the name `{name}` is taken in JavaScript; choose another"
             if isinstance(node, ast.Name) and hasattr(builtins, node.id) and node.id not in known:
                 yield line, f"`{node.id}` is missing or wrong in the browser; use a loop or a comprehension"

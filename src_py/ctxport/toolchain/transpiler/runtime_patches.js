@@ -123,7 +123,7 @@ function __sub__(a, b) {
 function __mul__(a, b) {
   if (typeof a === "number") return typeof b === "number" ? a * b : __mul__(b, a);
   const times = Math.max(b, 0);
-  return typeof a === "string" ? a.repeat(times) : Array(times).fill(a).flat();
+  return typeof a === "string" ? a.repeat(times) : a.length === 1 ? Array(times).fill(a[0]) : Array(times).fill(a).flat();
 }
 function __or__(a, b) {
   return a instanceof Set ? a.union(b) : isDict(a) ? { ...a, ...b } : a | b;

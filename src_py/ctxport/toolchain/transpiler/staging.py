@@ -1,7 +1,7 @@
 """Turn source modules into the plainer Python that Transcrypt is given. Imports are left to the linker."""
 
 import ast
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -54,12 +54,12 @@ def find_module(name: str, roots: Sequence[Path]) -> Path | None:
     return next((path for path in candidates if path.is_file()), None)
 
 
-def _statements(tree: ast.AST) -> list[ast.stmt]:
-    return [node for child in ast.iter_child_nodes(tree) for node in _own(child) + _statements(child)]
-
-
-def _own(node: ast.AST) -> list[ast.stmt]:
-    return [node] if isinstance(node, ast.stmt) else []
+def _statements(parent: ast.AST) -> Iterator[ast.stmt]:
+    for child in ast.iter_child_nodes(parent):
+        if isinstance(child, ast.stmt):
+            yield child
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)
 
 
 def _defined(tree: ast.Module) -> set[str]:
@@ -92,12 +92,12 @@ def _stage(name: str, path: Path, roots: Sequence[Path], only: str | None) -> St
     load_when_reached(tree)
     if only:
         keep_only(tree, only)
-        if only in bound_names(tree) - _defined(tree):
-            raise BuildError(
-                f"{place(path)}: `{only}` would be missing in the browser; assign it at the top level here"
-            )
-    _refuse(path, [*gone, *find_refusals(tree)])
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    nodes = list(ast.walk(tree))
+    defined, bound, keywords = _defined(tree), bound_names(nodes), keywords_in(nodes)
+    if only in bound - defined:
+        raise BuildError(f"{place(path)}: `{only}` would be missing in the browser; assign it at the top level here")
+    _refuse(path, [*gone, *find_refusals(nodes)])
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
     aliases = {
         alias: Import(node.module or "", alias.name, alias.asname or alias.name, node.lineno)
         for node in tree.body
@@ -107,7 +107,6 @@ def _stage(name: str, path: Path, roots: Sequence[Path], only: str | None) -> St
     imports = [wanted for wanted in aliases.values() if wanted.alias in used]
     passed_on = {alias.name: wanted.module for alias, wanted in aliases.items() if alias.asname == alias.name}
     tree.body = [node for node in tree.body if not isinstance(node, ast.ImportFrom)]
-    defined, bound, keywords = _defined(tree), bound_names(tree), keywords_in(tree)
     take_shortcuts(scopes)
     lower(tree)
     code = ast.unparse(tree) + "\n"
