@@ -7,7 +7,6 @@ from ctxport.bundle.merged import render_many
 from ctxport.bundle.options import Bundle, Options
 from ctxport.bundle.renderers import MARKDOWN, Renderer
 from ctxport.content.copy_run import FetchedChats, Outcome
-from ctxport.core.errors import CtxPortError
 from ctxport.core.runtime.boundary import iso_time
 
 
@@ -27,8 +26,7 @@ def headline(verb: str, fetched: FetchedChats) -> str:
 
 
 async def copy_fetched(fetched: FetchedChats, options: Options) -> Outcome:
-    if fetched["job"].cancelled:  # while this script was loading
-        raise CtxPortError("cancelled")
+    fetched["job"].raise_if_cancelled()
     bundle = bundle_of(fetched, options)
     await write_clipboard(bundle["text"])
     return {"title": headline("copied", fetched), "bundle": bundle}

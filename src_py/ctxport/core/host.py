@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
+from ctxport.core.errors import CtxPortError
 from ctxport.core.model import Account
 
 Lane = Literal["read", "list", "file"]
@@ -84,6 +85,11 @@ class Job:
         self.cancelled = True
         for interrupt in list(self.interrupts):
             interrupt()
+
+    def raise_if_cancelled(self) -> None:
+        """For after a wait that cancelling does not interrupt, such as a script's loading."""
+        if self.cancelled:
+            raise CtxPortError("cancelled")
 
 
 class Host(Protocol):

@@ -7,14 +7,12 @@ from ctxport.bundle.budget.fitting import Fitted, fit
 from ctxport.bundle.options import Options
 from ctxport.content.copy_run import FetchedChats, Outcome
 from ctxport.content.copying import bundle_of, headline
-from ctxport.core.errors import CtxPortError
 from ctxport.core.model import Conversation
 from ctxport.core.notices import notice
 
 
 async def copy_fitted(fetched: FetchedChats, options: Options, budget: int) -> Outcome:
-    if fetched["job"].cancelled:  # while this script was loading
-        raise CtxPortError("cancelled")
+    fetched["job"].raise_if_cancelled()
     fitted = fit(
         fetched["conversations"], options, budget, lambda each: bundle_of(fetched | {"conversations": each}, options)
     )

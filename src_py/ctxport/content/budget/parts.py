@@ -18,8 +18,7 @@ from ctxport.core.errors import CtxPortError
 
 
 async def copy_in_parts(fetched: FetchedChats, options: Options, budget: int, toast: Toast) -> Outcome:
-    if fetched["job"].cancelled:  # while this script was loading
-        raise CtxPortError("cancelled")
+    fetched["job"].raise_if_cancelled()
     return await copy_parts(split(bundle_of(fetched, options), budget), headline("copied", fetched), toast)
 
 

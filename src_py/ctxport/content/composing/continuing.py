@@ -58,8 +58,7 @@ async def _wish(site: Destination, whole: Bundle, parts: int, job: Job, toast: T
 
 def _check(job: Job) -> None:
     check_extension()
-    if job.cancelled:
-        raise CtxPortError("cancelled")
+    job.raise_if_cancelled()
 
 
 async def _send(site: Destination, parts: list[Bundle], losses: str, fetched: FetchedChats, toast: Toast) -> Outcome:

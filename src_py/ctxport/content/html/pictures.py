@@ -11,7 +11,7 @@ from ctxport.bundle.options import Missing, Options
 from ctxport.content.copy_run import FetchedChats
 from ctxport.content.page import Page
 from ctxport.content.reading import adapter_of
-from ctxport.core.errors import CtxPortError, Failure
+from ctxport.core.errors import Failure
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation, Part
 from ctxport.core.runtime.boundary import parse_json, to_json
@@ -81,8 +81,7 @@ def _own_copy(conversation: Conversation) -> Conversation:
 
 def _check(job: Job) -> None:
     check_extension()
-    if job.cancelled:
-        raise CtxPortError("cancelled")
+    job.raise_if_cancelled()
 
 
 async def _fetch(page: Page, conversation: Conversation, part: Part, album: Album, job: Job) -> str:

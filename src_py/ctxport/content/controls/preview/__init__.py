@@ -9,13 +9,11 @@ from ctxport.content.controls.preview.draft import Draft
 from ctxport.content.copy_run import FetchedChats, Outcome
 from ctxport.content.page import Page
 from ctxport.content.sending import save_bundle
-from ctxport.core.errors import CtxPortError
 
 
 async def show_preview(page: Page, fetched: FetchedChats) -> Outcome | None:
     check_extension()
-    if fetched["job"].cancelled:  # while this part was loading
-        raise CtxPortError("cancelled")
+    fetched["job"].raise_if_cancelled()
     page.toast.hide()
     preview = Preview(page, fetched["conversations"][0])
     page.preview = preview
