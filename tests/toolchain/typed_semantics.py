@@ -81,8 +81,14 @@ def _changing(given: Any, text: str) -> list[Any]:
     return [1 if value else 0, 1 if copied else 0, 1 if claimed else 0, 1 if name else 0, shadowed, value == given]
 
 
+def _remade(rows: Any, *names: str) -> list[Any]:
+    words = "a b".split(" ")  # noqa: SIM905
+    words = [row for row in rows]  # noqa: C416
+    return [1 if word else 0 for word in words] + [1 if names else 0, list(names + names)]
+
+
 def doubtful_types():
-    return [_changing([], "ab"), _changing({}, "")]
+    return [_changing([], "ab"), _changing({}, ""), _remade([[], {}]), _remade([], "a")]
 
 
 def _compared(text: str, maybe: str | None, other: str | None, tags: list[str]) -> list[Any]:

@@ -17,6 +17,7 @@ from ctxport.core.http.listing import ListPage, page_url, read_page
 from ctxport.core.http.lookups import stored_values
 from ctxport.core.http.paging import fetch_page, fetch_whole, next_cursor
 from ctxport.core.http.raw_reply import VERSION, RawReply, text_of
+from ctxport.core.http.shared_fetch import SPECULATION_MS
 from ctxport.core.identity import server_in, server_of
 from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.manifest.conditions import (
@@ -39,7 +40,6 @@ from ctxport.core.screen.branches import Drawn, read_drawn_branch
 T = TypeVar("T")
 
 _WORTH_A_FALLBACK = ("not_found", "forbidden", "changed", "too_large", "server_error")
-_REST_AFTER_PREPARING_MS = 60_000
 
 
 class AdapterInput(TypedDict):
@@ -110,8 +110,9 @@ class ManifestAdapter:
         host = self._client().host
         if "endpoint" not in self.manifest or host.now() < self._may_prepare_at:
             return
-        self._may_prepare_at = host.now() + _REST_AFTER_PREPARING_MS  # a refusal is not kept, as a token is
-        job = Job()
+        self._may_prepare_at = host.now() + SPECULATION_MS  # else a refused request would follow each move
+        job = Job(False, 0)
+        job.speculative = True
         job.may_run_app = False
         url = host.location()
         given = await self._given(self._context(url, self.conversation_id(url) or ""), headless=False)

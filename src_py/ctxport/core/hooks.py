@@ -39,6 +39,7 @@ class HookContext:
         self.branch: list[str] = []
         """The ids of the nodes that were read."""
         self.has_other_nodes = False
+        """Whether the tree has any besides."""
         self.passed_over: list[Any] = []
         """What `pass_over` was given for the message being read."""
         self.warnings: list[str] = []

@@ -71,6 +71,8 @@ class Job:
         """What it is asking for now. A site may limit one lane and not the others."""
         self.yields = False
         """Nobody is waiting for it, so it lets the user's other work go first, and leaves that some of the budget."""
+        self.speculative = False
+        """The user has not asked yet, and may not. It tries once, holds nothing up, and what it gets soon expires."""
         self.may_run_app = True
         """Whether the site's app may be started in a background tab, after a refusal."""
         self.raw_replies: dict[str, Callable[[], str]] | None = None

@@ -7,6 +7,9 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Host, Job
 from ctxport.core.runtime.boundary import spawn
 
+SPECULATION_MS = 15_000
+"""How long a reply stays good that no real job has used. Later, the user may have switched accounts."""
+
 
 class SharedFetch:
     def __init__(
@@ -18,22 +21,30 @@ class SharedFetch:
         self._keep_for = keep_for
         self._reply: Any = None
         self._good_until: float = 0
+        self._good_until_if_used: float = 0
         self._pending: Awaitable[Any] | None = None
+        self._is_speculation = False
 
     async def read(self, job: Job) -> Any:
-        while self._host.now() >= self._good_until:
+        reply = self._reply if self._host.now() < self._good_until else await self._fresh(job)
+        if not job.speculative:
+            self._good_until = self._good_until_if_used
+        return reply
+
+    async def _fresh(self, job: Job) -> Any:
+        while True:
             if self._pending is None:
                 self._pending = spawn(self._renew(job))
-            pending = self._pending
+                self._is_speculation = job.speculative
+            pending, tried_less = self._pending, self._is_speculation and not job.speculative
             try:
                 return await pending
             except CtxPortError as error:
-                if error.kind != "cancelled" or job.cancelled:  # else another caller gave up, and this one goes on
+                if job.cancelled or not (tried_less or error.kind == "cancelled"):  # else it was another's failure
                     raise
             finally:
                 if self._pending is pending:
                     self._pending = None
-        return self._reply
 
     def discard(self, reply: Any) -> None:
         """Forget this reply, unless a newer one has already replaced it."""
@@ -41,9 +52,11 @@ class SharedFetch:
             self.expire()
 
     def expire(self) -> None:
-        self._good_until = 0
+        self._good_until = self._good_until_if_used = 0
 
     async def _renew(self, job: Job) -> Any:
         self._reply = await self._fetch(job)
-        self._good_until = self._host.now() + self._keep_for(self._reply)
+        life = self._keep_for(self._reply)
+        self._good_until = self._host.now() + (min(life, SPECULATION_MS) if job.speculative else life)
+        self._good_until_if_used = self._host.now() + life
         return self._reply

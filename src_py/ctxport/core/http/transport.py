@@ -18,6 +18,7 @@ _MOST_RATE_RETRIES = 4
 _FIRST_SERVER_PAUSE_MS = 500
 _FIRST_RATE_PAUSE_MS = 60_000
 _LONGEST_RATE_PAUSE_MS = 300_000
+_SPECULATIVE_TIMEOUT_MS = 5000
 _BY_STATUS: dict[str, Kind] = {
     "401": "signed_out",
     "403": "forbidden",
@@ -66,6 +67,8 @@ class Transport:
     async def send(self, request: Request, job: Job, counted: bool = True, decode: Decode | None = None) -> Any:
         """The reply's data or, for a binary request, the reply. `counted` requests go by the site's pacing."""
         self._check_host(request)
+        if job.speculative:  # a click may come to wait for it, and cannot cancel it
+            request = request | {"timeout_ms": _SPECULATIVE_TIMEOUT_MS}
         server_retries = 0
         rate_retries = 0
         while True:
@@ -76,6 +79,8 @@ class Transport:
             kind = rule["kind"] if rule else self._classify(reply, data)
             if kind is None:
                 return data
+            if job.speculative and kind in ("rate_limited", "server_error"):
+                raise self._error(kind)
             asked = self._retry_after(reply)
             if kind == "rate_limited":
                 usual = min(_FIRST_RATE_PAUSE_MS * 2**rate_retries, _LONGEST_RATE_PAUSE_MS)

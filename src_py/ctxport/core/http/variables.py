@@ -101,7 +101,7 @@ class Variables:
         except CtxPortError as error:
             if lookup.get("optional") and error.kind in _NOT_OFFERED:
                 return []
-            if error.kind not in _LOOKUP_FAILED:
+            if error.kind not in _LOOKUP_FAILED or job.speculative:
                 raise
             failures.append(error)
             return []

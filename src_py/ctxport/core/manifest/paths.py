@@ -126,7 +126,7 @@ def _put(owner: Any, steps: list[str], item: Any) -> Any:
 def text_at(value: Any, path: str | None) -> str:
     """The string or number at the path as text, or `""`."""
     found = get_by_path(value, path)
-    return found if isinstance(found, str) else "" if found is None else as_text(found)
+    return "" if found is None else as_text(found)
 
 
 def role_at(message: Any, path: str) -> str:

@@ -18,15 +18,18 @@ from ctxport.core.model import FileRef
 
 UPLOAD_BLOCKS = ["image", "document"]
 _PASTE = "Pasted text"
-_NAME_UPLOADS = ["attachments", "files", "files_v2", "sync_sources", "attached_folders", "image_count", "file_count"]
+_SYNCED = ["sync_sources", "attached_folders"]
+_STORED = ["files_v2", "files"]
+_COUNTED = [("image_count", "image", "an image", "images"), ("file_count", "attachment", "a file", "files")]
+_TELL_OF_UPLOADS = ["attachments"] + _SYNCED + _STORED + [counted[0] for counted in _COUNTED]
 
 
 def uploads(message: Any, blocks: list[Any]) -> list[Part]:
     """Each upload once, though a message can name it in two lists, in a block, and beside its extracted text."""
-    if not (any(field(message, key) for key in _NAME_UPLOADS) or any(_is_upload(block) for block in blocks)):
+    if not (any(field(message, key) for key in _TELL_OF_UPLOADS) or any(_is_upload(block) for block in blocks)):
         return []
     parts: list[Part] = []
-    for synced in list_at(message, "sync_sources") + list_at(message, "attached_folders"):
+    for synced in _listed(message, _SYNCED):
         parts.append({"type": "attachment", "text": "", "name": as_text(synced) or text_at(synced, "name|title|type")})
     synced_count = len(parts)
     known: dict[str, Part] = {}
@@ -35,7 +38,7 @@ def uploads(message: Any, blocks: list[Any]) -> list[Part]:
         parts.append({"type": "attachment", "text": text_at(attachment, "extracted_content"), "name": name})
         known[name] = parts[-1]
     in_blocks = [block for block in blocks if _is_upload(block)]
-    for file in list_at(message, "files_v2") + list_at(message, "files") + in_blocks:
+    for file in _listed(message, _STORED) + in_blocks:
         part = stored_file(file, text_at(file, "file_kind|type") == "image")
         key = text_at(file, "file_uuid|uuid")
         same = known.get(key) or (known.get(part["name"] or _PASTE) if part["type"] != "image" else None)
@@ -56,6 +59,10 @@ def lost_pastes(message: Any, ctx: HookContext) -> list[Part]:
     return [part for one in attachments if not text_at(one, "extracted_content") for part in unread_text(one, ctx)]
 
 
+def _listed(message: Any, keys: list[str]) -> list[Any]:
+    return [one for key in keys for one in list_at(message, key)]
+
+
 def _is_upload(block: Any) -> bool:
     return field(block, "type") in UPLOAD_BLOCKS
 
@@ -63,10 +70,7 @@ def _is_upload(block: Any) -> bool:
 def _hidden(message: Any, shown: list[Part]) -> list[Part]:
     """A share counts the uploads that it leaves out."""
     parts: list[Part] = []
-    for key, kind, one, many in [
-        ("image_count", "image", "an image", "images"),
-        ("file_count", "attachment", "a file", "files"),
-    ]:
+    for key, kind, one, many in _COUNTED:
         count = field(message, key)
         missing = count - len([part for part in shown if part["type"] == kind]) if is_number(count) else 0
         if missing > 0:

@@ -110,15 +110,22 @@ class Scope:
             name
             for target, declared, value in bindings
             if (known := self._variables.get(name := bound[target]))
-            and not _fits(self._given(value) if value else declared, known, declared)
+            and not (declared in (UNKNOWN, known) and (value is None or self._fits(value, known)))
         }:
             self._variables |= dict.fromkeys(misfits, UNKNOWN)
 
+    def _fits(self, value: ast.AST, variable: Types) -> bool:
+        """An annotation proves nothing of foreign data, nor of what a list holds that was made from it."""
+        types = self._given(value)
+        is_empty = isinstance(value, ast.List | ast.Dict) and ast.unparse(value) in ("[]", "{}")
+        return bool(types) and set(types) <= (kinds_of(variable) if is_empty else set(variable))
+
     def _bindings(self, nodes: list[ast.AST]) -> Iterator[tuple[ast.Name | ast.arg, Types, ast.AST | None]]:
         """Each target, with its annotation, and its value or its loop."""
+        starred = {node.vararg for node in nodes if isinstance(node, ast.arguments)}  # annotated as one of its items
         for node in nodes:
             match node:
-                case ast.arg(annotation=ast.expr() as annotation):
+                case ast.arg(annotation=ast.expr() as annotation) if node not in starred:
                     yield node, self._annotated(annotation), None
                 case ast.AnnAssign(target=ast.Name() as target, annotation=annotation, value=value):
                     yield target, self._annotated(annotation), value
@@ -207,12 +214,6 @@ def _member_of(owner: Types, key: ast.expr) -> Types:
     if kinds_of(owner) == {str} or (kinds_of(owner) == {list} and isinstance(key, ast.Slice)):
         return owner
     return items_of(owner) or values_of(owner, key)
-
-
-def _fits(value: Types, variable: Types, annotation: Types) -> bool:
-    """An empty list or dict is taken to hold what the variable says. An annotation of foreign data proves nothing."""
-    fitting = [one for one in value if one in variable or (one in (list, dict) and one in kinds_of(variable))]
-    return bool(value) and len(fitting) == len(value) and annotation in (UNKNOWN, variable)
 
 
 def name_bound_by(node: ast.AST) -> str:

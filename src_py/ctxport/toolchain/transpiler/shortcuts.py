@@ -81,7 +81,7 @@ class _Shortcuts(ast.NodeTransformer):
         return _plain(ast.Attribute(self.visit(node), "length")) if is_list else self.visit(node)
 
     def visit_If(self, node: ast.If | ast.While | ast.IfExp) -> ast.AST:
-        test, node.test = self._test(node.test), ast.Constant(True)
+        test, node.test = self._test(node.test), ast.Constant(True)  # so that it is not visited twice
         self.generic_visit(node)
         node.test = test
         return node
