@@ -1,11 +1,11 @@
 """Where a chat's images and uploads go: `files/<the chat's name>/<their own name>`."""
 
 from ctxport.bundle.file_names import UniqueNames, extension_of, safe_name
+from ctxport.bundle.signatures import file_ending
 from ctxport.core.model import Part
 from ctxport.core.runtime.boundary import Regex
 
 FILES = "files"
-_IMAGE_BY_BASE64 = {"iVBORw0KGgo": "png", "/9j/": "jpg", "R0lGOD": "gif", "UklGR": "webp"}
 _IMAGE_TYPE = Regex(r"^image/([a-z]+)")
 
 
@@ -25,11 +25,10 @@ class ChatFiles:
             self._names.reserve(path.removeprefix(self._folder))
 
     def place(self, part: Part, base64_start: str, media_type: str) -> str:
-        """An image often has no name, or none that tells a viewer what it is. Its first 9 bytes or its type do."""
+        """An image often has no name, or none that tells a viewer what it is. Its first bytes or its type do."""
         name = part.get("name") or part["type"]
         if part["type"] == "image" and not extension_of(name):
-            kinds = [kind for start, kind in _IMAGE_BY_BASE64.items() if base64_start.startswith(start)]
-            name += "." + (kinds[0] if kinds else _image_kind(media_type))
+            name += "." + (file_ending(base64_start) or _image_kind(media_type))
         return self._folder + self._names.claim(safe_name(name))
 
 

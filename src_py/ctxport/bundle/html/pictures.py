@@ -4,22 +4,13 @@ from ctxport.bundle.html.text import escaped
 from ctxport.bundle.options import Options, file_key
 from ctxport.bundle.part_markdown import saved_path
 from ctxport.bundle.selection import Selection
+from ctxport.bundle.signatures import picture_type
 from ctxport.core.model import Conversation, Part
 from ctxport.core.runtime.boundary import Regex, decode_component, encode_component
 
 _MARKED = Regex(r'<(?:img|a) data-file="(\d+)" (?:src|href)="([^"]*)"')
 _MODULUS = 9_999_999_999_971  # a prime that, times 131, the browser's numbers still hold
 _NOT_BASE64 = Regex(r"[^A-Za-z\d+/=]")
-# The type that a site declares is often wrong, and no browser draws HEIC or an error page.
-_TYPES = [
-    (Regex(r"^iVBORw0KGg"), "png"),
-    (Regex(r"^/9j/"), "jpeg"),
-    (Regex(r"^R0lGOD"), "gif"),
-    (Regex(r"^UklGR.{6}XRUJQ"), "webp"),
-    (Regex(r"^AAAA..Z0eXBhdml"), "avif"),
-    (Regex(r"^Qk[0-3]"), "bmp"),
-    (Regex(r"^(?:PHN2Z|PD94bW)"), "svg+xml"),
-]
 
 
 def wanted_images(conversation: Conversation, options: Options) -> list[Part]:
@@ -36,12 +27,6 @@ def embedded(part: Part, file_links: dict[str, str]) -> str:
     if not kind or _NOT_BASE64.test(content):
         return ""
     return f'<img data-file="{mark_of(part)}" src="data:image/{kind};base64,{content}" alt="{escaped(part["text"])}">'
-
-
-def picture_type(base64: str) -> str:
-    """`""` for what a browser cannot draw."""
-    kinds = [kind for start, kind in _TYPES if start.test(base64[:20])]
-    return kinds[0] if kinds else ""
 
 
 def mark_of(part: Part) -> str:

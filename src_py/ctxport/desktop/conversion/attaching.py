@@ -12,9 +12,10 @@ from typing import NamedTuple, Protocol
 
 from ctxport.bundle.folder.files import FILES, ChatFiles
 from ctxport.bundle.folder.links import Link, earlier_paths
-from ctxport.bundle.html.pictures import mark_of, picture_type
+from ctxport.bundle.html.pictures import mark_of
 from ctxport.bundle.options import Options, file_key
 from ctxport.bundle.selection import Selection
+from ctxport.bundle.signatures import SIGNATURE_BYTES, picture_type
 from ctxport.core.model import Conversation, Part
 from ctxport.desktop.imports.inputs import Input
 from ctxport.desktop.imports.problems import FAILS_FOR_ALL, NO_SPELLING, READ_ERRORS, InputError, unreadable
@@ -132,7 +133,7 @@ class Attachments:
 
     def _place(self, part: Part, name: str, file: Input) -> str:
         with file.open() as source:
-            start = base64.b64encode(source.read(9)).decode()
+            start = base64.b64encode(source.read(SIGNATURE_BYTES)).decode()
         for signature, ending in _ENDINGS_BY_BASE64.items():
             if part["type"] == "attachment" and not part.get("name") and start.startswith(signature):
                 part = part | {"name": f"attachment.{ending}"}
