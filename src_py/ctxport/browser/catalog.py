@@ -54,11 +54,30 @@ async def needs_access(standing: Standing) -> bool:
     return site is not None and not standing["built_in"] and not await permissions.contains(access_of(site))
 
 
-def _at_servers(site: AdapterManifest, servers: list[Server]) -> AdapterManifest:
-    hosts = [server["origin"] + "/*" for server in servers if server["site"] == site["id"]]
+def with_hosts(site: AdapterManifest, hosts: list[str]) -> AdapterManifest:
+    """The site, on these hosts only. Each host has its own cookies, and may have its own account."""
     placed = site.copy()
     placed["urls"] = site["urls"] | {"host_permissions": hosts}
     return placed
+
+
+def hosts_at(site: AdapterManifest, origin: str) -> list[str]:
+    """Those of a server or a region. None are left if the user has removed it."""
+    return [host for host in site["urls"]["host_permissions"] if is_permitted(origin + "/", [host])]
+
+
+def own_servers(site: AdapterManifest) -> list[str]:
+    """Of a self-hosted site, the addresses that the user has added."""
+    return [host.removesuffix("/*") for host in site["urls"]["host_permissions"]]
+
+
+def name_at(site: AdapterManifest, origin: str) -> str:
+    """The site's name, with the server or region if there is one."""
+    return f"{site['name']} ({origin.split('//')[-1]})" if origin else site["name"]
+
+
+def _at_servers(site: AdapterManifest, servers: list[Server]) -> AdapterManifest:
+    return with_hosts(site, [server["origin"] + "/*" for server in servers if server["site"] == site["id"]])
 
 
 async def all_sites() -> list[AdapterManifest]:
@@ -70,6 +89,10 @@ async def all_sites() -> list[AdapterManifest]:
             granted.append(standing)
     sites = with_packs(await built_in_sites(), granted)
     return [_at_servers(site, servers) if site["urls"].get("self_hosted") else site for site in sites]
+
+
+async def sites_by_name() -> list[AdapterManifest]:
+    return sorted(await all_sites(), key=lambda site: site["name"].lower())
 
 
 async def site_by_id(site_id: str) -> AdapterManifest | None:

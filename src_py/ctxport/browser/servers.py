@@ -27,7 +27,7 @@ class _Servers(TypedDict):
 
 
 def with_port(pattern: str) -> str:
-    """Chrome takes a match pattern without a port for every port of the host."""
+    """With the default port spelled out: Chrome takes a match pattern without a port for every port of the host."""
     pieces = pattern.split("/")
     if not _PORT.test(pieces[2]):
         pieces[2] += ":443" if pieces[0] == "https:" else ":80"

@@ -8,7 +8,7 @@ from typing import cast
 
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import LOAD_MS, Tab, close_tab, find_tab, new_tab, tab_loaded, tabs
-from ctxport.browser.catalog import site_by_id
+from ctxport.browser.catalog import hosts_at, site_by_id
 from ctxport.browser.javascript import Deferred
 from ctxport.browser.messaging import Sender, answer, ask_tab
 from ctxport.browser.regions import user_regions
@@ -99,7 +99,7 @@ class SiteTab:
     async def stay_at(self, origin: str) -> None:
         """Ask only this server or region from now on. Raises if the user has removed it."""
         site = await site_by_id(self.manifest["id"]) or self.manifest
-        hosts = [host for host in site["urls"]["host_permissions"] if is_permitted(origin + "/", [host])]
+        hosts = hosts_at(site, origin)
         if not hosts:
             raise CtxPortError("site_removed", site["name"], origin)
         self._hosts = hosts
@@ -123,7 +123,7 @@ class SiteTab:
         opened = self._opened
         self._opened = None
         tab = await find_tab(opened) if opened is not None else None
-        if tab and (is_background(tab) or not tab.active):  # else the user has taken it over
+        if tab and (_is_background(tab) or not tab.active):  # else the user has taken it over
             await close_tab(tab.id)
 
     async def _stay_on_one_server(self) -> None:
@@ -145,12 +145,9 @@ class SiteTab:
         hosts = self._hosts
         if not hosts:
             raise CtxPortError("offline", self.manifest["name"])
-        open_tabs = await tabs.query({"url": hosts, "discarded": False, "frozen": False})
-        for tab in sorted(open_tabs, key=lambda tab: tab.id != self._preferred):
-            # Chrome's patterns ignore the port, by which two self-hosted servers can differ.
-            usable = is_permitted(tab.url, hosts) and not tab.incognito and not is_background(tab)
+        for tab in sorted(await user_tabs(hosts), key=lambda tab: tab.id != self._preferred):
             app_tab: Stored[object] = Stored("session", f"{APP_TAB}{tab.id}")
-            if usable and await app_tab.load() is None and await _answers(tab.id, _ANSWER_MS):
+            if await app_tab.load() is None and await _answers(tab.id, _ANSWER_MS):
                 return tab.id
         return await self._open(_quiet_page(hosts[0]) + _OWN_MARK)
 
@@ -169,12 +166,19 @@ def _quiet_page(permission: str) -> str:
     return permission.replace("//*.", "//").rstrip("*/") + "/robots.txt"
 
 
-def is_background(tab: Tab) -> bool:
+async def user_tabs(hosts: list[str]) -> list[Tab]:
+    """Those that are awake, and are neither incognito nor opened by us."""
+    found = await tabs.query({"url": hosts, "discarded": False, "frozen": False})
+    # Chrome's patterns ignore the port, by which two self-hosted servers can differ.
+    return [tab for tab in found if is_permitted(tab.url, hosts) and not tab.incognito and not _is_background(tab)]
+
+
+def _is_background(tab: Tab) -> bool:
     return _MARK in (tab.pendingUrl or tab.url or "")
 
 
 async def close_abandoned_tabs() -> None:
-    """For the start of the worker or a page: close the background tabs that its like had open when it was stopped."""
+    """Close the background tabs that an earlier worker left open or, from a page, that an earlier page left."""
     for tab in await tabs.query({}):
         if (tab.url or "").endswith(_OWN_MARK):
             await close_tab(tab.id)

@@ -33,5 +33,5 @@ class Checkpoints(Protocol):
 
 
 def is_missing(outcome: Outcome | None) -> bool:
-    """Whether anything of the chat is."""
+    """Whether the chat is missing, or any of its messages or files."""
     return outcome is None or "failure" in outcome or len(outcome["lost_files"]) > 0

@@ -17,7 +17,7 @@ class Held(TypedDict):
     """The list's time when it was read, which need not be the same. Empty for a copy that came from elsewhere."""
     partial: bool
     lacks_files: bool
-    """Some that may yet be had."""
+    """It lacks some that the site may still give."""
 
 
 def is_wanted(chat: Summary, held: Held | None, with_files: bool) -> bool:

@@ -51,7 +51,7 @@ def _paging(site: AdapterManifest, place: ListPlace) -> Paging:
 
 
 def may_skip(site: AdapterManifest, place: ListPlace) -> bool:
-    """Not if its pages overlap, or each is asked for by the values of the row before it."""
+    """Whether a change can hide a chat between pages. It cannot if they overlap, or each starts from the last row."""
     paging = _paging(site, place)
     return paging.get("counts") != "items" and "cursor_params" not in paging
 

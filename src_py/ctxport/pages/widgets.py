@@ -1,14 +1,42 @@
 """Pieces that several pages show."""
 
+from collections.abc import Awaitable, Callable
+
 from ctxport.browser.api.toolbar import commands
-from ctxport.browser.catalog import all_sites
+from ctxport.browser.dom import Element
+from ctxport.browser.elements import element
 from ctxport.browser.i18n import t
-from ctxport.browser.window import is_mac, win
-from ctxport.core.manifest import AdapterManifest
+from ctxport.browser.window import delay, detach, is_mac, win
 
 
-async def sites_by_name() -> list[AdapterManifest]:
-    return sorted(await all_sites(), key=lambda site: site["name"].lower())
+class Redrawing:
+    """Draws one at a time, and once more for all that was asked meanwhile. A pause keeps fast changes readable."""
+
+    def __init__(self, draw: Callable[[], Awaitable[None]], pause_ms: int = 0) -> None:
+        self._draw = draw
+        self._pause_ms = pause_ms
+        self._is_due = False
+        self._is_drawing = False
+
+    def request(self) -> None:
+        self._is_due = True
+        if not self._is_drawing:
+            detach(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        self._is_drawing = True
+        try:
+            while self._is_due:
+                self._is_due = False
+                await self._draw()
+                if self._pause_ms:
+                    await delay(self._pause_ms)
+        finally:
+            self._is_drawing = False
+
+
+def muted(text: str) -> Element:
+    return element("p", {"class": "muted"}, text)
 
 
 async def show_shortcuts() -> None:

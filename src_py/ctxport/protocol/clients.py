@@ -16,6 +16,8 @@ Level = Literal["off", "ask", "allow"]
 LEVELS: list[Level] = ["off", "ask", "allow"]
 MOST_CALLS = 200
 """In the log."""
+NEWS = "ai-clients"
+"""Names the database of the choices and the log, and the channel on which pages hear that they have changed."""
 SiteState = Literal["open", "closed", "disabled"]
 """`disabled` where CtxPort itself is off for the site."""
 Outcome = Literal["running", "done", "failed", "refused", "denied", "unanswered", "cancelled", "interrupted"]

@@ -42,78 +42,69 @@ _just_run: dict[str, Awaitable[list[AppCall]]] = {}
 """By the page that asked for a token: if that is refused too, the app need not run again."""
 
 
-def _app_url(site: AdapterManifest, origin: str) -> str:
-    """Never the asking tab's own address, which may tell the app to do something."""
-    template = text_at(site, "auth.app_url|injection.composer.new_chat_url")
-    url = resolve_template(template, {"origin": origin})
-    return url if url.startswith(origin + "/") or "app_url" in site["auth"] else origin + "/"
+class _App:
+    """The app of the tab that asks."""
+
+    def __init__(self, site: AdapterManifest, sender: Sender) -> None:
+        self.origin = origin_at(site, sender.origin, sender.url)
+        self._site = site
+        self._tab = sender.tab
+        self._session = f"{self.origin} {sender.tab.incognito}"  # an incognito window is signed in apart
+        self.signed_out_at: Stored[float] = Stored("session", f"visitor:{self._session}")
+        """When it last showed that nobody is signed in."""
+
+    async def shared(self, running: dict[str, Awaitable[T]], run: Callable[[], Coroutine[object, object, T]]) -> T:
+        """One run serves all the tabs of an origin that ask meanwhile."""
+        if self._session not in running:
+            running[self._session] = spawn(run())
+            win.Promise.allSettled([running[self._session]]).then(lambda: running.pop(self._session))
+        return await running[self._session]
+
+    async def renew(self, refused: str) -> Renewal:
+        run = await self._run()
+        try:
+            token = await run.token(refused)
+        finally:
+            calls = spawn(run.finish(None))
+        return {"token": token, "calls": calls}
+
+    async def start(self, refused: RefusedCall) -> list[AppCall]:
+        return await (await self._run()).finish(refused)
+
+    async def _run(self) -> AppRun:
+        window_id = self._tab.windowId if self._tab.incognito else None
+        return AppRun(self.origin, await new_tab(self._url(), active=False, window_id=window_id))
+
+    def _url(self) -> str:
+        """Never the asking tab's own address, which may tell the app to do something."""
+        template = text_at(self._site, "auth.app_url|injection.composer.new_chat_url")
+        url = resolve_template(template, {"origin": self.origin})
+        return url if url.startswith(self.origin + "/") or "app_url" in self._site["auth"] else self.origin + "/"
 
 
-async def _site_of(sender: Sender) -> AdapterManifest:
+async def _app_of(sender: Sender) -> _App:
     site = await site_at(sender.url)
     if site is None:
         raise CtxPortError("forbidden")
-    return site
-
-
-async def _origin_of(sender: Sender) -> str:
-    return origin_at(await _site_of(sender), sender.origin, sender.url)
-
-
-async def _session_of(sender: Sender) -> str:
-    """An incognito window is signed in apart."""
-    return f"{await _origin_of(sender)} {sender.tab.incognito}"
-
-
-async def _visitor_at(sender: Sender) -> Stored[float]:
-    """When the app last showed that nobody is signed in."""
-    return Stored("session", f"visitor:{await _session_of(sender)}")
+    return _App(site, sender)
 
 
 async def _note_visitor(_: None, sender: Sender) -> None:
-    await (await _visitor_at(sender)).save(now())
-
-
-async def _shared(
-    running: dict[str, Awaitable[T]], sender: Sender, run: Callable[[], Coroutine[object, object, T]]
-) -> T:
-    """One run serves all the tabs of an origin that ask meanwhile."""
-    key = await _session_of(sender)
-    if key not in running:
-        running[key] = spawn(run())
-        win.Promise.allSettled([running[key]]).then(lambda: running.pop(key))
-    return await running[key]
-
-
-async def _run_app(sender: Sender) -> AppRun:
-    origin = await _origin_of(sender)
-    url = _app_url(await _site_of(sender), origin)
-    tab_id = await new_tab(url, active=False, window_id=sender.tab.windowId if sender.tab.incognito else None)
-    return AppRun(origin, tab_id)
-
-
-async def _renew(refused: str, sender: Sender) -> Renewal:
-    run = await _run_app(sender)
-    try:
-        token = await run.token(refused)
-    finally:
-        calls = spawn(run.finish(None))
-    return {"token": token, "calls": calls}
-
-
-async def _start(refused: RefusedCall, sender: Sender) -> list[AppCall]:
-    return await (await _run_app(sender)).finish(refused)
+    app = await _app_of(sender)
+    await app.signed_out_at.save(now())
 
 
 async def _token_from_app(refused: str, sender: Sender) -> str:
-    renewal = await _shared(_renewing, sender, lambda: _renew(refused, sender))
+    app = await _app_of(sender)
+    renewal = await app.shared(_renewing, lambda: app.renew(refused))
     _just_run[sender.documentId] = renewal["calls"]
     win.setTimeout(lambda: _just_run.pop(sender.documentId, None), _JUST_RUN_MS)
     return renewal["token"]
 
 
 async def _calls_of_tab(_: None, sender: Sender) -> list[AppCall]:
-    watch = AppWatch(await _origin_of(sender), sender.tab.id)
+    app = await _app_of(sender)
+    watch = AppWatch(app.origin, sender.tab.id)
     await delay(_IDLE_MS)
     watch.stop()
     return watch.calls
@@ -122,12 +113,13 @@ async def _calls_of_tab(_: None, sender: Sender) -> list[AppCall]:
 async def _calls_of_app(wanted: CallsWanted, sender: Sender) -> list[AppCall]:
     if sender.documentId in _just_run:
         return await _just_run.pop(sender.documentId)
+    app = await _app_of(sender)
     refused = wanted["refused"]
     # A tab that is opened for each job cannot itself remember that the user is signed out.
-    is_known = refused["signed_out"] and now() < (await (await _visitor_at(sender)).load() or 0) + _VISITOR_MS
+    is_known = refused["signed_out"] and now() < (await app.signed_out_at.load() or 0) + _VISITOR_MS
     if is_known and not wanted["has_app"]:
         return []
-    return await _shared(_starting, sender, lambda: _start(refused, sender))
+    return await app.shared(_starting, lambda: app.start(refused))
 
 
 def install() -> None:

@@ -1,7 +1,7 @@
 """Note the requests that a tab makes to its own origin, until `stop` is called."""
 
 from ctxport.browser.api.web_requests import SentRequest, WebRequest, watch_requests
-from ctxport.browser.window import now
+from ctxport.browser.window import now, win
 from ctxport.core.host import AppCall
 from ctxport.core.http.app_calls import lendable
 
@@ -13,7 +13,7 @@ class AppWatch:
         self.calls: list[AppCall] = []
         self.first_call_at: float | None = None
         self._origin = origin
-        self._page_origin = "/".join(origin.split("/")[:3])  # without a server's sub-path
+        self._page_origin = win.URL.parse(origin).origin  # without a server's sub-path
         self._unanswered: dict[str, str] = {}
         """Each request's method, by its id."""
         self._last_at = now()

@@ -3,7 +3,7 @@
 from ctxport.browser.api.scripting import Target, scripting
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import tabs
-from ctxport.browser.catalog import built_in_sites, site_at
+from ctxport.browser.catalog import built_in_sites, site_at, with_hosts
 from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.window import detach
 from ctxport.core.identity import origin_at
@@ -16,17 +16,13 @@ async def _site_here(_: None, sender: Sender) -> AdapterManifest | None:
     await reread_packs()
     site = await site_at(sender.url)
     if site and site["urls"].get("self_hosted"):  # a page is not told of the user's other servers
-        site = site.copy()
-        site["urls"] = site["urls"] | {"host_permissions": [origin_at(site, sender.origin, sender.url) + "/*"]}
+        return with_hosts(site, [origin_at(site, sender.origin, sender.url) + "/*"])
     return site
 
 
-def _has_site(sites: list[AdapterManifest], site_id: str) -> bool:
-    return any(site["id"] == site_id for site in sites)
-
-
 async def _load_script(key: str, sender: Sender) -> None:
-    if key.startswith("hooks.") and not _has_site(await built_in_sites(), key.removeprefix("hooks.")):
+    built_in = await built_in_sites()
+    if key.startswith("hooks.") and key not in [f"hooks.{site['id']}" for site in built_in]:
         return  # a site that a pack adds has none
     target: Target = {"tabId": sender.tab.id, "documentIds": [sender.documentId]}
     await scripting.executeScript({"target": target, "files": [f"on_demand/{key}.js"], "injectImmediately": True})

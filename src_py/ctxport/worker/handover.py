@@ -4,7 +4,7 @@ from typing import Literal
 
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import find_tab, show_tab, tab_loaded, tabs
-from ctxport.browser.catalog import all_sites
+from ctxport.browser.catalog import name_at, own_servers, sites_by_name
 from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.regions import user_regions
 from ctxport.browser.settings import load_settings
@@ -34,14 +34,12 @@ async def _new_chats(site: AdapterManifest) -> list[Destination]:
     """One, or one on each of the user's servers, or in each region that may be the user's."""
     url = site["injection"]["composer"]["new_chat_url"]
     self_hosted = site["urls"].get("self_hosted")
-    if self_hosted:
-        origins = [host.removesuffix("/*") for host in site["urls"]["host_permissions"]]
-    else:
-        origins = await user_regions(site) if "regions" in site["urls"] else [""]
+    regions = await user_regions(site) if "regions" in site["urls"] else [""]
+    origins = own_servers(site) if self_hosted else regions
     return [
         {
             "id": f"{site['id']} {origin}" if self_hosted or len(origins) > 1 else site["id"],
-            "name": site["name"] if len(origins) == 1 else f"{site['name']} ({origin.split('//')[1]})",
+            "name": name_at(site, origin if len(origins) > 1 else ""),
             "url": url.replace("{origin}", origin),
             "max_tokens": site["injection"]["composer"].get("max_tokens", _USUAL_MAX_TOKENS),
         }
@@ -49,10 +47,10 @@ async def _new_chats(site: AdapterManifest) -> list[Destination]:
     ]
 
 
-async def _destinations(_: None, sender: Sender) -> list[Destination]:
+async def _destinations() -> list[Destination]:
     disabled = (await load_settings())["disabled_sites"]
     destinations = []
-    for site in sorted(await all_sites(), key=lambda site: site["name"].lower()):
+    for site in await sites_by_name():
         if "composer" in site["injection"] and site["id"] not in disabled:
             destinations += await _new_chats(site)
     return destinations
@@ -63,9 +61,9 @@ def _tab_of(handover_id: str) -> Stored[int]:
     return Stored("session", f"handover:{handover_id}")
 
 
-async def _open(site_id: str, handover_id: str, sender: Sender) -> int | None:
-    destinations = await _destinations(None, sender)
-    urls = [destination["url"] for destination in destinations if destination["id"] == site_id]
+async def _open(destination_id: str, handover_id: str, sender: Sender) -> int | None:
+    destinations = await _destinations()
+    urls = [destination["url"] for destination in destinations if destination["id"] == destination_id]
     if not urls or handover_id in _cancelled:
         return None
     tab = await tabs.create({"url": urls[0], "openerTabId": sender.tab.id, "windowId": sender.tab.windowId})
@@ -105,6 +103,6 @@ async def _cancel(handover_id: str, sender: Sender) -> None:
 
 
 def install() -> None:
-    answer(DESTINATIONS, _destinations)
+    answer(DESTINATIONS, lambda _, sender: _destinations())
     answer(START_HANDOVER, _start)
     answer(CANCEL_HANDOVER, _cancel)

@@ -30,7 +30,7 @@ async def _open_export(request: ExportWanted, sender: Sender) -> None:
 
 
 async def _open_print(printout: Printout, sender: Sender) -> Html:
-    """An earlier one is closed: while its dialog is open, Chrome lets no other page of the extension load."""
+    """An earlier print page is closed: while its dialog is open, Chrome lets no other page of the extension load."""
     for earlier in await open_pages("print.html"):
         await close_tab(earlier.tabId)
     tab = await tabs.create({"url": "print.html", "openerTabId": sender.tab.id, "windowId": sender.tab.windowId})

@@ -48,7 +48,7 @@ async def _standings() -> list[Standing]:
     return _judged[0][1]
 
 
-async def install_pack(text: str) -> Standing:
+async def _install_pack(text: str) -> Standing:
     """One with faults is not stored."""
     standing = judge(text, await built_in_sites(), await reread_packs(), await pack_schema())
     if not has_validator():
@@ -103,7 +103,7 @@ async def _reload(site_id: str, cancelled: AbortSignal) -> Loaded:
 def install() -> None:
     judge_packs_with(lambda: _last_read[0] if _last_read else reread_packs())
     answer(PACK_STANDINGS, lambda _, sender: reread_packs())
-    answer(INSTALL_PACK, lambda text, sender: install_pack(text))
+    answer(INSTALL_PACK, lambda text, sender: _install_pack(text))
     answer(REMOVE_PACK, lambda site_id, sender: _remove_pack(site_id))
     provide(RELOAD_PACK, _reload)
     when_linked(lambda: detach(_tell_desktop()))

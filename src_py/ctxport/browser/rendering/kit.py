@@ -1,4 +1,4 @@
-"""The build puts them in one script, which no page loads before it needs it."""
+"""Load the libraries for HTML. The build puts them in one script, which no page loads before it needs it."""
 
 from typing import Any
 

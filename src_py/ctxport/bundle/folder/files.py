@@ -9,17 +9,12 @@ FILES = "files"
 _IMAGE_TYPE = Regex(r"^image/([a-z]+)")
 
 
-def files_folder(chat_name: str) -> str:
-    """With its last slash."""
-    return f"{FILES}/{chat_name.removesuffix(extension_of(chat_name)).rstrip('. ') or 'Untitled'}/"
-
-
 class ChatFiles:
     """One chat's paths, which are the values of `Options.file_links`. Ask in the order of the chat's parts."""
 
     def __init__(self, chat_name: str, placed: list[str]) -> None:
         """`placed` are the paths that this copy of the chat has been given so far."""
-        self._folder = files_folder(chat_name)
+        self._folder = f"{FILES}/{chat_name.removesuffix(extension_of(chat_name)).rstrip('. ') or 'Untitled'}/"
         self._names = UniqueNames()
         for path in placed:
             self._names.reserve(path.removeprefix(self._folder))

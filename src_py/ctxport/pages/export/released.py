@@ -43,7 +43,7 @@ class ReleasedProgress(TypedDict):
 
 
 async def released_ledger(site_id: str, account: str) -> Ledger:
-    """It stays where it is: under the account `""`, it may be several accounts'."""
+    """The old one is never deleted, since several accounts may share one under the account `""`."""
     own: Stored[_Ledger] = Stored("local", f"ledger:{site_id}:{account}")
     shared: Stored[_Ledger] = Stored("local", f"ledger:{site_id}:")
     old = await own.load() or await shared.load()

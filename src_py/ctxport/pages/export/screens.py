@@ -5,7 +5,7 @@ The address has `site`, and may have `tab` (where the user came from), `picked`,
 
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import keep_this_tab_loaded
-from ctxport.browser.catalog import site_by_id
+from ctxport.browser.catalog import name_at, site_by_id
 from ctxport.browser.elements import by_id
 from ctxport.browser.i18n import explain, t, translate_page
 from ctxport.browser.javascript import Deferred
@@ -109,7 +109,7 @@ class _Start:
         _remember("export", store.key)
         if account["origin"]:
             _remember("origin", account["origin"])
-            _show_heading(f"{self._site['name']} ({account['origin'].split('//')[-1]})")
+            _show_heading(name_at(self._site, account["origin"]))
         plan = await store.plan()
         if plan:
             detail = t("export_unfinished_first" if _query.has("picked") else "export_unfinished_detail")

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from ctxport.browser.api.database import Database, Table, database_names
 from ctxport.browser.api.runtime import Context, open_pages
-from ctxport.browser.catalog import built_in_sites
+from ctxport.browser.catalog import all_sites, name_at
 from ctxport.browser.window import new, win
 from ctxport.core.identity import account_key
 from ctxport.core.manifest import AdapterManifest
@@ -78,16 +78,15 @@ async def exports_under_way() -> list[UnderWay]:
     pages = await export_pages()
     tab_ids = {new(win.URL, page.documentUrl).searchParams.get("export", ""): page.tabId for page in pages}
     found: list[UnderWay] = []
-    for site in await built_in_sites():
+    for site in await all_sites():
         for key in [key for key in keys if key.split(" ")[0] == site["id"]]:
             plan = await Store(site, key).plan()
             if plan:
-                server = plan["account"]["origin"].split("//")[-1]
                 found.append(
                     {
                         "key": key,
                         "site": site["id"],
-                        "label": f"{site['name']} ({server})" if server else site["name"],
+                        "label": name_at(site, plan["account"]["origin"]),
                         "url": f"export.html?site={site['id']}&export={encode_component(key)}",
                         "tab_id": tab_ids.get(key),
                     }

@@ -4,6 +4,7 @@ from typing import NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
+from ctxport.browser.javascript import Blob
 from ctxport.browser.window import new, win
 
 _GZIP_HEAD = 10
@@ -17,10 +18,6 @@ _DEFLATE = 8
 _MADE_ON_UNIX = 3 * 256
 _FILE_MODE = 0o100644
 _FIRST_YEAR = 1980
-
-
-class Blob(Protocol):
-    size: int
 
 
 class _Bytes(Protocol):

@@ -1,9 +1,7 @@
 """The pictures that the library holds of the open chat. Each is read when it comes into view."""
 
-from typing import Protocol
-
 from ctxport.browser.desktop import ask_desktop
-from ctxport.browser.dom import Element
+from ctxport.browser.dom import Element, Intersection
 from ctxport.browser.elements import element
 from ctxport.browser.i18n import t
 from ctxport.browser.window import detach, new, win
@@ -11,11 +9,6 @@ from ctxport.bundle.html.text import escaped
 from ctxport.bundle.options import file_key
 from ctxport.core.model import Part
 from ctxport.protocol.library import READ_PICTURE
-
-
-class _Sighting(Protocol):
-    target: Element
-    isIntersecting: bool
 
 
 class Pictures:
@@ -38,7 +31,7 @@ class Pictures:
         for frame in turn.querySelectorAll(".picture"):
             self._observer.observe(frame)
 
-    def _on_sight(self, sightings: list[_Sighting]) -> None:
+    def _on_sight(self, sightings: list[Intersection]) -> None:
         for sighting in sightings:
             if sighting.isIntersecting:
                 self._observer.unobserve(sighting.target)

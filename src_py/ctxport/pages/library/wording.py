@@ -18,6 +18,7 @@ async def learn_site_names() -> None:
 
 
 def learn_names(names: dict[str, str]) -> None:
+    """Of the sites that only the library knows."""
     for site in list(names):
         _site_names[site] = _site_names.get(site, names[site])
 

@@ -11,10 +11,12 @@ from ctxport.browser.messaging import ask, failure_of
 from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.runtime.boundary import to_json
 from ctxport.pages.options.ai_clients_calls import call_list
+from ctxport.pages.widgets import Redrawing, muted
 from ctxport.protocol.clients import (
     CHOICES,
     CLEAR_CALLS,
     LEVELS,
+    NEWS,
     SET_TOOL,
     AdapterAccess,
     Level,
@@ -28,8 +30,7 @@ Shown = TypeVar("Shown")
 
 _REDRAW_MS = 100
 _drawn: dict[str, str] = {}
-_state = {"due": False}
-_news = new(win.BroadcastChannel, "ai-clients")
+_news = new(win.BroadcastChannel, NEWS)
 
 
 async def _save(call: Call[Result]) -> None:
@@ -63,17 +64,13 @@ def _tool(adapter: AdapterAccess, tool: ToolAccess) -> Element:
 def _adapter(adapter: AdapterAccess) -> Element:
     hosts = ", ".join(adapter["hosts"])
     where = element("span", {"class": "muted"}, f" · {hosts}") if hosts != adapter["name"] else None
-    tools = [_tool(adapter, tool) for tool in adapter["tools"]] or [_note(t("clients_tools_unknown", hosts))]
+    tools = [_tool(adapter, tool) for tool in adapter["tools"]] or [muted(t("clients_tools_unknown", hosts))]
     legend = element("legend", {}, adapter["name"], where)
     return element("fieldset", {"data-adapter": adapter["adapter"]}, legend, *tools)
 
 
 def _adapters(adapters: list[AdapterAccess]) -> list[Element]:
-    return [_adapter(adapter) for adapter in adapters] or [_note(t("clients_no_adapters"))]
-
-
-def _note(text: str) -> Element:
-    return element("p", {"class": "muted"}, text)
+    return [_adapter(adapter) for adapter in adapters] or [muted(t("clients_no_adapters"))]
 
 
 def _draw(name: str, data: Shown, build: Callable[[Shown], list[Element]]) -> None:
@@ -98,21 +95,11 @@ async def _refresh() -> None:
     _draw("calls", choices["calls"], lambda calls: call_list(calls, lambda: _save(CLEAR_CALLS.of(None))))
 
 
-def _refresh_soon() -> None:
-    def refresh() -> None:
-        _state["due"] = False
-        detach(_refresh())
-
-    if not _state["due"]:
-        _state["due"] = True
-        win.setTimeout(refresh, _REDRAW_MS)
-
-
 def _part(name: str) -> Element:
     heading = element("h3", {"id": f"clients-{name}-heading"}, t(f"clients_{name}_heading"))
     body = element("div", {"id": f"clients-{name}", "class": "stack", "tabindex": "-1"})
     group = {"class": "stack", "role": "group", "aria-labelledby": heading.id}
-    return element("div", group, element("div", {}, heading, _note(t(f"clients_{name}_hint"))), body)
+    return element("div", group, element("div", {}, heading, muted(t(f"clients_{name}_hint"))), body)
 
 
 async def _link_note() -> str:
@@ -136,8 +123,9 @@ async def _show() -> None:
     section.hidden = False
     if win.location.hash == "#ai-clients":
         section.scrollIntoView()
-    _news.onmessage = _refresh_soon
-    win.addEventListener("focus", _refresh_soon)
+    redrawing = Redrawing(_refresh, _REDRAW_MS)
+    _news.onmessage = lambda: redrawing.request()
+    win.addEventListener("focus", lambda: redrawing.request())
     link.append(" " + await _link_note())
 
 

@@ -6,6 +6,7 @@ from ctxport.browser.dom import Element
 from ctxport.browser.elements import button, element
 from ctxport.browser.i18n import t
 from ctxport.browser.window import detach, new, win
+from ctxport.pages.widgets import muted
 from ctxport.protocol.clients import LoggedCall
 
 _TONES = {"done": "good", "failed": "bad", "interrupted": "bad", "running": "muted", "cancelled": "muted"}
@@ -28,7 +29,7 @@ def _row(call: LoggedCall) -> Element:
 
 def call_list(calls: list[LoggedCall], forget: Callable[[], Awaitable[None]]) -> list[Element]:
     if not calls:
-        return [element("p", {"class": "muted"}, t("clients_no_calls"))]
+        return [muted(t("clients_no_calls"))]
     columns = [element("th", {"scope": "col"}, t(f"clients_column_{c}")) for c in ["time", "client", "call", "outcome"]]
     rows = element("tbody", {}, *[_row(call) for call in calls])
     table = element("table", {}, element("thead", {}, element("tr", {}, *columns)), rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable
 
+from ctxport.browser.catalog import name_at, own_servers, sites_by_name
 from ctxport.browser.desktop import ask_desktop
 from ctxport.browser.dom import Event
 from ctxport.browser.elements import button, by_id, element
@@ -10,17 +11,16 @@ from ctxport.browser.messaging import ask, failure_of
 from ctxport.browser.packs.store import on_packs
 from ctxport.browser.servers import on_servers
 from ctxport.browser.settings import load_settings, on_settings
-from ctxport.browser.window import delay, detach, listen, new, win
+from ctxport.browser.window import detach, listen, new, win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.runtime.boundary import parse_json, to_json
-from ctxport.pages.widgets import sites_by_name
+from ctxport.pages.widgets import Redrawing
 from ctxport.protocol.link import ABOUT_DESKTOP
 from ctxport.protocol.sync import ADD_ACCOUNT, NEWS, REMOVE_ACCOUNT, SET_ACCOUNT, STANDINGS, SYNC_NOW, Standing
 
 _REDRAW_MS = 300
 _SHOWN_OF_AN_ID = 8
 _rows: dict[str, "_Row"] = {}
-_drawing = {"is_due": False, "is_under_way": False}
 _news = new(win.BroadcastChannel, NEWS)
 
 
@@ -111,7 +111,7 @@ async def _do(work: Awaitable[None]) -> None:
         await work
     except Exception as error:
         _say("bad", explain(failure_of(error)))
-    await _redraw()
+    _redraw()
 
 
 async def _add() -> None:
@@ -138,23 +138,11 @@ async def _draw() -> None:
     by_id("sync-accounts").hidden = not standings
 
 
-async def _redraw() -> None:
-    """At once, and then at a pace that can be read."""
-    _drawing["is_due"] = True
-    while _drawing["is_due"] and not _drawing["is_under_way"]:
-        _drawing.update({"is_due": False, "is_under_way": True})
-        try:
-            await _draw()
-            await delay(_REDRAW_MS)
-        finally:
-            _drawing["is_under_way"] = False
+_redraw = Redrawing(_draw, _REDRAW_MS).request
 
 
 def _origins(site: AdapterManifest) -> list[str]:
-    urls = site["urls"]
-    if urls.get("self_hosted"):
-        return [host.removesuffix("/*") for host in urls["host_permissions"]]
-    return urls.get("regions", [""])
+    return own_servers(site) if site["urls"].get("self_hosted") else site["urls"].get("regions", [""])
 
 
 async def _list_places() -> None:
@@ -162,7 +150,7 @@ async def _list_places() -> None:
     options = []
     for site in await sites_by_name():
         for origin in [] if site["id"] in disabled else _origins(site):
-            name = f"{site['name']} ({origin.split('//')[-1]})" if origin else site["name"]
+            name = name_at(site, origin)
             label = name if site.get("lists") else f"{name} · {t('sync_copies_only')}"
             options.append(element("option", {"value": to_json({"site": site["id"], "origin": origin})}, label))
     chooser = by_id("sync-place")
@@ -182,12 +170,12 @@ async def _show_link() -> None:
     by_id("sync-link").textContent = problem
     by_id("sync-link").hidden = not problem
     by_id("sync-form").hidden = bool(problem)
-    await _redraw()
+    _redraw()
 
 
 async def install() -> None:
     listen(by_id("sync-form"), "submit", _submitted)
-    _news.onmessage = lambda: detach(_redraw())
+    _news.onmessage = lambda: _redraw()
     win.addEventListener("focus", lambda: detach(_show_link()))
     on_settings(lambda _: detach(_list_places()))
     on_servers(lambda: detach(_list_places()))

@@ -12,6 +12,7 @@ from ctxport.browser.servers import on_servers
 from ctxport.browser.window import detach, listen, win
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.packs import Standing, latest, pack_of
+from ctxport.pages.widgets import Redrawing
 from ctxport.protocol.packs import INSTALL_PACK, REMOVE_PACK
 
 _offered: list[str] = []
@@ -134,16 +135,13 @@ async def _draw() -> None:
     shown.hidden = not rows
 
 
-def _draw_in_turn() -> None:
-    detach(win.navigator.locks.request("pack rows", lambda: _draw()))
-
-
 async def install() -> None:
     listen(by_id("pack-form"), "submit", _submitted)
-    on_packs(_draw_in_turn)
-    on_servers(_draw_in_turn)
-    listen(win, "focus", lambda _: _draw_in_turn())  # the command line may have been used meanwhile
-    _draw_in_turn()
+    redraw = Redrawing(_draw).request
+    on_packs(redraw)
+    on_servers(redraw)
+    listen(win, "focus", lambda _: redraw())  # the command line may have been used meanwhile
+    redraw()
     sites = sorted(await built_in_sites(), key=lambda site: site["name"].lower())
     by_value = {site["id"]: site for site in sites}
     choice = by_id("pack-site")

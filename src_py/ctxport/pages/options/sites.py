@@ -5,9 +5,9 @@ from ctxport.browser.messaging import ask
 from ctxport.browser.window import new, win
 from ctxport.pages.site_list.columns import Column, Switch, shown_column
 from ctxport.pages.site_list.table import SiteList
-from ctxport.protocol.clients import SET_SITE, SITE_ACCESS, SiteAccess
+from ctxport.protocol.clients import NEWS, SET_SITE, SITE_ACCESS, SiteAccess
 
-_news = new(win.BroadcastChannel, "ai-clients")
+_news = new(win.BroadcastChannel, NEWS)
 
 
 def _switch(site: SiteAccess) -> Switch:

@@ -12,6 +12,7 @@ from ctxport.browser.messaging import ask
 from ctxport.browser.window import detach
 from ctxport.pages.popup.active_tab import active_tab
 from ctxport.pages.popup.tools_form import try_it_form
+from ctxport.pages.widgets import muted
 from ctxport.protocol.link import LINK_STATE, LinkState
 from ctxport.protocol.tools import TOOLS_OVERVIEW, TRY_TOOL, AdapterPage, Offer, TabOverview, Tool, ToolAdapter
 
@@ -25,10 +26,6 @@ def _command(text: str) -> Element:
     return element("div", {"class": "row command"}, element("code", {}, text), copier)
 
 
-def _note(text: str) -> Element:
-    return element("p", {"class": "muted"}, text)
-
-
 def _offer(listing: Offer) -> list[Element]:
     translation = listing["i18n"].get(t("language").partition("-")[0]) or listing
     checked = t("tools_verified", listing["verified_on"]) if listing["verified_on"] else t("tools_unverified")
@@ -36,8 +33,8 @@ def _offer(listing: Offer) -> list[Element]:
     return [
         element("p", {}, t("tools_offer", translation["name"] or listing["name"])),
         _command(f"ctxport adapter install {listing['id']} --reload"),
-        _note(translation["description"] or listing["description"]),
-        _note(f"{author} {checked}".strip()),
+        muted(translation["description"] or listing["description"]),
+        muted(f"{author} {checked}".strip()),
     ]
 
 
@@ -57,7 +54,7 @@ def _tool(page: AdapterPage, tool: Tool) -> Element:
 
     name = element("summary", {}, element("code", {}, tool["name"].removeprefix(f"{page['adapter']}.")))
     form = try_it_form(tool["parameters"], run)
-    return element("details", {"name": "tool", "data-tool": tool["name"]}, name, _note(tool["description"]), form)
+    return element("details", {"name": "tool", "data-tool": tool["name"]}, name, muted(tool["description"]), form)
 
 
 def _adapter(adapter: ToolAdapter, pages: list[AdapterPage]) -> list[Element]:
@@ -66,7 +63,7 @@ def _adapter(adapter: ToolAdapter, pages: list[AdapterPage]) -> list[Element]:
         nodes += [element("p", {"class": "bad"}, explain(problem)) for problem in page["problems"]]
         if page["tools"]:
             nodes.append(element("div", {}, *[_tool(page, tool) for tool in page["tools"]]))
-    return nodes if len(nodes) > 1 else nodes + [_note(t("tools_none"))]
+    return nodes if len(nodes) > 1 else nodes + [muted(t("tools_none"))]
 
 
 def _contents(overview: TabOverview) -> list[Element]:

@@ -2,11 +2,11 @@
 
 from typing_extensions import TypedDict
 
+from ctxport.browser.catalog import sites_by_name
 from ctxport.browser.regions import user_regions
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import host_of
-from ctxport.pages.widgets import sites_by_name
 
 _AROUND_AN_ADDRESS = Regex(r"^https?://(?:www\.)?|/\*?$")
 _MARKS = Regex(r"[\s.。'-]")

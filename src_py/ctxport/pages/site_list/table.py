@@ -11,6 +11,7 @@ from ctxport.browser.window import detach, listen, win
 from ctxport.core.runtime.boundary import to_json
 from ctxport.pages.site_list.columns import Column, Switch
 from ctxport.pages.site_list.entries import Entry, all_entries, matches, short_address
+from ctxport.pages.widgets import Redrawing
 
 
 def _link(url: str, *children: Child) -> Element:
@@ -42,8 +43,7 @@ class SiteList:
         self._columns = columns
         self._entries: list[Entry] = []
         self._drawn = ""
-        self._is_due = False
-        self._is_drawing = False
+        self.refresh = Redrawing(self._draw).request
         looks = {"type": "search", "placeholder": t("sites_search"), "spellcheck": "false", "autocomplete": "off"}
         self._search = element("input", {"id": "sites-search", "aria-label": t("sites_search")} | looks)
         self._rows = element("tbody")
@@ -59,20 +59,6 @@ class SiteList:
         on_servers(self.refresh)
         on_packs(self.refresh)
         self.refresh()
-
-    def refresh(self) -> None:
-        self._is_due = True
-        if not self._is_drawing:
-            detach(self._catch_up())
-
-    async def _catch_up(self) -> None:
-        self._is_drawing = True
-        try:
-            while self._is_due:
-                self._is_due = False
-                await self._draw()
-        finally:
-            self._is_drawing = False
 
     async def _draw(self) -> None:
         """The rows are made anew only when the sites change, or a click that is under way would be lost."""

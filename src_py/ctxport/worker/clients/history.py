@@ -1,6 +1,7 @@
 """Listing and reading the user's conversations, on any site that has a manifest."""
 
 from ctxport.browser.api.tabs import tabs
+from ctxport.browser.catalog import with_hosts
 from ctxport.browser.settings import bundle_options, load_settings
 from ctxport.browser.site_tabs import SiteTab
 from ctxport.browser.window import win
@@ -26,7 +27,7 @@ from ctxport.protocol.clients import (
 from ctxport.protocol.tab import IDENTIFY, READ_CHAT
 from ctxport.worker.clients.call_log import ClientCall, offer
 from ctxport.worker.clients.site_access import access_at, access_named, open_site
-from ctxport.worker.clients.site_calls import SiteCall, installations, on_host
+from ctxport.worker.clients.site_calls import SiteCall, installations
 
 _LIST_MS = 50_000
 _READ_MS = 240_000  # a long conversation can take many paced requests
@@ -84,7 +85,7 @@ async def _read(params: ForUrl, call: ClientCall) -> ChatRead:
     hosts = [each for each in site["urls"]["host_permissions"] if is_permitted(url, [each])]
     front = await tabs.query({"active": True})
     showing = [tab.id for tab in front if tab.url == url]  # only that tab can fall back on reading the page
-    conversation = await SiteCall(on_host(site, hosts[0]), call.signal, _READ_MS).run(
+    conversation = await SiteCall(with_hosts(site, hosts[:1]), call.signal, _READ_MS).run(
         lambda tab, job: tab.ask(READ_CHAT.of({"url": url}), job), preferred_tab=showing[0] if showing else None
     )
     if call.signal.aborted:

@@ -2,12 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
+from ctxport.browser.catalog import with_hosts
 from ctxport.browser.dom import AbortSignal
 from ctxport.browser.site_tabs import SiteTab
 from ctxport.browser.window import detach, now, win
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
-from ctxport.core.manifest import AdapterManifest, Urls
+from ctxport.core.manifest import AdapterManifest
 from ctxport.core.runtime.boundary import floor
 from ctxport.protocol.client_problems import HELD_BACK
 from ctxport.protocol.method import Result
@@ -40,17 +41,10 @@ class _Shared:
 _shared: dict[str, _Shared] = {}
 
 
-def on_host(site: AdapterManifest, permission: str) -> AdapterManifest:
-    """The site, narrowed to one of its hosts. Each host has its own cookies, and may have its own account."""
-    urls: Urls = site["urls"] | {"host_permissions": [permission]}
-    narrowed: AdapterManifest = site | {"urls": urls}
-    return narrowed
-
-
 def installations(site: AdapterManifest) -> list[AdapterManifest]:
     """Each address of a self-hosted site has a history of its own."""
     urls = site["urls"]
-    return [on_host(site, each) for each in urls["host_permissions"]] if urls.get("self_hosted") else [site]
+    return [with_hosts(site, [each]) for each in urls["host_permissions"]] if urls.get("self_hosted") else [site]
 
 
 def _shared_tab(site: AdapterManifest, preferred: int | None) -> _Shared:

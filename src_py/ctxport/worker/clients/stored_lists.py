@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 from ctxport.browser.api.database import Database, Table
 from ctxport.browser.window import new, win
 from ctxport.core.runtime.boundary import spawn
+from ctxport.protocol.clients import NEWS
 
 Item = TypeVar("Item")
 
@@ -22,7 +23,7 @@ class _Stored(TypedDict, Generic[Item]):
 class StoredList(Generic[Item]):
     """One of another version reads as empty, which grants nothing."""
 
-    def __init__(self, key: str, *, home: str = "ai-clients") -> None:
+    def __init__(self, key: str, *, home: str = NEWS) -> None:
         """`home` names its database, and the channel on which pages hear of a change."""
         self._key = key
         self._table: Table[_Stored[Item]] = Table(Database(home, ["records"]), "records")

@@ -1,4 +1,4 @@
-"""Tell the desktop what the user has ticked, so that the library keeps to it while this browser is closed."""
+"""Tell the desktop which sites the user has ticked for AI clients, so that it obeys while this browser is closed."""
 
 from ctxport.browser.packs.store import on_packs
 from ctxport.browser.servers import on_servers

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from ctxport.browser.catalog import site_by_id
+from ctxport.browser.catalog import hosts_at, site_by_id, with_hosts
 from ctxport.browser.settings import load_settings
 from ctxport.core.errors import Failure
 from ctxport.core.identity import account_key
 from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import is_permitted
 from ctxport.protocol.sync import ERASED, NEWS, SITE_OFF, Switch
 from ctxport.worker.clients.stored_lists import StoredList
 from ctxport.worker.native_link import own_profile
@@ -40,13 +39,11 @@ async def site_of(synced: Synced) -> AdapterManifest:
     """Narrowed to the account's server or region. Raises if the user has removed it, or turned it off."""
     site = await site_by_id(synced["site"])
     origin = synced["account"]["origin"]
-    every = site["urls"]["host_permissions"] if site else []
-    hosts = [host for host in every if not origin or is_permitted(origin + "/", [host])]
-    if site is None or not hosts or site["id"] in (await load_settings())["disabled_sites"]:
+    is_off = synced["site"] in (await load_settings())["disabled_sites"]
+    hosts = (hosts_at(site, origin) if origin else site["urls"]["host_permissions"]) if site else []
+    if site is None or not hosts or is_off:
         raise SITE_OFF.error(synced["name"])
-    narrowed = site.copy()
-    narrowed["urls"] = site["urls"] | {"host_permissions": hosts}
-    return narrowed
+    return with_hosts(site, hosts)
 
 
 async def switch_of(synced: Synced) -> Switch:

@@ -1,8 +1,8 @@
 """What the options may see and change. The command line may look and start a round, and can turn nothing on."""
 
-from ctxport.browser.catalog import site_by_id
+from ctxport.browser.catalog import name_at, site_by_id
 from ctxport.browser.messaging import answer, failure_of
-from ctxport.browser.site_tabs import SiteTab
+from ctxport.browser.site_tabs import SiteTab, user_tabs
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.identity import server_of
@@ -25,7 +25,7 @@ from ctxport.protocol.sync import (
 from ctxport.protocol.tab import IDENTIFY
 from ctxport.worker.native_link import ask_desktop, provide
 from ctxport.worker.sync.accounts import account_with, accounts, change, key_of, note_failure, site_of, switch_of
-from ctxport.worker.sync.running import open_tabs, set_alarm, start, stop, under_way
+from ctxport.worker.sync.running import set_alarm, start, stop, under_way
 from ctxport.worker.sync.schedule import Synced
 
 
@@ -72,14 +72,14 @@ async def _sync_now(wish: Wish) -> None:
 
 
 async def _signed_in(site: AdapterManifest, place: Account) -> Account:
-    """A site can have another account in each tab, so the last in use is asked."""
-    latest = sorted(await open_tabs(site), key=lambda tab: -(tab.lastAccessed or 0))
+    """A site can have another account in each tab, so the tab that was used last is asked."""
+    latest = sorted(await user_tabs(site["urls"]["host_permissions"]), key=lambda tab: -(tab.lastAccessed or 0))
     tab = SiteTab(site, latest[0].id if latest else None)
     job = Job()
     job.account = place
     try:
         account = await tab.ask(IDENTIFY.of(None), job)
-        if not account["id"] or "check" in site["auth"]:  # a visitor has none either, or has a guest's
+        if not account["id"] or "check" in site["auth"]:  # only the list tells a user from a guest
             await tab.list_page(None, job)
         return account
     finally:
@@ -95,7 +95,7 @@ async def _add(place: Place) -> str:
         "account": {"site": site["provider"], "origin": origin, "id": ""},
         "site": site["id"],
         "server": server_of(site, origin),
-        "name": f"{site['name']} ({origin.split('//')[-1]})" if origin else site["name"],
+        "name": name_at(site, origin),
         "on": False,
         "due": 0,
         "ended": 0,
@@ -130,7 +130,7 @@ async def _set(key: str, is_on: bool) -> None:
     try:
         await ask_desktop(setting)
     except CtxPortError as error:
-        failure_of(error)
+        failure_of(error)  # which logs its cause
 
 
 async def _remove(key: str) -> None:

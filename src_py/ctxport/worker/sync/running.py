@@ -2,17 +2,15 @@
 
 from ctxport.browser.api.alarms import alarms, stop_alarm
 from ctxport.browser.api.runtime import runtime
-from ctxport.browser.api.tabs import Tab, tabs
+from ctxport.browser.api.tabs import tabs
 from ctxport.browser.messaging import failure_of
 from ctxport.browser.packs.store import on_packs
 from ctxport.browser.servers import on_servers
 from ctxport.browser.settings import on_settings
-from ctxport.browser.site_tabs import SiteTab, is_background
+from ctxport.browser.site_tabs import SiteTab, user_tabs
 from ctxport.browser.window import detach, new, now, win
 from ctxport.core.errors import CtxPortError, Failure
 from ctxport.core.host import Job
-from ctxport.core.manifest import AdapterManifest
-from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.runtime.boundary import iso_time, sha256_hex, to_json
 from ctxport.protocol.sync import NEWS, TALLY, Progress
 from ctxport.worker.native_link import ask_desktop, when_linked
@@ -27,7 +25,7 @@ _runs: dict[str, "_Run"] = {}
 
 
 class _Run:
-    """An account's rounds, for as long as one more is asked for. The list of the one under way may be out of date."""
+    """An account's rounds. One that is asked for during another follows it, since that one's list may be stale."""
 
     def __init__(self, key: str) -> None:
         self.is_wanted = False
@@ -108,19 +106,13 @@ def under_way() -> dict[str, Progress]:
     return {key: run.round.progress if run.round else {"done": 0, "total": 0} for key, run in _runs.items()}
 
 
-async def open_tabs(site: AdapterManifest) -> list[Tab]:
-    """The user's own."""
-    hosts = site["urls"]["host_permissions"]
-    found = await tabs.query({"url": hosts, "discarded": False, "frozen": False})
-    return [tab for tab in found if is_permitted(tab.url, hosts) and not tab.incognito and not is_background(tab)]
-
-
 async def _may_begin(synced: Synced) -> bool:
     """With no window open, a tab would need a window of its own."""
     try:
-        has_tab = bool(await open_tabs(await site_of(synced)))
+        site = await site_of(synced)
     except CtxPortError:
         return False
+    has_tab = bool(await user_tabs(site["urls"]["host_permissions"]))
     return has_tab or (is_worth_a_tab(synced, now()) and win.navigator.onLine and bool(await tabs.query({})))
 
 
@@ -133,7 +125,7 @@ async def _start_one() -> None:
 
 
 async def set_alarm() -> None:
-    """Someone who syncs nothing has none."""
+    """Only while some account is on."""
     every = await accounts.read()
     if any(each["on"] for each in every):
         await alarms.create(_ALARM, {"periodInMinutes": 1})

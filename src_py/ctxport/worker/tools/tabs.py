@@ -16,8 +16,8 @@ from ctxport.worker.native_link import notify, when_linked
 from ctxport.worker.tools.catalog import adapters_for, needs_restart, offer_for
 from ctxport.worker.tools.worlds import blank_page, forget_worlds, inject
 
-GREEN = "#22c55e"
-ORANGE = "#f97316"
+_GREEN = "#22c55e"
+_ORANGE = "#f97316"
 _ANSWER_MS = 5000
 
 _latest_scan: dict[str, object] = {}
@@ -47,7 +47,7 @@ async def scan(tab: Tab) -> list[AdapterPage]:
         del _latest_scan[key]
         _announce(key, pages)
         count = sum(len(page["tools"]) for page in pages)
-        await show_badge(tab.id, str(count) if count else "!" if offer else None, GREEN if count else ORANGE)
+        await show_badge(tab.id, str(count) if count else "!" if offer else None, _GREEN if count else _ORANGE)
     return pages
 
 
