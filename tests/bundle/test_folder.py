@@ -184,3 +184,13 @@ def test_a_chats_files(both):
     files = [(image, "iVBORw0KGgoA", ""), (image, "", "image/svg+xml"), (upload, "", ""), (upload, "", "")]
     names = ["image (2).png", "image.svg", "A.pdf", "A (2).pdf"]
     assert both("placed", "v1.2.md", ["files/v1.2/image.png"], files) == [f"files/v1.2/{name}" for name in names]
+
+
+@pytest.mark.parametrize("end", ["----AAECQwSFBgcICQoLDA", "....AAECQwSFBgcICQoLDA"])
+def test_a_slug_meets_the_file_that_has_only_its_uuid(write, end):
+    converted = write({}, chat("fbefbe00-0102-4304-8506-0708090a0b0c"))
+    (name,) = set(converted) - {"index.md"}
+    files = write(converted, chat(f"why-two-tides-{end}", day=4))
+    assert (set(files), links_in(files["index.md"])) == ({name, "index.md"}, [name])
+    assert f"{end} on 4" in files[name]
+    assert len(write(converted, chat("why-two-tides-AAAAAAECQwSFBgcICQoLDA"))) == 3

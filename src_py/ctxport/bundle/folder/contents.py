@@ -9,6 +9,9 @@ from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.links import host_of
 
 INDEX = "index.md"
+_PACKED_UUID = Regex(r"-([A-Za-z0-9_.-]{21}[AQgw])$")
+_BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
+_HEX = "0123456789abcdef"
 _HASH = Regex(r"\(([\da-f]{8})\)(?: \(\d+\))?\.\w+$")
 
 
@@ -22,6 +25,8 @@ class Folder:
         self._indexes: list[str] = []
         self._files: dict[str, dict[str, Entry]] = {}
         """By chat, then by name. A file that tells no id is kept under the hash in its name."""
+        self._keys: dict[str, str] = {}
+        """The chat's key, by name."""
 
     def read(self, name: str, head: str) -> None:
         """Any file or folder at the top level, with its first `HEAD_BYTES` if it is Markdown."""
@@ -39,17 +44,18 @@ class Folder:
         self._names.reserve(entry["name"])
         key = chat_key(entry["source"], entry["id"] or _hash_in(entry["name"]))
         self._files.setdefault(key, {})[entry["name"]] = entry
+        self._keys[entry["name"]] = key
 
     def remove(self, entry: Entry) -> None:
         self._names.release(entry["name"])
-        for told_by in [entry["id"], _hash_in(entry["name"])]:
-            self._files.get(chat_key(entry["source"], told_by), {}).pop(entry["name"], None)
+        if entry["name"] in self._keys:
+            del self._files[self._keys.pop(entry["name"])][entry["name"]]
 
     def find(self, source: str, chat_id: str, server: str = "") -> Entry | None:
         """A chat's file. `server` tells the servers of a self-hosted site apart."""
-        files = list(self._files.get(chat_key(source, chat_id), {}).values())
+        files = self._files.get(chat_key(source, chat_id)) or self._files.get(chat_key(source, _uuid_in(chat_id)), {})
         host = host_of(server)
-        return _best([entry for entry in files if not host or host_of(entry["url"]) in ("", host)])
+        return _best([entry for entry in files.values() if not host or host_of(entry["url"]) in ("", host)])
 
     async def without_id(self, conversation: Conversation) -> list[Entry]:
         """The files that only the hash in their names ties to the chat."""
@@ -99,6 +105,17 @@ class Folder:
 def _hash_in(name: str) -> str:
     found = _HASH.search(name)
     return "#" + (found.groups[1] if found else name)
+
+
+def _uuid_in(slug: str) -> str:
+    """A site may know a chat by a slug that ends with a UUID in base64, while its data export has only the UUID."""
+    found = _PACKED_UUID.search(slug)
+    if found is None:
+        return ""
+    sixes = [_BASE64.find(letter) for letter in found.groups[1].replace(".", "-")]
+    twelves = [sixes[at] * 64 + sixes[at + 1] for at in range(0, len(sixes), 2)]
+    digits = "".join([_HEX[bits // 256] + _HEX[bits // 16 % 16] + _HEX[bits % 16] for bits in twelves])
+    return "-".join([digits[:8], digits[8:12], digits[12:16], digits[16:20], digits[20:32]])
 
 
 def _state(entry: Entry) -> list[object]:

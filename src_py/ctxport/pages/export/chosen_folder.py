@@ -47,7 +47,9 @@ async def ledger_from(files: list[File], source: str, server: str, chats: list[S
         if found:
             links = links_in(await at_top[found["name"]].text())
             lacks_files = lacks_a_file(links) or f"({link_target(chat['url'])})" in missing
-            held = _held(found, lacks_files, old["held"].get(chat["id"]))
+            # Under another id it is from a data export, which has less than the site however new it is.
+            entry = found if found["id"].lower() == chat["id"].lower() else found | {"updated": ""}
+            held = _held(entry, lacks_files, old["held"].get(chat["id"]))
             alive: list[Link] = [link if composed(link["path"]) in paths else link | {"path": ""} for link in links]
             ledger["held"][chat["id"]] = held if alive == links else held | {"lacks_files": True}
             twins = await _twins_of(found, paths)
