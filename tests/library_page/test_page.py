@@ -6,6 +6,7 @@ import io
 from selenium.webdriver import Keys
 from selenium_axe_python import Axe
 
+from budget.chats import talk
 from ctxport.desktop.library import store
 from ctxport.desktop.library.database import library_path, opened, writing
 from ctxport.locations import TEMPLATES
@@ -34,6 +35,8 @@ FROM_A_CONTENT_SCRIPT = """return (async () => {
   const args = [{ method: "browse.contents", params: null }];
   return [(await chrome.scripting.executeScript({ target: { tabId: id }, func, args }))[0].result, await func(...args)];
 })()"""
+VIOLATIONS = """return axe.run({preload: false, resultTypes: ["violations"]})
+  .then(({violations}) => violations.map((v) => [v.id, v.nodes.map((n) => n.html)]))"""
 ATTACK = '<img src="https://chatgpt.com/leak" onerror="window.ran=1"><script>window.ran=1</script>'
 
 
@@ -277,6 +280,26 @@ def test_cancel_reaches_the_tab_and_leaves_the_clipboard_alone(page, chatgpt):
     assert (user.outcome().kind, user.run("return standin.draft()"), user.clipboard()) == ("cancelled", "", UNTOUCHED)
 
 
+def test_a_text_that_is_too_long_for_the_site_s_box_is_put_there_only_as_the_user_wishes(page, sites):
+    user, site = page.user, sites["perplexity"]
+    keep(chat("long", *talk(90)))
+    visit(user, site.url_of(site.add_chat("Open")))
+    user.driver.switch_to.new_window("tab")
+    page.open(320)
+    page.read()
+    press(user, "#put-read")
+    assert "more than Perplexity takes in one message" in page.outcome()[1]
+    assert find(user, "#put-parts:focus").text == "Split into 2 parts"
+    press(user, "#end-outcome")
+    assert words(user, "#outcome") == ""
+    press(user, "#put-read")
+    press(user, "#put-parts")
+    user.wait(lambda: "Part 1 of 2 went to Perplexity" in words(user, "#outcome"), "the first part to arrive", 20)
+    user.driver.switch_to.window(user.tab)
+    user.click("toast-next-part")
+    user.wait(lambda: user.clipboard().startswith("[Part 2 of 2]"), "the second part")
+
+
 def test_a_site_can_neither_load_the_page_nor_ask_through_its_content_script(page, claude):
     user = page.user
     keep_three()
@@ -314,8 +337,7 @@ def test_axe_finds_nothing_and_nothing_is_wider_than_the_panel(page):
     page.outcome()
     for width, theme in [(1200, "light"), (1200, "dark"), (320, "light")]:
         page.show_at(width, theme)
-        found = "return axe.run().then(({violations}) => violations.map((v) => [v.id, v.nodes.map((n) => n.html)]))"
-        assert user.run(found) == []
+        assert user.run(VIOLATIONS) == []
         wide = "return [document.documentElement, found, thread].map((node) => node.scrollWidth > node.clientWidth)"
         assert user.run(wide) == [False] * 3
 

@@ -19,6 +19,7 @@ async def _ask_worker() -> list[Standing]:
     return await ask(PACK_STANDINGS.of(None)) if await all_changes() else []
 
 
+_USUAL_MAX_TOKENS = 25_000  # a guess: it leaves a model of 32K the room to answer
 _built: dict[str, Any] = {}
 _judges: list[Callable[[], Awaitable[list[Standing]]]] = [_ask_worker]
 
@@ -74,6 +75,11 @@ def own_servers(site: AdapterManifest) -> list[str]:
 def name_at(site: AdapterManifest, origin: str) -> str:
     """The site's name, with the server or region if there is one."""
     return f"{site['name']} ({origin.split('//')[-1]})" if origin else site["name"]
+
+
+def max_tokens_of(site: AdapterManifest) -> int:
+    """In one message. The site must have a composer."""
+    return site["injection"]["composer"].get("max_tokens", _USUAL_MAX_TOKENS)
 
 
 def _at_servers(site: AdapterManifest, servers: list[Server]) -> AdapterManifest:

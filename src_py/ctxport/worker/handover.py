@@ -4,7 +4,7 @@ from typing import Literal
 
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.api.tabs import find_tab, show_tab, tab_loaded, tabs
-from ctxport.browser.catalog import name_at, own_servers, sites_by_name
+from ctxport.browser.catalog import max_tokens_of, name_at, own_servers, sites_by_name
 from ctxport.browser.messaging import Sender, answer
 from ctxport.browser.regions import user_regions
 from ctxport.browser.settings import load_settings
@@ -24,7 +24,6 @@ from ctxport.protocol.handover import (
 )
 
 _MOST_LOADS = 3  # a new chat's page may reload, or move on to another
-_USUAL_MAX_TOKENS = 25_000  # a guess: it leaves a model of 32K the room to answer
 _LEAVING_MS = 200  # a page stops answering just before its tab closes, or starts to load
 
 _cancelled: set[str] = set()
@@ -41,7 +40,7 @@ async def _new_chats(site: AdapterManifest) -> list[Destination]:
             "id": f"{site['id']} {origin}" if self_hosted or len(origins) > 1 else site["id"],
             "name": name_at(site, origin if len(origins) > 1 else ""),
             "url": url.replace("{origin}", origin),
-            "max_tokens": site["injection"]["composer"].get("max_tokens", _USUAL_MAX_TOKENS),
+            "max_tokens": max_tokens_of(site),
         }
         for origin in origins
     ]

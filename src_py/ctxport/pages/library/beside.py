@@ -4,7 +4,7 @@ from typing_extensions import TypedDict
 
 from ctxport.browser.api.runtime import runtime
 from ctxport.browser.api.tabs import Tab, tabs
-from ctxport.browser.catalog import site_at
+from ctxport.browser.catalog import max_tokens_of, site_at
 from ctxport.browser.i18n import t
 from ctxport.browser.settings import load_settings
 from ctxport.browser.window import detach, win
@@ -14,6 +14,7 @@ class Target(TypedDict):
     tab: Tab
     name: str
     """The site's."""
+    max_tokens: int
 
 
 async def _target() -> Target | None:
@@ -24,7 +25,7 @@ async def _target() -> Target | None:
     for tab in in_front or in_window:
         site = await site_at(tab.url)
         if site and "composer" in site["injection"] and site["id"] not in disabled:
-            return {"tab": tab, "name": site["name"]}
+            return {"tab": tab, "name": site["name"], "max_tokens": max_tokens_of(site)}
     return None
 
 

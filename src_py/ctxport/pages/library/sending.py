@@ -8,15 +8,18 @@ from typing_extensions import TypedDict
 from ctxport.browser.api.clipboard import write_clipboard
 from ctxport.browser.api.tabs import find_tab, show_tab
 from ctxport.browser.desktop import ask_desktop
-from ctxport.browser.elements import by_id, element
+from ctxport.browser.elements import button, by_id, element
 from ctxport.browser.i18n import counted, t, warnings_of
+from ctxport.browser.javascript import Deferred
 from ctxport.browser.settings import bundle_options, load_settings
 from ctxport.browser.waiting import answer_of_tab
-from ctxport.browser.window import detach, listen, now, win
+from ctxport.browser.window import deferred, detach, listen, now, win
+from ctxport.bundle.budget.splitting import split
 from ctxport.bundle.html.text import dotted
 from ctxport.bundle.markdown import render
 from ctxport.bundle.merged import render_many
 from ctxport.bundle.options import Bundle, Missing
+from ctxport.bundle.tokens import estimate_tokens
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 from ctxport.core.model import Conversation
@@ -146,18 +149,46 @@ async def _put(rows: list[Row], merged: bool, target: Target | None, job: Job) -
         return
     gathered = await _gather(rows, merged, job)
     text = t("lead_in_many" if gathered["read"] > 1 else "lead_in") + "\n\n" + gathered["bundle"]["text"]
+    whole: Bundle = gathered["bundle"] | {"text": text, "tokens": estimate_tokens(text)}
+    parts = await _as_wished(whole, target, job)
     _say("busy", t("handover_busy"), t("handover_busy_detail"))
-    result = await _fill(target, {"id": win.crypto.randomUUID(), "text": text, "notes": gathered["notes"]}, job)
+    handover: Handover = {
+        "id": win.crypto.randomUUID(),
+        "text": parts[0],
+        "notes": gathered["notes"],
+        "later_parts": parts[1:],
+    }
+    result = await _fill(target, handover, job)
     _check(job)
     if result == "cancelled":
         raise CtxPortError("cancelled")
     if result in ("filled", "attached"):
-        _say("success", t("handover_done", target["name"]), _size(gathered["bundle"]), gathered["notes"])
+        title = t("parts_handed_over", len(parts), target["name"]) if parts[1:] else t("handover_done", target["name"])
+        _say("success", title, _size(gathered["bundle"]), gathered["notes"])
         return
-    if result is None:  # otherwise the tab has done this
+    if result is None:  # otherwise the tab has done this, and offers any later parts
         await write_clipboard(text)
     why = t("handover_" + result) if result else t("library_unreached")
-    _say("warning", t("handover_copied"), t("about", target["name"], why), gathered["notes"])
+    title = t("parts_copied", 1, len(parts)) if result and parts[1:] else t("handover_copied")
+    _say("warning", title, t("about", target["name"], why), gathered["notes"])
+
+
+async def _as_wished(whole: Bundle, target: Target, job: Job) -> list[str]:
+    """The text or, if it is more than the site takes in one message and the user so chooses, its parts."""
+    parts = [whole] if whole["tokens"] <= target["max_tokens"] else split(whole, target["max_tokens"])
+    if len(parts) == 1:
+        return [whole["text"]]
+    chosen: Deferred[list[Bundle]] = deferred()
+    in_parts = button({"id": "put-parts"}, lambda _: chosen.resolve(parts), t("too_long_parts", len(parts)))
+    as_it_is = button({"id": "put-whole"}, lambda _: chosen.resolve([whole]), t("too_long_whole"))
+    _say("warning", t("too_long", target["name"]), _size(whole))
+    by_id("outcome").append(element("div", {"class": "row"}, in_parts, as_it_is))
+    in_parts.focus()
+    job.interrupts.append(lambda: chosen.resolve([]))
+    wished = await chosen.promise
+    _check(job)
+    by_id("end-outcome").focus()
+    return [part["text"] for part in wished]
 
 
 async def _fill(target: Target, handover: Handover, job: Job) -> Delivered | None:
