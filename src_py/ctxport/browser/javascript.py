@@ -80,7 +80,6 @@ class Location(Protocol):
     hash: str
 
     def reload(self) -> None: ...
-    def replace(self, url: str, /) -> None: ...
 
 
 class NodeFilter(Protocol):

@@ -31,7 +31,6 @@ class Port(Protocol[Message]):
     """Also how a host that cannot start is reported. `lastError` has the reason while the handler runs."""
 
     def postMessage(self, message: Message, /) -> None: ...
-    def disconnect(self) -> None: ...
 
 
 class Context(Protocol):
