@@ -78,6 +78,11 @@ def screen(user, name, timeout=20):
     user.wait(lambda: user.run("return document.body.dataset.screen") == name, f"the screen {name}", timeout)
 
 
+def keep_a_tab_on(user, site):
+    """Or each export opens a tab of its own twice, which is most of its time."""
+    user.cdp("Target.createTarget", url=site.origin + "/robots.txt", background=True)
+
+
 def open_export(user, site, expected="choose"):
     user.open_extension_page(f"export.html?site={site.id}")
     screen(user, expected)

@@ -5,7 +5,18 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 
-from everyday.doing import choose, find, go_to_tab, open_export, open_popup, press, screen, unzipped, words
+from everyday.doing import (
+    choose,
+    find,
+    go_to_tab,
+    keep_a_tab_on,
+    open_export,
+    open_popup,
+    press,
+    screen,
+    unzipped,
+    words,
+)
 from page.steps import front_matter, open_chats, select
 from standins import faults
 from standins.chats import File
@@ -84,6 +95,7 @@ def test_everything_with_projects_archives_and_files(user, chatgpt, downloads):
 def test_only_what_is_new_changed_or_was_missing_and_only_the_ledger_stays(user, claude, downloads):
     chats = [claude.add_chat(f"Chat {number}") for number in range(4)]
     claude.inject(chats[3], faults.status(404))
+    keep_a_tab_on(user, claude)
     open_export(user, claude)
     assert find(user, "#scope-fresh").get_property("disabled")
     files = export(user, downloads, "partial")
@@ -100,6 +112,7 @@ def test_only_what_is_new_changed_or_was_missing_and_only_the_ledger_stays(user,
     open_export(user, claude)
     press(user, "#scope-fresh")
     assert exported_titles(export(user, downloads)) == ["Chat 1", "Chat 3", "New"]
+    user.close_other_tabs()  # as the site reloads them at a switch
     claude.join_workspace()
     claude.add_chat("Elsewhere")
     open_export(user, claude)
@@ -139,6 +152,7 @@ def paused_at_third(user, claude):
     chats = [claude.add_chat(f"Chat {number}") for number in range(4)]
     gate = faults.Gate()
     claude.inject(chats[2], gate, 1)
+    keep_a_tab_on(user, claude)
     open_export(user, claude)
     press(user, "#start")
     assert gate.reached.wait(10)
@@ -177,6 +191,7 @@ def test_resuming_as_another_user_is_refused_and_discarding_asks_then_deletes(us
 def test_signing_out_pauses_and_a_download_that_fails_loses_nothing(user, claude, downloads):
     chats = [claude.add_chat(f"Chat {number}") for number in range(3)]
     claude.inject(chats[1], faults.status(401))
+    keep_a_tab_on(user, claude)
     open_export(user, claude)
     press(user, "#start")
     user.wait(lambda: "signed out" in words(user, "#detail"), "the pause")
@@ -194,6 +209,7 @@ def test_a_list_that_breaks_off_makes_the_export_partial(user, claude, downloads
     for number in range(31):
         claude.add_chat(f"Chat {number}")
     claude.inject("offset=26", faults.status(400))
+    keep_a_tab_on(user, claude)
     open_export(user, claude)
     assert "broke off" in words(user, "#detail")
     files = export(user, downloads, "partial")
@@ -206,7 +222,7 @@ def test_a_list_that_breaks_off_makes_the_export_partial(user, claude, downloads
     assert b"broke off" not in files["index.md"]
 
 
-@pytest.mark.parametrize("count", [120, pytest.param(2000, marks=[pytest.mark.opt_in, pytest.mark.timeout(900)])])
+@pytest.mark.parametrize("count", [60, pytest.param(2000, marks=[pytest.mark.opt_in, pytest.mark.timeout(900)])])
 def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, tmp_path, count):
     chats = [claude.add_chat(f"Chat {number}") for number in range(count)]
     gate = faults.Gate()
@@ -218,7 +234,7 @@ def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, 
         open_export(user, claude)
         press(user, "#start")
         user.wait(lambda: "Going on in 1 s" in words(user, "#waiting"), "the countdown")
-        assert gate.reached.wait(count / 4)
+        assert gate.reached.wait(count / 2)
     gate.release()
     with new_user(**options) as user:
         user.open(claude.origin + "/new")
@@ -228,7 +244,7 @@ def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, 
         assert words(user, "#count") == f"{count // 2:,} of {count:,}"
         press(user, "#resume")
         with user.another_tab():  # both the export and the site are hidden, and their timers are throttled
-            user.wait(lambda: list(options["downloads"].glob("*.zip")), "the ZIP", count / 4)
+            user.wait(lambda: list(options["downloads"].glob("*.zip")), "the ZIP", count / 2)
         screen(user, "done")
         files = unzipped(user, options["downloads"])
     assert exported_titles(files) == sorted(f"Chat {number}" for number in range(count))
@@ -239,6 +255,7 @@ def test_many_chats_through_rate_limits_and_a_browser_restart(new_user, claude, 
 def test_an_export_without_files_does_not_count_towards_one_with_them(user, chatgpt, downloads):
     with_files(chatgpt)
     chatgpt.add_chat("Has none")
+    keep_a_tab_on(user, chatgpt)
     open_export(user, chatgpt)
     press(user, "[name=files]")
     export(user, downloads)

@@ -2,15 +2,13 @@
 
 import pytest
 
-from everyday.doing import open_export, press, screen, unzipped, words
-from page.steps import open_chats
+from everyday.doing import keep_a_tab_on, open_export, press, screen, unzipped, words
 from standins import faults
 
 BREAK = "const [name] = arguments; %s = () => { throw new DOMException('raw words', name) }"
 
 
 def test_a_list_that_is_not_found_is_not_called_a_conversation(user, chatgpt):
-    open_chats(user, chatgpt)
     chatgpt.inject(r"/conversations\?", faults.status(404))
     open_export(user, chatgpt, "failed")
     assert "no list of conversations" in words(user, "#detail")
@@ -25,7 +23,8 @@ def test_a_list_that_is_not_found_is_not_called_a_conversation(user, chatgpt):
     ],
 )
 def test_an_exception_is_explained_and_not_quoted(user, claude, downloads, broken, error, ending, said):
-    open_chats(user, claude, 1)
+    claude.add_chat("Tides")
+    keep_a_tab_on(user, claude)
     open_export(user, claude)
     user.run(BREAK % broken, error)
     press(user, "#start")
@@ -39,7 +38,9 @@ def test_an_exception_is_explained_and_not_quoted(user, claude, downloads, broke
 
 def test_a_disk_that_fills_pauses_and_loses_nothing(user, claude, downloads):
     """With the error that Chromium gave on a disk that really was full."""
-    open_chats(user, claude, 2)
+    for title in ("Tides", "Soup"):
+        claude.add_chat(title)
+    keep_a_tab_on(user, claude)
     open_export(user, claude)
     user.run("""window.put = IDBObjectStore.prototype.put;
       IDBObjectStore.prototype.put = function (value, key) {

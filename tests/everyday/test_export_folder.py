@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from convert.converting import convert
-from everyday.doing import carry_on_from, find, open_export, press, screen, unzip_over, words
+from everyday.doing import carry_on_from, find, keep_a_tab_on, open_export, press, screen, unzip_over, words
 from everyday.test_export import PNG, links, reads, with_files
 from page.steps import front_matter
 from standins import faults
@@ -19,6 +19,8 @@ def notes(tmp_path):
 
 @pytest.fixture
 def top_up(user, chatgpt, downloads, notes):
+    keep_a_tab_on(user, chatgpt)
+
     def export(*choices, ending="done", reopen=True):
         if reopen:
             open_export(user, chatgpt)

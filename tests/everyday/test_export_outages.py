@@ -6,7 +6,7 @@ import threading
 from http.server import ThreadingHTTPServer
 
 from every_site import options_page
-from everyday.doing import find, open_export, press, screen, unzipped, words
+from everyday.doing import find, keep_a_tab_on, open_export, press, screen, unzipped, words
 from everyday.test_export import exported_titles, reads
 from page.steps import open_chats, visit
 from standins import faults
@@ -46,6 +46,7 @@ def test_offline_moves_nothing(user, claude, downloads):
 
 def test_a_few_503s_pause_and_a_chat_that_always_fails_can_be_tried_again(user, claude, downloads):
     chats = [claude.add_chat(f"Chat {number}") for number in range(8)]
+    keep_a_tab_on(user, claude)
     open_export(user, claude)
     claude.inject("chat_conversations/", faults.status(503, {"Retry-After": "0.001"}))
     press(user, "#start")

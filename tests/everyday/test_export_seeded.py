@@ -1,14 +1,16 @@
 """A folder under git that `convert` and the browser write in turn, with images and uploads."""
 
+import base64
 import copy
 import json
 import shutil
 import subprocess
+import uuid
 
 import pytest
 
 from convert.converting import convert, zipped
-from everyday.doing import carry_on_from, open_export, press, screen, unzip_over, words
+from everyday.doing import carry_on_from, keep_a_tab_on, open_export, press, screen, unzip_over, words
 from everyday.test_export import PNG, links
 from everyday.test_export_folder import by_chat, change
 from standins import faults
@@ -43,6 +45,8 @@ class Notes:
         return self.changes()
 
     def export(self, site, *choices, carry_on=False, ending="done"):
+        if not self.user.other_tabs():
+            keep_a_tab_on(self.user, site)
         open_export(self.user, site)
         if carry_on:
             carry_on_from(self.user, self.path)
@@ -123,6 +127,17 @@ def test_the_files_that_claude_s_own_export_lacks_are_fetched_and_then_stay_link
     assert words(user, "#fresh-count") == "0 conversations"
     later = json.loads(json.dumps(raws[0])) | {"updated_at": "2030-01-01T00:00:00Z"}
     assert (notes.convert([later]), notes.linked(chat)) == ({notes.name(chat), "index.md"}, [PNG, b"pass"])
+
+
+def test_a_thread_that_convert_knew_by_its_uuid_gets_the_site_s_whole_copy_in_the_same_file(sites, notes):
+    site, thread = sites["perplexity"], uuid.uuid4()
+    chat = site.chats.pop(site.add_chat("Tides"))
+    chat.id = "tides-" + base64.urlsafe_b64encode(thread.bytes).decode().rstrip("=")
+    site.chats[chat.id] = chat
+    entry = {"entry_uuid": str(thread), "query": "Why?", "answer": "Abridged.", "created_at": "2030-01-01T00:00:00Z"}
+    converted = notes.convert({"conversations": [{"context_uuid": "c", "context_title": "Old", "entries": [entry]}]})
+    assert notes.export(site, carry_on=True) == converted
+    assert "Answer about Tides" in by_chat(notes.path)[chat.id].read_text(encoding="utf-8")
 
 
 def test_a_first_export_leaves_the_user_s_own_index(user, chatgpt, notes):

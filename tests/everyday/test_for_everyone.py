@@ -7,19 +7,21 @@ import pytest
 from selenium.webdriver import Keys
 from selenium_axe_python import Axe
 
-from everyday.doing import choose, find, forget_exports, go_to_tab, item, open_export, open_popup, press, screen
+from everyday.doing import choose, find, go_to_tab, item, open_export, open_popup, press, screen
 from everyday.test_export import with_files
 from page.steps import copy, open_chats, select
 from standins import faults
 
-AXE = """return axe.run(arguments[0] ?? document).then(({violations, passes}) => [passes.length,
+AXE = """const options = {preload: false, resultTypes: ["violations"], runOnly: arguments[1] ?? undefined};
+return axe.run(arguments[0] ?? document, options).then(({violations, passes}) => [passes.length,
   violations.filter((v) => /serious|critical/.test(v.impact)).map((v) => [v.id, v.nodes.map((n) => n.html)])])"""
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
 
-def audit(user, context=None):
+def audit(user, context=None, rules=None):
     if not user.run("return !!window.axe"):
         Axe(user.driver).inject()
-    passed, serious = user.run(AXE, context)
+    passed, serious = user.run(AXE, context, rules)
     assert (passed > 0, serious) == (True, [])
 
 
@@ -41,10 +43,11 @@ def test_axe_finds_nothing_serious_in_the_controls(user, sites, site_id, theme):
     audit(user, "ctxport-ui")
 
 
-def audit_both_themes(user):
-    for theme in ("light", "dark"):
+def audit_both_themes(user, context=None):
+    """Only the colours differ."""
+    for theme, rules in [("light", None), ("dark", COLOUR_RULES)]:
         user.cdp("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": theme}])
-        audit(user)
+        audit(user, context, rules)
 
 
 def test_axe_finds_nothing_serious_in_the_pages(user, claude, downloads):
@@ -70,7 +73,6 @@ def test_axe_finds_nothing_serious_in_the_pages(user, claude, downloads):
     gate.release()
     screen(user, "partial")
     audit_both_themes(user)
-    forget_exports(user)
 
 
 def test_toasts_are_announced_focus_shows_and_motion_can_be_reduced(user, claude):

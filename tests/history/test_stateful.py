@@ -9,10 +9,12 @@ import os
 import random
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 
 from ctxport.bundle.folder.contents import Folder
+from ctxport.bundle.folder.entries import entry_in
 from ctxport.bundle.renderers import MARKDOWN
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
@@ -30,6 +32,7 @@ NOW = "2027-01-01T00:00:00.000Z"
 HAS_ARCHIVE = ("chatgpt", "claude", "librechat", "open-webui")
 HAS_WORKSPACES = ("chatgpt", "claude", "perplexity")
 FAULTS = ["offline", "timeout", 503, 429, "challenge", "killed", "disk_full"]
+read_once = cache(entry_in)  # the whole folder is read at each of hundreds of restarts
 
 
 class Killed(BaseException):
@@ -170,7 +173,7 @@ class World:
         for _ in range(2000):
             self.folder = Folder()
             for name, text in self.files.items():
-                self.folder.read(name, text)
+                self.folder.add(read_once(name, text))
             try:
                 return asyncio.run(work())
             except Killed:

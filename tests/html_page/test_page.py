@@ -22,6 +22,8 @@ FOUND = """return {
   handlers: [...document.all].flatMap((each) => each.getAttributeNames()).filter((name) => /^on/.test(name)),
   fixed: [...document.querySelectorAll("body *")].filter((each) => getComputedStyle(each).position === "fixed").length,
 }"""
+VIOLATIONS = """return axe.run({preload: false, resultTypes: ["violations"]})
+  .then(({violations}) => violations.map((v) => v.id))"""
 PAPER_PX = 680  # A4, less its margins
 TOO_WIDE = """return [...document.querySelectorAll("pre, table, math, math > *, math > * > *, img")]
   .filter((each) => each.getBoundingClientRect().right > innerWidth + 1
@@ -64,7 +66,7 @@ def test_it_reads_on_a_telephone_in_the_dark_and_prints_whole(write, user, tmp_p
         assert user.run("return document.documentElement.scrollWidth <= innerWidth")
         if write is on_cpython:  # it takes seconds, and the two pages are alike
             Axe(user.driver).inject()
-            assert user.run("return axe.run({preload: false}).then((found) => found.violations.map((v) => v.id))") == []
+            assert user.run(VIOLATIONS) == []
         assert emulate(PAPER_PX, "dark", "print") == "rgb(255, 255, 255)"
         assert user.run(TOO_WIDE) == []
     finally:

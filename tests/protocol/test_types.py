@@ -74,7 +74,7 @@ WRONG = [
 def test_mypy_refuses_each_mistake_and_nothing_else(tmp_path):
     lines = HEAD.split("\n")[:-1] + [f"    {line}" for line in RIGHT + WRONG]
     (tmp_path / "uses.py").write_text("\n".join(lines) + "\n", encoding="utf-8")
-    command = [sys.executable, "-m", "mypy", "--cache-dir", tmp_path / "cache", tmp_path / "uses.py"]
+    command = [sys.executable, "-m", "mypy", tmp_path / "uses.py"]  # with the cache that the checks have just filled
     output = subprocess.run(command, cwd=CHECKOUT, capture_output=True, encoding="utf-8").stdout
     refused = {lines[int(number) - 1].strip() for number in re.findall(r"uses\.py:(\d+): error", output)}
     assert refused == set(WRONG), output

@@ -13,7 +13,7 @@ from every_site.engine import STANDINS, declaring
 from every_site.options_page import add_server
 from everyday.doing import find, press, words
 from everyday.test_export import with_files
-from everyday.test_for_everyone import audit
+from everyday.test_for_everyone import audit_both_themes
 from library.keeping import ctxport
 from page.steps import copy, open_chats, select, visit
 from standins import faults
@@ -64,9 +64,7 @@ def test_an_account_is_turned_on_kept_current_and_forgotten(browser, chatgpt):
     assert "1 incomplete or unread. This conversation is too large" in words(user, "#library")
     assert (titles(), len(rows("SELECT key FROM files")), all(raw_replies())) == (["With files"], 2, True)
     browser.await_no_tab_on("chatgpt.com")
-    for theme in ("light", "dark"):
-        user.cdp("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": theme}])
-        audit(user, "#library")
+    audit_both_themes(user, "#library")
 
     assert f"{chatgpt.url_of(failing)}: This conversation is too large" in browser.sync(code=1).stderr
     assert reads(chatgpt) == 3  # the failing one has a fallback
@@ -219,6 +217,14 @@ def test_a_pack_that_mends_a_site_or_takes_another_id_is_followed(browser, sites
     assert browser.settled()[0]["tally"]["incomplete"] == 1
     install("mine", "chat.history.messages")
     assert browser.sync().output == "mine/user: 1 conversation.\n"
+    gate = faults.Gate()
+    site.inject(next(iter(site.chats)), gate)
+    browser.user.open_extension_page("export.html?site=mine")
+    press(browser.user, "#start")
+    assert gate.reached.wait(30)
+    browser.user.open_extension_page("popup.html")
+    assert find(browser.user, "#actions [data-site=mine]").text == "Resume the Open WebUI export"
+    site.heal()
     browser.cli("site", "remove", "mine")
     install("renamed", "chat.history.messages")
     browser.tell(("sync.add", {"site": "renamed", "origin": ""}))
