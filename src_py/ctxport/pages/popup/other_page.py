@@ -7,8 +7,8 @@ from ctxport.browser.i18n import t
 from ctxport.browser.messaging import ask, ask_tab
 from ctxport.browser.packs.wording import fault_texts
 from ctxport.browser.servers import access_to
-from ctxport.browser.waiting import answer_of_tab, within
-from ctxport.browser.window import new, win
+from ctxport.browser.window import delay, new, win
+from ctxport.core.errors import CtxPortError
 from ctxport.core.runtime.boundary import spawn
 from ctxport.pages.popup.status import offer, say, withdraw_offers
 from ctxport.protocol.any_page import COPY_ANY_CHAT, LEARNT_PACK, TEACH
@@ -22,13 +22,19 @@ async def show_other_page(tab: Tab) -> None:
     if not (tab.url or "").startswith(("http:", "https:", "file:")):
         say("other", t("status_other"), t("any_barred"))
         return
-    # The script may not be there yet, and a page with an alert open does not answer.
-    pack = await within(_PATIENCE_MS, answer_of_tab(tab.id, LEARNT_PACK.of(None)))
+    pack = await win.Promise.race([_learnt_in(tab), delay(_PATIENCE_MS)])  # a page with an alert open does not answer
     say("other", t("any_status"), t("any_status_detail"))
     offer("copy-any", t("any_copy"), lambda: _order(tab, COPY_ANY_CHAT.of(None)), True)
     offer("teach", t("any_teach"), lambda: _order(tab, TEACH.of(None)))
     if pack:
         offer("keep", t("any_keep"), lambda: _keep(tab, pack))
+
+
+async def _learnt_in(tab: Tab) -> str:
+    try:
+        return await ask_tab(tab.id, LEARNT_PACK.of(None))
+    except CtxPortError:  # the script is not there yet
+        return ""
 
 
 async def _order(tab: Tab, order: Call[None]) -> None:
