@@ -1,5 +1,6 @@
 """The `ctxport` command, also installed as `webmcp`."""
 
+import gc
 import importlib
 import io
 import os
@@ -36,7 +37,8 @@ def _root(
     """Get your AI conversations out, as clean Markdown or over MCP."""
 
 
-def make_app() -> typer.Typer:
+def make_app(command: str = "") -> typer.Typer:
+    """With that command alone, which is quicker, if a module has its name. Otherwise with all."""
     app = typer.Typer(
         cls=_Commands,
         callback=_root,
@@ -45,20 +47,23 @@ def make_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    modules = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for module in [command] if command in modules else modules:
+        importlib.import_module(f"{commands.__name__}.{module}").register(app)
     return app
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports and chats make many objects and few cycles, so seldom look for those
     # Windows would write a pipe in a legacy code page, which cannot hold every path or title.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        make_app()()
+        make_app("".join(sys.argv[1:2]))()
     finally:
         _drop_unwritable_output()
+        gc.freeze()  # or Python would search all of them once more at exit
 
 
 def _drop_unwritable_output() -> None:

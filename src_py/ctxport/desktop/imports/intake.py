@@ -3,10 +3,7 @@
 import asyncio
 from collections.abc import Generator
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
-
-from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
 from ctxport.desktop.imports import layouts
 from ctxport.desktop.imports.chatgpt_library import Library
@@ -15,6 +12,7 @@ from ctxport.desktop.imports.problems import PassedOver, Problem
 from ctxport.desktop.imports.reading import Found, Readable, Reader
 from ctxport.desktop.imports.report import Report
 from ctxport.desktop.imports.uploads import Uploads
+from ctxport.desktop.progress import ProgressBar
 
 
 class Intake(ExitStack):
@@ -32,16 +30,9 @@ class Intake(ExitStack):
 
     def read(self, label: str) -> Generator[Found | Problem, None, None]:
         """A problem that it gives is one in the place of a conversation, and is the caller's to report."""
-        console = self._report.console
-        columns = (TextColumn(label), BarColumn(), DownloadColumn(), TimeRemainingColumn())
-        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-            task = progress.add_task("", total=0)
-
-            def expect(size: int) -> None:
-                progress.update(task, total=(progress.tasks[0].total or 0) + size)
-
-            advance, done = partial(progress.advance, task), 0
-            for finding in Finder(self._output, expect).find(self._paths):
+        with ProgressBar(label, self._report) as progress:
+            done = 0
+            for finding in Finder(self._output, progress.expect).find(self._paths):
                 if isinstance(finding, Problem):
                     self._report.problem(finding)
                 elif isinstance(finding, Upload):
@@ -49,13 +40,13 @@ class Intake(ExitStack):
                 elif isinstance(finding, PassedOver):
                     self._report.pass_over(finding)
                 else:
-                    for result in self._reader.read(finding, advance):
+                    for result in self._reader.read(finding, progress.advance):
                         if isinstance(result, PassedOver):
                             self._report.pass_over(result)
                         else:
                             yield result
                     done += finding.size
-                    progress.update(task, completed=done)
+                    progress.reach(done)
             for left in self._reader.at_the_end():
                 if isinstance(left, PassedOver):
                     self._report.pass_over(left)

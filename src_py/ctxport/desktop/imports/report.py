@@ -1,12 +1,15 @@
 """What a run tells the user, on standard error."""
 
 from collections import Counter, defaultdict
+from functools import cached_property
 from pathlib import PurePath
-
-from rich.console import Console
+from typing import TYPE_CHECKING
 
 from ctxport.core.text.links import one_line
 from ctxport.desktop.imports.problems import PassedOver, Problem
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _MOST_NAMES = 10
 """Of one kind and one extension, so that an odd file is not lost among thousands of images."""
@@ -16,13 +19,18 @@ _ABSENT = "Not in what you gave, so named but not linked"
 
 class Report:
     def __init__(self, names_every_file: bool) -> None:
-        self.console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
         self.skipped = self.failed = 0
         self.about_chats: list[Problem] = []
         self._told: set[Problem] = set()
         self._names_every_file = names_every_file
         self._counts: dict[str, Counter[str]] = defaultdict(Counter)
         self._names: dict[tuple[str, str], list[str]] = defaultdict(list)
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console  # slow to load, and a small run may have nothing to tell
+
+        return Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
     def say(self, text: str, style: str | None = None) -> None:
         # A title must not send control codes to the terminal.
