@@ -40,8 +40,8 @@ def convert(*arguments):
 
 
 def written(folder="out"):
-    """All but the index and the chats' files."""
-    paths = [path for path in Path(folder).glob("*") if path.name not in ("index.md", "index.html", "files")]
+    """All but the index and the subfolders."""
+    paths = [path for path in Path(folder).glob("*") if path.stem not in ("index", "files", "replaced")]
     return {path.name: path.read_text(encoding="utf-8") for path in paths}
 
 

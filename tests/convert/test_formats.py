@@ -5,6 +5,7 @@ import json
 import os
 import tracemalloc
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,10 @@ import pytest
 from convert.converting import convert, links, save, written, zipped
 from convert.exports import ASSET, CHAT, PNG, activity, cell, copilot, deepseek, exchange, grok, page, perplexity
 from ctxport.desktop.imports import detection, stream
+from ctxport.desktop.imports.formats.takeout.answers import parts_of
 from ctxport.desktop.imports.formats.takeout.dates import Dates
 from manifests.fixtures.librechat import ANSWER, ASK
+from sites.replies import claude_reply, said
 
 ROWS = exchange("Tides", "2026-03-01T10:00:00", "Why; 潮?", 'The "moon",\nmostly.')
 DATE = "Mar 1, 2026, 11:00:00\u202fAM GMT+01:00"
@@ -154,6 +157,48 @@ def test_takeout_keeps_a_prompts_link_and_an_answers_exponent():
     assert texts(chat) == ["Sum up\nhttps://a.example/", "x<sup>2</sup>"]
 
 
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("<ul><li><pre><code>a\n</code></pre><em>Then</em> go</li></ul>", "- ```\n  a\n  ```\n\n  *Then* go"),
+        ('<ol start="9">\n<li>a\n<ul>\n<li>b</li>\n</ul>\n</li>\n<li>c</li>\n</ol>', "9. a\n   - b\n10. c"),
+        ("<blockquote><p>a<br>\nb</p><h3>c</h3></blockquote><hr>", "> a  \n> b\n>\n> ### c\n\n---"),
+        (
+            '<p><b>a </b><code>`b</code> <a href="https://a.example/(c)">c</a></p>',
+            "**a** `` `b `` [c](https://a.example/%28c%29)",
+        ),
+        ("<p>$$a \\\\\nb_1 &lt; c$$</p></div><new>d", "$$a \\\\\nb_1 < c$$\n\nd"),
+        ("<div>" * 5000 + "deep", "deep"),
+    ],
+    ids=range(6),
+)
+def test_a_takeout_answer_is_the_markdown_that_it_was_made_from(answer, expected):
+    assert parts_of(answer, None) == [{"type": "text", "text": expected}]
+
+
+def test_workspace_keeps_cards_thinking_and_images_and_leaves_out_what_was_deleted():
+    image = "conversation_1_turn_1_images_0"
+    answer = {
+        "text": [{"data": "The moon."}, {"cards": [{"content": "A card"}]}],
+        "model_thoughts": [{"headline": "Hm", "description": "Let me see about the tides."}],
+        "images": [image],
+        "turn_index": 1,
+    }
+    turns = [{"user_turn": {"prompt": "Why?", "turn_index": 0}}, {"system_turn": answer}]
+    turns.append({"user_turn": {"prompt": "Oops", "turn_deleted_time": "2026-03-01T10:00:00Z"}})
+    folder = "Takeout/Gemini in Workspace/Conversation History/"
+    files = {folder + "conversation_1.txt": {"conversation_turns": turns}, f"{folder}{image}.png": PNG}
+    (chat,) = chats(zipped(files), "--thinking")
+    assert (texts(chat)[:4], chat["warnings"]) == (
+        ["Why?", "**Hm**\n\nLet me see about the tides.", "The moon.", "A card"],
+        [],
+    )
+    assert Path("out", chat["messages"][-1]["parts"][-1]["path"]).read_bytes() == PNG
+    again = {"system_turn": {"text": [{"chart": {"about": "Words of a new kind"}}], "turn_index": 1}}
+    (chat,) = chats({"conversation_turns": [*turns, again]})
+    assert ("replaced ones may be" in str(chat["warnings"]), texts(chat)[-1]) == (True, "Words of a new kind")
+
+
 def test_a_takeout_that_cannot_be_read_names_the_cause():
     assert "packed with gzip" in convert(save("takeout.tgz", gzip.compress(b"x"))).stderr
     assert "Error" in convert(save("a.zip", zipped({"Takeout/My Activity/Gemini Apps/A.json": b'[{"hea'}))).stderr
@@ -170,8 +215,12 @@ def test_the_pages_dates():
         "2026年3月1日 GMT+08:00 18:00:00",
     ]:
         assert Dates().read(text) == ("2026-03-01T10:00:00+00:00", ""), text
-    assert "zone" in Dates().read("1 Mar 2026, 15:30:00 IST")[1]
-    assert Dates().read("")[0] == ""
+    dates = Dates()
+    for hour in range(24):
+        for clock in (f"{hour:02}:34:56", f"{hour % 12 or 12}:34:56 {'AP'[hour // 12]}M"):
+            assert dates.read(f"Mar 1, 2026, {clock} UTC")[0] == f"2026-03-01T{hour:02}:34:56+00:00"
+    assert "zone" in dates.read("1 Mar 2026, 15:30:00 IST")[1]
+    assert dates.read("")[0] == ""
 
 
 @pytest.mark.parametrize("name", ["gemini", "gemini page", "copilot"])
@@ -209,7 +258,8 @@ def test_what_copilots_csv_has_lost_is_said():
     ]
     cut, untitled = chats(copilot(*rows))
     assert (cut["partial"], texts(cut)[0]) == (True, "a message that a spreadsheet took for a formula")
-    assert texts(untitled) == ["message without text", "Try this $x$", "2026-03-02T10:01:00\nBot\nOdd"]
+    assert texts(untitled)[1:] == ["Try this $x$", "2026-03-02T10:01:00\nBot\nOdd"]
+    assert untitled["messages"][0]["parts"] == [{"type": "attachment", "text": ""}]
 
 
 def test_groks_archive():
@@ -275,8 +325,8 @@ def test_a_later_export_updates_its_file_and_a_poorer_copy_does_not(mode):
     run(first)
     assert "No. 2" in run(second, first)[2]
     assert "starts elsewhere" in convert("a.json", save("b.json", [third]), "-o", "both").stderr
-    said, path, text = run(third, second)
-    assert ("so that is kept" in said, "No. 1" in text) == (True, True)
+    told, path, text = run(third, second)
+    assert ("so that is kept" in told, "No. 1" in text) == (True, True)
     path.write_text(text.replace("This is from a data export", "As from the browser"), encoding="utf-8")
     assert "No. 3" not in run(third, second, first)[2]
 
@@ -350,3 +400,21 @@ def test_librechat_nests_its_messages_under_either_name(key):
     [chat] = chats(FILES["librechat"] | {"messages": None} | {key: [ASK | {"children": answers}]})
     assert texts(chat) == ["Why?", "The moon."]
     assert chat["warnings"] == ["The site does not say which branch is on screen. The newest was copied."]
+
+
+def test_a_long_librechat_chat_may_nest_past_the_limit():
+    messages = [
+        (ANSWER if number % 2 else ASK) | {"messageId": f"m{number}", "text": f"No. {number}"} for number in range(600)
+    ]
+    for parent, message in pairwise(messages):
+        message["parentMessageId"] = parent["messageId"]
+    start = json.dumps(FILES["librechat"] | {"messages": None})[:-1] + ', "messagesTree": ['
+    nested = "".join(json.dumps(message)[:-1] + ', "children": [' for message in messages) + "]}" * len(messages)
+    [chat] = chats(f"{start}{nested}]}}".encode())
+    assert (texts(chat), chat["warnings"]) == ([message["text"] for message in messages], [])
+
+
+@pytest.mark.parametrize("options", [[], ["--site", "claude"]])
+def test_a_sites_reply_is_not_taken_for_a_transcript(options):
+    result = convert(save("a.json", claude_reply(said("human", "Hi")) | {"type": "chat", "sessionId": "1"}), *options)
+    assert (result.exit_code, "source: claude\n" in result.stdout) == (0, True)

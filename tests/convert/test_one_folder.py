@@ -63,6 +63,24 @@ def test_a_renamed_chat_keeps_its_file_and_an_older_copy_leaves_it(flags):
     assert state() == before
 
 
+@pytest.mark.parametrize("flags", [[], ["--json"], ["--html"]])
+def test_a_file_with_messages_that_the_new_copy_lacks_is_kept_and_named(flags):
+    def of(day, *texts):
+        turns = [node(role, text) for role, text in zip(itertools.cycle(["user", "assistant"]), texts)]
+        return at(day, chatgpt_reply(*turns, chat_id="c-1"))
+
+    into_out(of(1, "Why?", "The moon pulls"), flags=[*flags, "--timestamps"])
+    assert "Note" not in into_out(of(2, "Why?", "The moon pulls the sea."), flags=flags)
+    for day, answer in [(3, "The moon and the sun pull."), (4, "Gravity")]:
+        ((name, before),) = written().items()
+        told = into_out(of(day, "Why?", answer), flags=flags)
+        assert Path("out", re.search(r"They are in (.*)\.$", told, re.MULTILINE)[1]).read_text("utf-8") == before
+        assert answer in written()[name]
+    assert len(written("out/replaced")) == 2
+    assert "Note" not in (told := into_out(of(4, "Why?", "Gravity"), flags=[*flags, "--format", "user-only"]))
+    assert "1 in another format than before" in told
+
+
 def test_the_order_of_copies_decides_no_name():
     copies = [at(day, chat(1, title=title)) for day, title in enumerate(["A chat", "Draft", "A chat"])]
     for number, order in enumerate(itertools.permutations(copies)):

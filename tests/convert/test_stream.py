@@ -30,6 +30,16 @@ def test_a_chunk_may_end_anywhere(monkeypatch, encoding, spelling):
             assert read(json.dumps(whole, **spelling).encode(encoding)) == ITEMS
 
 
+def test_an_item_too_deep_for_json_is_read_alike_and_may_be_rescued():
+    def innermost(item):
+        while "down" in item:
+            (item,) = item["down"]
+        return item
+
+    data = b'[{"down":[' + b'{"a":1,"down":[' * 5000 + json.dumps({"items": ITEMS}).encode() + b"]}" * 5001 + b",{}]"
+    assert list(stream.read_items(io.BytesIO(data), innermost)) == [{"items": ITEMS}, {}]
+
+
 def test_a_file_that_is_cut_anywhere_ends_too_early():
     data = json.dumps({"conversations": ITEMS, "more": False}).encode()
     for end in range(1, len(data)):

@@ -10,7 +10,7 @@ import pytest
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.manifest.field_types import Pattern
 from ctxport.core.runtime.boundary import parse_json
-from ctxport.desktop.imports.detection import detect_site
+from ctxport.desktop.imports.detection import Detector
 from ctxport.toolchain.schema import values_of_type
 from ctxport.toolchain.sites import load_site_modules, load_sites
 from manifests.examples import has_data_replies
@@ -65,7 +65,9 @@ def test_example_is_the_same_in_chromium(on_cpython, in_chromium, site, example)
 @pytest.mark.parametrize("site", [site for site, module in FIXTURES.items() if hasattr(module, "SAVED")])
 def test_convert_tells_a_saved_reply_from_every_other_site(site):
     readers = {name: entry for name, entry in load_sites().items() if "parsing" in entry["manifest"]}
-    assert detect_site(json.loads(json.dumps(FIXTURES[site].SAVED)), readers) == SITES[site]["manifest"]["provider"]
+    assert (
+        Detector(readers).site_of(json.loads(json.dumps(FIXTURES[site].SAVED))) == SITES[site]["manifest"]["provider"]
+    )
 
 
 @pytest.mark.parametrize("site", FIXTURES)

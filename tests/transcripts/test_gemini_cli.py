@@ -89,3 +89,6 @@ def test_two_files_with_different_parts_of_one_session_are_told():
     write("chats/session-1.jsonl", [header(), *CHAT[:2]])
     write("chats/session-2.jsonl", [header(), *CHAT[2:]])
     assert "starts elsewhere" in ctxport("convert", "chats", "-o", "out").stderr
+    for folder, first, second, told in [("a", 1, 2, "They are in replaced/"), ("b", 2, 1, "starts elsewhere than")]:
+        ctxport("convert", f"chats/session-{first}.jsonl", "-o", folder)
+        assert told in ctxport("convert", f"chats/session-{second}.jsonl", "-o", folder).stderr

@@ -1,6 +1,7 @@
 """The kinds of file that a conversation can become."""
 
 from collections.abc import Callable
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
@@ -15,6 +16,8 @@ class Renderer(TypedDict):
     media_type: str
     render: Callable[[Conversation, Options, str], Bundle]
     """Also takes the time of the copy, as ISO 8601."""
+    is_page: NotRequired[bool]
+    """It is a web page, which takes its images in as data URLs."""
 
 
 MARKDOWN: Renderer = {"extension": "md", "media_type": "text/markdown", "render": render}

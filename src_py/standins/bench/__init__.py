@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from standins.bench import agent, copying, library, preview, weight
+from standins.bench import agent, converting, copying, library, preview, weight
 from standins.bench.rig import Disk, Result, Rig
 from standins.chrome import Options, launch
 from standins.server import Server
@@ -27,6 +27,7 @@ OF_THE_LIBRARY = {
     "recall": library.recall,
     "search": library.searching,
     "import": library.importing,
+    "convert": converting.converting,
     "gigabyte": library.gigabyte,
     "agent": agent.syncing_and_asking,
 }

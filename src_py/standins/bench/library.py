@@ -20,9 +20,9 @@ from standins.bench.rig import Disk, Result, medians
 from standins.linked import CTXPORT, run
 from standins.sites.chatgpt import ChatGPT
 
-_LOAD = [sys.executable, "-c", "import json, sys; json.load(open(sys.argv[1], encoding='utf-8'))"]
+LOAD = [sys.executable, "-c", "import json, sys; json.load(open(sys.argv[1], encoding='utf-8'))"]
 # A process starts with its parent's peak of memory, so the parent must be a small one.
-_PEAK = """import resource, subprocess, sys
+PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))"""
 
@@ -53,7 +53,7 @@ def _import(export: Export, home: Path, *before: str) -> str:
 
 
 def _memory(export: Export, count: int, target: int) -> Result:
-    peak = float(_import(export, export.file.with_name("home"), sys.executable, "-c", _PEAK))
+    peak = float(_import(export, export.file.with_name("home"), sys.executable, "-c", PEAK))
     name = f"memory to import {count:,} chats ({export.megabytes:,.0f} MB)"
     return Result(name, f"{peak:.0f} MB", f"{target} MB", peak <= target)
 
@@ -63,7 +63,7 @@ def importing(disk: Disk) -> Iterator[Result]:
     ours, floor = medians(
         disk.rounds,
         lambda: _seconds(lambda: _import(export, Path(tempfile.mkdtemp(dir=disk.folder)))),
-        lambda: _seconds(lambda: run(disk.folder, *_LOAD, export.file)),
+        lambda: _seconds(lambda: run(disk.folder, *LOAD, export.file)),
     )
     measured = f"{ours / floor:.1f}x ({ours:.2f} s, json.load {floor:.2f} s)"
     yield Result(f"import of 2,000 chats ({export.megabytes:.0f} MB)", measured, "12x", ours <= 12 * floor)

@@ -16,6 +16,7 @@ def html_file(kit: Kit) -> Renderer:
     return {
         "extension": "html",
         "media_type": "text/html",
+        "is_page": True,
         "render": lambda conversation, options, now_iso: render_page(kit, conversation, options, now_iso),
     }
 

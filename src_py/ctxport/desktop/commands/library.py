@@ -117,14 +117,12 @@ def reread(site: Annotated[str | None, typer.Option(metavar="ID", help="Only thi
 @library.command()
 def mirror(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if need be.")]) -> None:
     """Bring a folder of Markdown up to date. A file that you have edited is never overwritten."""
-    import asyncio
-
     from ctxport.desktop.library.database import opened
     from ctxport.desktop.library.mirror import Mirror
     from ctxport.desktop.packs.catalog import for_reading
 
-    with opened() as db, asyncio.Runner() as runner:
-        run = Mirror(db, folder, runner)
+    with opened() as db:
+        run = Mirror(db, folder)
         run.run(for_reading().names())
     for name in run.edited:
         warn(f"{name} differs from what CtxPort wrote, so it is not updated. To have it written again, move it away.")

@@ -15,14 +15,13 @@ from ctxport.bundle.folder.links import Link, earlier_paths
 from ctxport.bundle.html.pictures import mark_of
 from ctxport.bundle.options import Options, file_key
 from ctxport.bundle.selection import Selection
-from ctxport.bundle.signatures import SIGNATURE_BYTES, picture_type
+from ctxport.bundle.signatures import SIGNATURE_BYTES, file_ending, picture_type
 from ctxport.core.model import Conversation, Part
 from ctxport.desktop.imports.inputs import Input
 from ctxport.desktop.imports.problems import FAILS_FOR_ALL, NO_SPELLING, READ_ERRORS, InputError, unreadable
 
 _CHUNK = 1 << 20
 _LARGEST_IN_A_PAGE = 40 << 20
-_ENDINGS_BY_BASE64 = {"iVBORw0KGgo": "png", "/9j/": "jpg", "JVBERi": "pdf"}
 
 
 class FileSource(Protocol):
@@ -52,8 +51,9 @@ def replacing(target: Path) -> Iterator[Path]:
     try:
         yield unfinished
         unfinished.replace(target)
-    finally:
+    except BaseException:
         unfinished.unlink(missing_ok=True)
+        raise
 
 
 class FileReport(NamedTuple):
@@ -134,9 +134,8 @@ class Attachments:
     def _place(self, part: Part, name: str, file: Input) -> str:
         with file.open() as source:
             start = base64.b64encode(source.read(SIGNATURE_BYTES)).decode()
-        for signature, ending in _ENDINGS_BY_BASE64.items():
-            if part["type"] == "attachment" and not part.get("name") and start.startswith(signature):
-                part = part | {"name": f"attachment.{ending}"}
+        if part["type"] == "attachment" and not part.get("name") and (ending := file_ending(start)):
+            part = part | {"name": f"attachment.{ending}"}
         place = partial(self._paths.place, part, start, "image/" + Path(file.name).suffix[1:].lower())
         while (self._folder / (path := place())).exists():
             if _is_same(file, self._folder / path):

@@ -3,28 +3,32 @@
 import hashlib
 import json
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from ctxport.bundle.folder.entries import Entry, body_of, entry_from, fields_in, is_partial
 from ctxport.bundle.folder.links import Link, label_of, links_in
 from ctxport.bundle.html.pictures import files_in
 from ctxport.core.identity import key_of
-from ctxport.core.manifest.paths import list_at, text_at
+from ctxport.core.manifest.paths import list_at, text_at, time_at
 from ctxport.core.model import Conversation, PartType
-from ctxport.core.notices import TEXTS
+from ctxport.core.notices import in_english, notice
 from ctxport.core.runtime.boundary import parse_json
 from ctxport.desktop.imports.formats import is_abridged
 from ctxport.desktop.imports.formats.slugs import thread_of
 
-Rank = tuple[bool, bool, str, bool, str, int, str]
-
-GUESSED_BRANCH = TEXTS["branch_unknown"]
+_GUESSED_BRANCH = notice("branch_unknown")
 _FILE_LINK = re.compile(r"^!?(\[.*\])\((files/[^\s()]+)\)$", re.MULTILINE)
 _LABELLED = set(get_args(PartType)) - {"text"}
 _TAG = re.compile(r"<[^<>]*>")
 _WORD = re.compile(r"[^\W_]+")
+_TURN_HEADING = re.compile(r"^## (?:User|Assistant)\b.*", re.MULTILINE)
+_LABEL = re.compile(r"^!?\[.*\](?:\([^\s()]*\))?$", re.MULTILINE)
+_TURN_IN_A_PAGE = '<article class="turn '
+_MOST_MISSING = 0.2
+"""Of a turn's phrases. Citations, formatting and the user's notes differ by less."""
 
 
 def copy_key(conversation: Conversation) -> str:
@@ -37,19 +41,37 @@ def copy_key(conversation: Conversation) -> str:
     )
 
 
+class Rank(NamedTuple):
+    """Greater for the better copy."""
+
+    is_whole: bool
+    is_unabridged: bool
+    updated: str
+    knows_its_branch: bool
+    last_message_time: str
+    messages: int
+    checksum: int
+    """Where nothing else tells, it keeps the order of the files from deciding."""
+
+
 def rank(conversation: Conversation) -> Rank:
-    """Greater for the better copy. Where nothing tells, the digest keeps the order of the files from deciding."""
     messages = conversation["messages"]
-    last = max(message.get("time", "") for message in messages)
-    return (
-        not is_partial(conversation),
-        not is_abridged(conversation["warnings"]),
-        max(conversation["updated"], last),
-        GUESSED_BRANCH not in conversation["warnings"],
-        last,
-        len(messages),
-        _digest(conversation),
+    last = max([message.get("time", "") for message in messages])
+    texts = [part["text"] or part.get("name", "") for message in messages for part in message["parts"]]
+    texts += [source["url"] for message in messages for source in message["sources"]]
+    return Rank(
+        is_whole=not is_partial(conversation),
+        is_unabridged=not is_abridged(conversation["warnings"]),
+        updated=max(conversation["updated"], last),
+        knows_its_branch=not guesses_its_branch(conversation),
+        last_message_time=last,
+        messages=len(messages),
+        checksum=zlib.crc32("\n".join([conversation["title"], *texts]).encode(errors="surrogatepass")),
     )
+
+
+def guesses_its_branch(conversation: Conversation) -> bool:
+    return _GUESSED_BRANCH in conversation.get("notices", {}).values()
 
 
 def _digest(value: object) -> str:
@@ -77,28 +99,35 @@ def _json_links(messages: list[Any]) -> list[Link]:
     ]
 
 
-class Text:
-    """A chat's file, Markdown, JSON or a page, as far as comparing needs it."""
+def _page_links(page: str) -> list[Link]:
+    return [{"label": "", "path": path} for path in files_in(page).values()]
+
+
+class ChatFile:
+    """A chat's Markdown, JSON or page, as far as comparing needs it."""
 
     def __init__(self, text: str) -> None:
         self._document = parse_json(text) if text.lstrip().startswith("{") else None
         self._body = body_of(text)
-        self.in_page = files_in(text) if text.startswith("<!doctype html>") else None
+        self._is_page = text.startswith("<!doctype html>")
         if self._document:
             messages = list_at(self._document, "messages")
-            self._fields = {"format": text_at(self._document, "format"), "nodes": str(len(messages))}
+            self._fields = {key: text_at(self._document, key) for key in ("format", "created")}
+            self._fields |= {"nodes": str(len(messages)), "warnings": str(list_at(self._document, "warnings"))}
             self.links = _json_links(messages)
-        elif self.in_page is not None:
-            self._fields = fields_in(text)
-            self.links = [{"label": "", "path": path} for path in self.in_page.values()]
         else:
             self._fields = fields_in(text)
-            self.links = links_in(text)
+            self.links = _page_links(text) if self._is_page else links_in(text)
         self.paths = [link["path"] for link in self.links if link["path"]]
+        self.format = self._fields.get("format", "")
+        self.start = time_at(self._fields, "created")[:19]
+        # A file has its warnings' words, and not their codes.
+        self.is_abridged = is_abridged(self._fields.get("warnings", ""))
+        self.guesses_its_branch = in_english(_GUESSED_BRANCH) in self._fields.get("warnings", "")
 
-    def adds_to(self, held: "Text", with_other_options: Iterable[str]) -> bool:
+    def adds_to(self, held: "ChatFile", with_other_options: Iterable[str]) -> bool:
         """For two copies of one time. The held one may be the browser's, or have the user's notes and formatting."""
-        if self._fields.get("format") != held._fields.get("format"):
+        if self.format != held.format:
             return True
         if self._body != held._body and any(body_of(text) == held._body for text in with_other_options):
             return True
@@ -112,7 +141,20 @@ class Text:
             return True
         return self._body != held._body and bool(self._words() - held._words())
 
-    def likeness(self, other: "Text") -> int:
+    def has_turns_of(self, other: "ChatFile") -> bool:
+        if self._body.startswith(other._body.rstrip()):
+            return True
+        words = [word for turn in self._turn_words() for word in turn]
+        phrases, in_a_line = set(_phrases(words)), f" {' '.join(words)} "
+        for turn in other._turn_words():
+            wanted = _phrases(turn)
+            if sum(phrase not in phrases for phrase in wanted) > _MOST_MISSING * len(wanted):
+                return False
+            if turn and not wanted and f" {' '.join(turn)} " not in in_a_line:
+                return False
+        return True
+
+    def likeness(self, other: "ChatFile") -> int:
         """2 for the same words, 1 where one has all of the other's, else 0."""
         ours, theirs = self._words(), other._words()
         return (ours <= theirs) + (theirs <= ours)
@@ -121,9 +163,22 @@ class Text:
         nodes = self._fields.get("nodes", "")
         return int(nodes) if nodes.isdecimal() else 0
 
+    def _turn_words(self) -> list[list[str]]:
+        if self._document:
+            texts = [" ".join(map(str, list_at(each, "parts.*.text"))) for each in list_at(self._document, "messages")]
+        elif self._is_page:
+            texts = [_TAG.sub(" ", turn.partition("</h2>")[2]) for turn in self._body.split(_TURN_IN_A_PAGE)[1:]]
+        else:
+            texts = _TURN_HEADING.split(_LABEL.sub("", self._body))[1:]
+        return [_WORD.findall(text) for text in texts]
+
     def _words(self) -> Counter[str]:
         if self._document:
             return Counter(_WORD.findall(json.dumps(list_at(self._document, "messages"))))
-        if self.in_page is not None:
+        if self._is_page:
             return Counter(_WORD.findall(_TAG.sub("", self._body.partition("<main>")[2])))
         return Counter(_WORD.findall(_FILE_LINK.sub(r"\1", self._body)))
+
+
+def _phrases(words: list[str]) -> list[tuple[str, str, str]]:
+    return list(zip(words, words[1:], words[2:], strict=False))

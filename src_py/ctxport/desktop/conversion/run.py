@@ -22,6 +22,11 @@ from ctxport.desktop.imports.report import Report
 from ctxport.desktop.terminal import counted, print_text
 
 DEFAULT_FOLDER = Path("ctxport-export")
+_WHY_NOT_WRITTEN = {
+    "partial": "lacks messages, so {} is kept.",
+    "poorer": "may lack what {} has, so that is kept.",
+    "starts elsewhere": "starts elsewhere than {}, which is kept. To have both, convert it into another folder.",
+}
 
 
 class _StoppedError(Exception):
@@ -50,7 +55,7 @@ class Conversion:
         self._fitted: FittedFiles | None = None
         self._best: dict[str, Rank] = {}
         self._starts: dict[str, str] = {}
-        """Of formats' chats. A site deletes old messages, and an agent goes on in a new file, so copies may differ."""
+        """When each chat of a format began. A site deletes old messages, and an agent goes on in a new file."""
         self._other_copies = 0
         self._is_stopped = False
 
@@ -73,7 +78,7 @@ class Conversion:
         return has_result and not self._report.failed
 
     def _with_images(self, found: Found) -> Options:
-        if self._renderer["extension"] != "html":
+        if not self._renderer.get("is_page"):
             return self._options
         return with_images(found.conversation, self._options, self._intake.uploads, self._report.problem)
 
@@ -119,11 +124,11 @@ class Conversion:
             if isinstance(error, OSError) and error.errno in FAILS_FOR_ALL:
                 raise _StoppedError from error
             return
-        if saved.outcome == "partial":
-            self._report.problem(Problem(found.where, f"lacks messages, so {saved.entry['name']} is kept.", False))
-        if saved.outcome == "poorer":
-            fault = f"may lack what {saved.entry['name']} has, so that is kept."
-            self._report.problem(Problem(found.where, fault, False))
+        name = saved.entry["name"]
+        if saved.outcome in _WHY_NOT_WRITTEN:
+            self._report.problem(Problem(found.where, _WHY_NOT_WRITTEN[saved.outcome].format(name), False))
+        if saved.set_aside:
+            self._report.say(f"Note: {name} had messages that its new copy lacks. They are in {saved.set_aside}.")
         for file, fault in saved.files.faults if saved.files else []:
             self._report.problem(Problem(file.name, fault))
 
@@ -145,13 +150,13 @@ class Conversion:
         if budget.part:
             self._report.problem(Problem("--part", "prints a part of one chat, and what you gave holds more."))
             raise _StoppedError
-        self._fitted = self._fitted or FittedFiles(self._path, budget, self._intake, self._now)
+        self._fitted = self._fitted or FittedFiles(self._path, budget, self._now)
         return self._fitted
 
     def _opened(self) -> Output:
         try:
             self._output = self._output or Output(
-                self._path, self._renderer, self._options, self._intake.uploads, self._intake.runner, self._now
+                self._path, self._renderer, self._options, self._intake.uploads, self._now
             )
         except OSError as error:
             self._report.problem(Problem(str(self._path), f"cannot be the output folder: {error.strerror}."))
@@ -192,6 +197,7 @@ class Conversion:
         fitted = list(self._fitted.has_warnings.values()) if self._fitted else []
         counts = {
             "with warnings in the file": sum(saved.has_warnings for saved in chats) + sum(fitted),
+            "in another format than before": sum(saved.has_new_format for saved in chats),
             "unchanged": outcomes["unchanged"],
             "older than the folder's": outcomes["older"],
             "left out as older or identical copies": self._other_copies,

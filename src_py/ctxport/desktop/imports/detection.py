@@ -1,12 +1,12 @@
 """What a record is: of a format, by its sign, or a site's reply, by the paths and roles that its manifest declares."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ctxport.core.hooks import HookContext
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.paths import get_by_path, list_at
 from ctxport.core.runtime.boundary import to_json
-from ctxport.desktop.imports.formats.format import Format
+from ctxport.desktop.imports.formats.format import Format, Sites
 from ctxport.desktop.imports.formats.known import FORMATS
 from ctxport.desktop.imports.problems import InputError, RefusalError
 
@@ -17,32 +17,71 @@ class UnknownSiteError(InputError):
     """It is nothing like a conversation of any site."""
 
 
-def detect_format(record: Any, site: str | None, *, is_json: bool = True) -> Format | None:
-    """`site` is the one that the user has named. Of a file that is not JSON, `record` is the start."""
-    fits = [each for each in FORMATS if (each.records is None) == is_json and each.sign(record)]
-    named = [each for each in fits if site in (None, each.site)]
-    if fits and not named:
-        raise UnknownSiteError(f"is from {fits[0].name}, which --site {site} rules out.")
-    if len(named) > 1:
-        raise RefusalError(f"could be from {' or '.join(each.name for each in named)}, so it is not read.")
-    return named[0] if named else None
+class _Fit(NamedTuple):
+    """Greater for the likelier site. A fork has its parent's roles and fields, so the last two tell them apart."""
+
+    has_roles: bool
+    fields: int
+    """How many of the title, id and times are there."""
+    lists: int
+    """How many of the lists that its rules read are there."""
+    is_whole_in_one_reply: bool
 
 
-def detect_site(reply: Any, sites: dict[str, ManifestEntry]) -> str:
-    fits = {provider: fit for provider, entry in sites.items() if (fit := _fit(reply, entry))}
-    best = sorted(provider for provider, fit in fits.items() if fit == max(fits.values()))
-    if not best:
-        raise UnknownSiteError(f"is not a conversation of a known site ({', '.join(sorted(sites))}): {_shape(reply)}.")
-    if len(best) > 1:
-        raise InputError(f"could be from {' or '.join(best)}. Say which with --site.")
-    return best[0]
+class Detector:
+    def __init__(self, sites: Sites, named: str | None = None) -> None:
+        """`named` is the site that the user has named."""
+        self._named = named
+        self._sites = {provider: entry for provider, entry in sites.items() if named in (None, provider)}
+        self._last_sure: tuple[list[str], str] | None = None
+        """The fields of the last reply that only one site fitted, and that site."""
+
+    def format_of(self, record: Any, *, is_json: bool = True) -> Format | None:
+        """Of a file that is not JSON, `record` is the start."""
+        fits = [each for each in FORMATS if (each.records is None) == is_json and each.sign(record)]
+        allowed = [each for each in fits if self._named in (None, each.site)]
+        # A log may start with any kind of line, so its sign is a weak one.
+        if fits and all(each.is_log for each in allowed) and self._has_a_sites_roles(record):
+            return None
+        if fits and not allowed:
+            raise UnknownSiteError(f"is from {fits[0].name}, which --site {self._named} rules out.")
+        if len(allowed) > 1:
+            raise RefusalError(f"could be from {' or '.join(each.name for each in allowed)}, so it is not read.")
+        return allowed[0] if allowed else None
+
+    def site_of(self, reply: Any, *, must_be_a_chat: bool = False) -> str:
+        """`--site` does not make a conversation of an export's other files."""
+        if self._named and not self._sites:
+            raise UnknownSiteError(f"is in no format of {self._named}, which --site names.")
+        if self._named and must_be_a_chat:
+            return self._named
+        fields = list(reply) if isinstance(reply, dict) else []
+        if self._last_sure and self._last_sure[0] == fields and _has_roles(reply, self._sites[self._last_sure[1]]):
+            return self._last_sure[1]  # an export has thousands alike
+        fits = {provider: fit for provider, entry in self._sites.items() if (fit := _fit(reply, entry))}
+        best = sorted(provider for provider, fit in fits.items() if fit == max(fits.values()))
+        if not best:
+            known = ", ".join(sorted(self._sites))
+            raise UnknownSiteError(f"is not a conversation of a known site ({known}): {_shape(reply)}.")
+        if len(best) > 1:
+            raise InputError(f"could be from {' or '.join(best)}. Say which with --site.")
+        self._last_sure = (fields, best[0]) if len(fits) == 1 else None
+        return best[0]
+
+    def _has_a_sites_roles(self, record: Any) -> bool:
+        return any(_has_roles(record, entry) for entry in self._sites.values())
 
 
-def _fit(reply: Any, entry: ManifestEntry) -> tuple[bool, int, int, bool] | None:
-    """Whether any message has one of the site's roles, then how many of its other fields are there.
+def flattened(record: Any) -> Any:
+    return next((each.flat(record) for each in FORMATS if each.flat and each.sign(record)), record)
 
-    A fork fits as well as its parent. Then the messages' lists decide, and last whether one reply is a whole chat.
-    """
+
+def _has_roles(reply: Any, entry: ManifestEntry) -> bool:
+    fit = _fit(reply, entry)
+    return fit is not None and fit.has_roles
+
+
+def _fit(reply: Any, entry: ManifestEntry) -> _Fit | None:
     parsing = entry["manifest"]["parsing"]
     if transform := entry.get("hooks", {}).get("transform_response"):
         try:
@@ -64,7 +103,7 @@ def _fit(reply: Any, entry: ManifestEntry) -> tuple[bool, int, int, bool] | None
     if not has_roles and not (fields > 1 and (is_empty or parsing.get("paired"))):
         return None
     lists = sum(any(list_at(raw, rule.get("each")) for raw in raws) for rule in parsing.get("parts", []))
-    return has_roles, fields, lists, "details" not in entry["manifest"]["endpoint"]
+    return _Fit(has_roles, fields, lists, "details" not in entry["manifest"]["endpoint"])
 
 
 def _is_particular(reply: Any, raws: list[Any], parsing: Any) -> bool:

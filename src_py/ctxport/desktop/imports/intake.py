@@ -1,6 +1,5 @@
 """Read all that some paths hold, with a progress bar, and report what is no conversation."""
 
-import asyncio
 from collections.abc import Generator
 from contextlib import ExitStack
 from pathlib import Path
@@ -24,8 +23,7 @@ class Intake(ExitStack):
         self._output = output
         self._report = report
         images = Library()
-        self.runner = self.enter_context(asyncio.Runner())
-        self._reader = Reader(readable, images, self.runner)
+        self._reader = Reader(readable, images)
         self.uploads = Uploads(paths, output, images, self)
 
     def read(self, label: str) -> Generator[Found | Problem, None, None]:

@@ -1,23 +1,24 @@
 """Input files as conversations, with a problem in the place of each that cannot be read."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
+from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.http.listing import page_url
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import Conversation
 from ctxport.core.text.links import host_of
+from ctxport.desktop.coroutines import result_of
 from ctxport.desktop.imports import layouts
 from ctxport.desktop.imports.bundles import conversation_in, is_bundle
 from ctxport.desktop.imports.chatgpt_library import Library
 from ctxport.desktop.imports.claude_manifest import Manifests
-from ctxport.desktop.imports.detection import UnknownSiteError, detect_format, detect_site
-from ctxport.desktop.imports.formats.format import Format, read_as
+from ctxport.desktop.imports.detection import Detector, UnknownSiteError, flattened
+from ctxport.desktop.imports.formats.format import Format
 from ctxport.desktop.imports.formats.kept import KeptChat, kept, read_kept
 from ctxport.desktop.imports.formats.known import FORMATS
 from ctxport.desktop.imports.inputs import Input
@@ -63,13 +64,13 @@ class Readable:
 
 
 class Reader:
-    def __init__(self, readable: Readable, library: Library, runner: asyncio.Runner) -> None:
+    def __init__(self, readable: Readable, library: Library) -> None:
         self._sites = readable.sites
-        self._site = readable.site
+        self._detector = Detector(readable.sites, readable.site)
+        self._adapters: dict[str, ManifestAdapter] = {}
         self._takes_bundles = readable.takes_bundles
-        self._runner = runner
         self._library = library
-        self.manifests = Manifests()
+        self._manifests = Manifests()
         self._loose: list[Problem] = []
         self._has_met_an_export = False
 
@@ -77,7 +78,7 @@ class Reader:
         """Takeout's names are translated, so only its chats show that the files beside them are an export's."""
         for problem in self._loose:
             yield PassedOver(problem.where, NO_CHATS) if self._has_met_an_export else problem
-        yield from self.manifests.problems()
+        yield from self._manifests.problems()
 
     def read(self, source: Input, advance: Callable[[int], None]) -> Iterator[Outcome]:
         if not (source.size or source.needs_chats) and source.name.lower().endswith(".jsonl"):
@@ -106,7 +107,7 @@ class Reader:
                 yield alone
 
     def _in_file(self, file: Opened, source: Input, seen: "_Seen") -> Iterator[Outcome]:
-        its_format = None if file.may_be_json else detect_format(file.start, self._site, is_json=False)
+        its_format = None if file.may_be_json else self._detector.format_of(file.start, is_json=False)
         if source.is_guess and not (its_format or file.may_be_json):
             return
         try:
@@ -117,24 +118,23 @@ class Reader:
         if its_format and its_format.records:
             yield from self._gathered(its_format, its_format.records(file.text()), source, seen)
         else:
-            yield from self._in_json(read_items(file.bytes), source, seen)
+            yield from self._in_json(read_items(file.bytes, flattened), source, seen)
 
     def _in_json(self, items: Iterator[Any], source: Input, seen: "_Seen") -> Iterator[Outcome]:
         for count, item in enumerate(items, 1):
-            if self.manifests.take(item, source.name) or self._library.take(item):
+            if self._manifests.take(item, source.name) or self._library.take(item):
                 seen.is_used = True
                 continue
             where = _place(source, count, item)
             try:
-                its_format = detect_format(item, self._site)
+                its_format = self._detector.format_of(item)
                 if its_format and its_format.gather:
                     yield from self._gathered(its_format, chain([item], items), source, seen)
                     return
                 if isinstance(item, InputError) and source.is_guess and not seen.has_chats:
                     return
-                else:
-                    yield self._found(item, kept(its_format, item, False) if its_format else None, source, where)
-                    seen.has_chats = True
+                yield self._found(item, kept(its_format, item, False) if its_format else None, source, where)
+                seen.has_chats = True
             except UnknownSiteError as error:
                 seen.add(Problem(where, str(error)))
                 if seen.is_hopeless():
@@ -168,17 +168,20 @@ class Reader:
             return PassedOver(source.name, str(item))
         if isinstance(item, InputError):
             return Problem(where, str(item))
-        run, entry = self._runner.get_loop().run_until_complete, None
+        entry = None
         try:
             if raw:
                 self._has_met_an_export |= raw["format"] not in _LOGS
-                return Found(where, run(read_kept(raw, self._sites)), source.name, raw)
+                return Found(where, result_of(read_kept(raw, self._sites)), source.name, raw)
             if self._takes_bundles and is_bundle(item):
                 if "fitted" in item:  # its gap lines and shortened turns would pass for the chat's own words
                     return Problem(where, "was cut down to fit a number of tokens. Give the whole chat instead.", False)
                 return Found(where, conversation_in(item), source.name)
-            entry = self._sites[self._site_of(item, source)]
-            conversation = run(read_as(entry, item))
+            site = self._detector.site_of(item, must_be_a_chat=source.needs_chats)
+            entry = self._sites[site]
+            if site not in self._adapters:
+                self._adapters[site] = ManifestAdapter(entry["manifest"], entry.get("hooks"))
+            conversation = result_of(self._adapters[site].read_reply(item))
             self._library.add_images(conversation, item)
         except UnknownSiteError:
             raise
@@ -194,16 +197,8 @@ class Reader:
                 return Problem(where, NO_MEMORY)
             reason = (error.detail or error.message).rstrip(".")
             return Problem(where, f"cannot be read as a {error.site} conversation: {reason}.", True, chat)
-        self.manifests.note_chat(conversation, source.name)
+        self._manifests.note_chat(conversation, source.name)
         return Found(where, conversation, source.name, item)
-
-    def _site_of(self, item: Any, source: Input) -> str:
-        """`--site` does not make a conversation of an export's other files."""
-        if self._site and self._site not in self._sites:
-            raise UnknownSiteError(f"is in no format of {self._site}, which --site names.")
-        if self._site and source.needs_chats:
-            return self._site
-        return detect_site(item, {self._site: self._sites[self._site]} if self._site else self._sites)
 
 
 def _place(source: Input, count: int, item: Any) -> str:

@@ -1,15 +1,17 @@
 """The conversations in a JSON file, one at a time, so that memory follows the largest and not the file."""
 
 import codecs
+import gc
 import json
+import os
 import re
-import secrets
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from typing import IO, Any, cast
 
 from ctxport.desktop.imports.problems import NOT_TEXT, CutShortError, InputError
 
 MOST_NESTING = 500
+MOST_NESTING_TO_FLATTEN = 20_000
 MOST_CONVERSATION_MB = 512
 _CHUNK = 1 << 18
 _NO_SPACE = re.compile(r"[^ \t\r\n]")
@@ -19,9 +21,9 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(\\ud[89a-f][\da-f]{2})", re.IGNORECASE)
 # Stands for bytes that are not text, so that they cost one conversation and not the whole file. Any fixed mark could
 # also be someone's text.
-_BAD_BYTES = f"<{secrets.token_hex(8)}>"
+_BAD_BYTES = f"<{os.urandom(8).hex()}>"
 _GIVE = "Give a data export as it came, or a saved API reply."
-_TOO_DEEP = f"is nested more than {MOST_NESTING} levels deep. If the export offers a flat form, take that."
+_TOO_DEEP = f"is nested more than {MOST_NESTING} levels deep."
 
 codecs.register_error("ctxport.mark", lambda error: (_BAD_BYTES, getattr(error, "end", 0)))
 
@@ -85,10 +87,42 @@ class _Window:
             except json.JSONDecodeError as error:
                 if not (_is_cut_short(error) and self._widen()):
                     raise
+            except RecursionError:
+                return self._deep_value()
             else:
                 if self._at > max(2 * _CHUNK, len(self._text) // 2):  # or a huge value would be held twice
                     self._text, self._at = self._text[self._at :], 0
                 return value
+
+    def object_at_hand(self) -> dict[str, Any] | None:
+        """The object that opens here, if it is sound and has been read to its end. If not, nothing is taken."""
+        try:
+            value, self._at = _JSON.raw_decode(self._text, self._at)
+        except (json.JSONDecodeError, RecursionError):
+            return None
+        return cast(dict[str, Any], value)
+
+    def _deep_value(self) -> Any:
+        """Slower than `json`, which runs out of stack."""
+        top: list[Any] = []
+        holders: list[tuple[Any, Iterator[None]]] = [(top, iter([None]))]
+        while holders:
+            holder, members = holders[-1]
+            if next(members, "end"):
+                holders.pop()
+                continue
+            key = self.key() if isinstance(holder, dict) else None
+            closer = {"{": "}", "[": "]"}.get(self.peek())
+            member = self.value() if closer is None else {} if closer == "}" else []
+            if key is None:
+                holder.append(member)
+            else:
+                holder[key] = member
+            if closer:
+                holders.append((member, self.members(closer)))
+            if len(holders) > MOST_NESTING_TO_FLATTEN:
+                raise InputError(_TOO_DEEP)
+        return top[0]
 
     def skip_line(self, error: json.JSONDecodeError) -> bool:
         """Goes on to the next line that opens an object. False if there is none."""
@@ -127,8 +161,11 @@ class _Window:
         return bool(data or text)
 
 
-def read_items(file: IO[bytes]) -> Iterator[Any]:
-    """Each item of a list or of `{"conversations": [...]}`, or each other value. A damaged one is an `InputError`."""
+def read_items(file: IO[bytes], flat: Callable[[Any], Any] = lambda item: item) -> Iterator[Any]:
+    """Each item of a list or of `{"conversations": [...]}`, or each other value. A damaged one is an `InputError`.
+
+    `flat` may rescue an item that is nested too deeply for the code that reads it.
+    """
     window = _Window(file)
     first = window.peek()
     if not first:
@@ -136,7 +173,7 @@ def read_items(file: IO[bytes]) -> Iterator[Any]:
     count = 0
     try:
         for item in _items(window):
-            if _is_too_deep(item):
+            if _is_too_deep(item) and _is_too_deep(item := flat(item)):
                 raise InputError(_TOO_DEEP)
             count += 1
             window.taken = 0
@@ -144,8 +181,6 @@ def read_items(file: IO[bytes]) -> Iterator[Any]:
             yield InputError(NOT_TEXT) if damaged else item
     except json.JSONDecodeError as error:
         raise (CutShortError if _is_cut_short(error) else InputError)(_describe(error, first, count)) from error
-    except RecursionError:
-        raise InputError(_TOO_DEEP) from None
 
 
 def _items(window: _Window) -> Iterator[Any]:
@@ -162,6 +197,9 @@ def _items(window: _Window) -> Iterator[Any]:
 
 
 def _unwrapped(window: _Window) -> Iterator[Any]:
+    if (whole := window.object_at_hand()) is not None:
+        yield from whole["conversations"] if isinstance(whole.get("conversations"), list) else [whole]
+        return
     whole, is_wrapper = {}, False
     for _ in window.members("}"):
         key = window.key()
@@ -175,13 +213,11 @@ def _unwrapped(window: _Window) -> Iterator[Any]:
 
 
 def _is_too_deep(item: Any) -> bool:
-    level = [[item]]
-    for _ in range(MOST_NESTING + 1):
-        inside = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [value for values in inside for value in values if type(value) in (dict, list)]
-        if not level:
+    level = [item] if isinstance(item, dict | list) else []
+    for _ in range(MOST_NESTING):
+        if not (level := gc.get_referents(*level)):  # the members of each list and object, found at C's speed
             return False
-    return True
+    return any(isinstance(each, dict | list) for each in level)
 
 
 def _is_cut_short(error: json.JSONDecodeError) -> bool:

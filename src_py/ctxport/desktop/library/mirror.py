@@ -1,6 +1,5 @@
 """Keep a folder of Markdown current. It is the folder that the export and `convert` write."""
 
-import asyncio
 import hashlib
 import io
 import sqlite3
@@ -49,12 +48,12 @@ class KeptFiles:
 
 
 class Mirror:
-    def __init__(self, db: sqlite3.Connection, folder: Path, runner: asyncio.Runner) -> None:
+    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self._db = db
         self._folder = folder
         self._key = well_formed(str(folder.resolve()))
         self._files = KeptFiles(db)
-        self._output = Output(folder, MARKDOWN, {}, self._files, runner, store.now())
+        self._output = Output(folder, MARKDOWN, {}, self._files, store.now())
         self.outcomes: Counter[Outcome] = Counter()
         self.edited: list[str] = []
         """The files that are behind their chats, because they hold the user's changes."""

@@ -1,6 +1,5 @@
 """Bring the library up to date from the coding agents' folders. Only files that have changed are read."""
 
-import asyncio
 import hashlib
 import os
 import sqlite3
@@ -16,7 +15,7 @@ from ctxport.desktop.imports.chatgpt_library import Library
 from ctxport.desktop.imports.formats.agents.folders import AGENTS
 from ctxport.desktop.imports.inputs import on_disk
 from ctxport.desktop.imports.problems import PassedOver, Problem, unreadable
-from ctxport.desktop.imports.reading import NO_CHATS, Found, Readable, Reader
+from ctxport.desktop.imports.reading import NO_CHATS, Readable, Reader
 from ctxport.desktop.imports.report import Report
 from ctxport.desktop.library import store
 from ctxport.desktop.library.database import IMPORTED, writing
@@ -56,15 +55,14 @@ class Refresh:
     def run(self) -> None:
         began, failed, console = store.now(), self._report.failed, self._report.console
         changed = self._changed()
-        with asyncio.Runner() as runner:
-            reader, name = Reader(Readable({}), Library(), runner), self._agent.format.name
-            for file, state in track(changed, name, console=console, transient=True, disable=not console.is_terminal):
-                if self._is_off():
-                    return
-                try:
-                    self._read(reader, file, state)
-                except (OSError, MemoryError) as error:
-                    self._refused(error, file)
+        reader, name = Reader(Readable({}), Library()), self._agent.format.name
+        for file, state in track(changed, name, console=console, transient=True, disable=not console.is_terminal):
+            if self._is_off():
+                return
+            try:
+                self._read(reader, file, state)
+            except (OSError, MemoryError) as error:
+                self._refused(error, file)
         if self._report.failed == failed:
             mark_synced(self._db, self._place, began)
 
@@ -98,12 +96,11 @@ class Refresh:
                 self._report.problem(result)
             elif isinstance(result, PassedOver) and result.kind == NO_CHATS:
                 self._report.problem(Problem(result.name, "is in a form that this CtxPort does not know."))
+            elif isinstance(result, PassedOver):
+                self._report.pass_over(result)
+                self._keep(None, file, state)
             else:
-                if isinstance(result, PassedOver):
-                    self._report.pass_over(result)
-                self._keep(
-                    Version.of(result.conversation, result.raw) if isinstance(result, Found) else None, file, state
-                )
+                self._keep(Version.of(result.conversation, result.raw), file, state)
 
     def _keep(self, new: Version | None, file: Path, state: str) -> None:
         db, source = self._db, self._place.source

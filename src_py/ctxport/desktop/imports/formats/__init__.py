@@ -7,6 +7,7 @@ SITE_NAMES = {"claude-code": "Claude Code", "codex": "Codex", "gemini-cli": "Gem
 
 
 def is_abridged(warnings: str | list[str]) -> bool:
+    """By the warning's words, since they are all that a chat's file keeps of it. So `ABRIDGED` never changes."""
     return ABRIDGED in str(warnings)
 
 

@@ -121,7 +121,7 @@ def _message(row: dict[str, str]) -> Message:
     elif text in _SPOILT:
         parts = [unknown_part("a message that a spreadsheet took for a formula")]
     elif not text.strip():
-        parts = [unknown_part(NO_TEXT)]
+        parts = [{"type": "attachment", "text": ""} if role == "user" else unknown_part(NO_TEXT)]  # a bare upload
     elif role == "assistant":
         parts = [text_part(dollar_maths(outside_code(text, lambda prose: re.sub(SUGGESTION, r"\1", prose))))]
     for column, cell in row.items():

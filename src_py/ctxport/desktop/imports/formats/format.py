@@ -42,6 +42,8 @@ class Format:
     `InputError` in the place of one. Without it, each record with the sign is a chat."""
     records: Callable[[TextIO], Iterator[Any]] | None = None
     """For a file that is not JSON."""
+    flat: Callable[[Any], Any] | None = None
+    """For records that nest deeper as the chat grows: one that reads the same, without the nesting."""
     is_log: bool = False
     """A program appends to the file, so a last line that is cut is no fault."""
     private: str = ""

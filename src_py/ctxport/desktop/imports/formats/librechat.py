@@ -12,18 +12,23 @@ def _fits(record: Any) -> bool:
     return field(record, "exportAt") is not None and field(record, "conversationId") is not None
 
 
-async def _read(chat: Any, sites: Sites) -> Conversation:
-    nested = chat.get("messagesTree") or chat["messages"]
-    messages, waiting = [], nested[::-1]
+def _flat(chat: Any) -> Any:
+    messages, waiting = [], list_at(chat, "messagesTree")[::-1] or list_at(chat, "messages")[::-1]
     while waiting:
         message = waiting.pop()
-        messages.append({key: value for key, value in message.items() if key != "children"})
         waiting += list_at(message, "children")[::-1]
+        messages.append(message | {"children": None} if isinstance(message, dict) else message)
+    return chat | {"messagesTree": None, "messages": messages}
+
+
+async def _read(given: Any, sites: Sites) -> Conversation:
+    chat = _flat(given)
+    messages = chat["messages"]
     times = sorted(filter(None, (text_at(message, "createdAt") for message in messages)))
     dates = {"createdAt": times[0], "updatedAt": times[-1]} if times else {}
-    conversation = await read_as(sites["librechat"], chat | dates | {"messages": messages})
+    conversation = await read_as(sites["librechat"], chat | dates)
     conversation["model"] = conversation["model"] or text_at(chat, "options.model")
     return conversation
 
 
-FORMAT = Format(id="librechat-export", site="librechat", name="LibreChat's export", sign=_fits, read=_read)
+FORMAT = Format(id="librechat-export", site="librechat", name="LibreChat's export", sign=_fits, read=_read, flat=_flat)

@@ -24,13 +24,8 @@ _COMPLETED = ("UserMessage", "AgentMessage", "Plan")
 def _sign(record: Any) -> bool:
     if text_at(record, "type") == "session_meta":
         return isinstance(record.get("payload"), dict)
-    is_oldest = isinstance(record, dict) and {"id", "timestamp"} <= set(record) <= {
-        "id",
-        "timestamp",
-        "instructions",
-        "git",
-    }
-    return (is_oldest and "instructions" in record) or text_at(record, "record_type") == "state"
+    is_oldest = isinstance(record, dict) and record.keys() - {"git"} == {"id", "timestamp", "instructions"}
+    return is_oldest or text_at(record, "record_type") == "state"
 
 
 def _gather(records: Iterator[Any], name: str) -> Iterator[Any]:

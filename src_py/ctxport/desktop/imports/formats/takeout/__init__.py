@@ -14,4 +14,6 @@ def _is_activity(record: Any) -> bool:
 _NAME = "Google Takeout's activity"
 JSON = Format("takeout-json", "gemini", _NAME, _is_activity, activity.read, activity.gather, uploads=activity.UPLOADS)
 PAGE = Format("takeout-html", "gemini", _NAME, page.fits, activity.read, activity.gather, page.records)
-WORKSPACE = Format("takeout-workspace", "gemini", "Gemini in Workspace", workspace.fits, workspace.read)
+WORKSPACE = Format(
+    "takeout-workspace", "gemini", "Gemini in Workspace", workspace.fits, workspace.read, uploads=workspace.UPLOADS
+)

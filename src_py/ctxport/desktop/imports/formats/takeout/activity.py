@@ -55,17 +55,12 @@ def gather(records: Iterator[Any], name: str) -> Iterator[Any]:
             if product and not PRODUCT.search(product):
                 continue
             if list_at(record, "safeHtmlItem"):
-                opening = _OPENING.match(title)
-                openings[
-                    "" if PROMPT.match(title) else opening[0] if opening else title[:40].partition(" ")[0] + " "
-                ] += 1
+                openings[_opening_of(title)] += 1
             elif _NO_MESSAGE.match(title):
                 continue
             elif len(title) < _LONGEST_NOTE:
                 bare_titles[title] += 1
-            links = [
-                CHAT.match(as_text(url)) for url in [*list_at(record, "details.*.url"), text_at(record, "titleUrl")]
-            ]
+            links = map(CHAT.match, [*map(as_text, list_at(record, "details.*.url")), text_at(record, "titleUrl")])
             for chat_id in {found[1] for found in links if found} or [""]:  # branches share their earlier exchanges
                 yield chat_id, time_at(record, "time"), record
 
@@ -81,6 +76,14 @@ def gather(records: Iterator[Any], name: str) -> Iterator[Any]:
         ]
         if kept:
             yield {"id": chat[0], "opening": shared, "records": kept}
+
+
+def _opening_of(title: str) -> str:
+    """What may be the words for "Prompted" in a language that is not known."""
+    if PROMPT.match(title):
+        return ""
+    opening = _OPENING.match(title)
+    return opening[0] if opening else title[:40].partition(" ")[0] + " "
 
 
 def _enough(answered: int) -> float:
@@ -109,9 +112,8 @@ async def read(chat: Any, sites: Sites) -> Conversation:
         for message in _messages(record, chat["opening"]):
             messages.append(message | {"id": number} | ({"time": time} if time else {}))
     first = chat["records"][0]
-    chat_id = chat["id"] or made_up_id(
-        time_at(first, "time")[:19] or text_at(first, "title")
-    )  # the page has whole seconds
+    to_the_second = time_at(first, "time")[:19]  # as the page has it
+    chat_id = chat["id"] or made_up_id(to_the_second or text_at(first, "title"))
     url = chat["id"] and f"https://gemini.google.com/app/{chat_id}"
     conversation = conversation_of("gemini", chat_id, title_of(messages), messages, url)
     abridge(conversation, "the title, the model and thinking, and may have prompts that were replaced")
@@ -126,7 +128,7 @@ async def read(chat: Any, sites: Sites) -> Conversation:
 
 
 def _messages(record: Any, opening: str) -> list[Message]:
-    from ctxport.desktop.imports.formats.takeout.answers import parts_of  # its libraries take time to load
+    from ctxport.desktop.imports.formats.takeout.answers import parts_of  # or every run would load an HTML parser
 
     prompt = _prompt(record, opening)
     if prompt is None:

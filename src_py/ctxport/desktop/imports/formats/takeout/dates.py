@@ -16,6 +16,7 @@ class Dates:
     def __init__(self) -> None:
         self._parsers: dict[str, Any] = {}
         self._offsets: dict[str, timedelta | None] = {zone: timedelta(hours=n) for zone, n in _AMBIGUOUS.items()}
+        self._last: tuple[str, datetime | None] = ("", None)
         self._unreadable: set[str] = set()
         """Their shapes. A failure tries every language, which is slow."""
 
@@ -23,7 +24,7 @@ class Dates:
         """The time in ISO 8601, or `""`; and a warning, where it is in doubt."""
         offset, zone = _OFFSET.search(text), _ZONE.search(text)
         found = offset or zone
-        local = self._parsed(text.replace(found[0], " ").replace("[ ]", "") if found else text)
+        local = self._local(text.replace(found[0], " ").replace("[ ]", "") if found else text)
         if local is None or local.year > _LAST_YEAR:
             return "", f"Times such as {text!r} could not be read. Takeout's JSON has exact ones."
         if offset:
@@ -35,6 +36,19 @@ class Dates:
             return time, ""
         return time, f"Times may be some hours off: the zone in {text!r} is not certain. Takeout's JSON has exact ones."
 
+    def _local(self, text: str) -> datetime | None:
+        """Parsing is slow, and the page is in order of time. So the day and its half are parsed, and then kept."""
+        clock = _CLOCK.search(text)
+        if not clock:
+            return self._parsed(text)
+        hours, minutes, seconds = map(int, clock.groups())
+        base = 12 if hours == 12 else 1  # before AM or PM, 12 does not count as the other hours do
+        day = text.replace(clock[0], f"{base}:00:00")
+        if self._last[0] != day:
+            self._last = day, self._parsed(day)
+        start = self._last[1]
+        return start and start + timedelta(hours=hours - base, minutes=minutes, seconds=seconds)
+
     def _offset_of(self, zone: str) -> timedelta | None:
         if zone not in self._offsets:
             noon = self._parsed(f"2000-01-01 12:00:00 {zone}")
@@ -45,7 +59,7 @@ class Dates:
         """No language's date in figures has the month first."""
         from dateparser.date import DateDataParser  # it takes half a second to load
 
-        text = _CLOCK.sub(r"\1:\2:\3", " ".join(text.split()))
+        text = " ".join(text.split())
         order, shape = "YMD" if re.match(r"\d{4}", text) else "DMY", re.sub(r"\d+", "0", text)
         if shape in self._unreadable:
             return None
