@@ -36,7 +36,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def convert(*arguments):
-    return CliRunner().invoke(make_app(), ["convert", *arguments], catch_exceptions=False)
+    return CliRunner().invoke(make_app("convert"), ["convert", *arguments], catch_exceptions=False)
 
 
 def written(folder="out"):

@@ -16,7 +16,7 @@ def chat(text):
 
 
 def convert(path):
-    return CliRunner().invoke(make_app(), ["convert", str(path), "-o", str(path.parent / "out")])
+    return CliRunner().invoke(make_app("convert"), ["convert", str(path), "-o", str(path.parent / "out")])
 
 
 def pack(path, members, method=zipfile.ZIP_DEFLATED, declared=None):

@@ -26,6 +26,8 @@ class Options(TypedDict, total=False):
     """Indexes of messages to leave out. The bundle marks the gaps. Merged bundles ignore it."""
     file_links: dict[str, str]
     """Where files were saved: relative paths, by `file_key`."""
+    uncounted: bool
+    """The bundle's `tokens` may be 0. Counting takes longer than writing."""
 
 
 class Bundle(TypedDict):

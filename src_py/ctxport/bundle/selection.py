@@ -100,7 +100,8 @@ def bundled(conversation: Conversation, options: Options, write: Callable[[Selec
         raise CtxPortError("nothing_in_format", "", format_of(options))
     text = write(selection)
     warnings = conversation["warnings"][:]
-    return {"text": text, "messages": len(selection.turns), "tokens": estimate_tokens(text), "warnings": warnings}
+    tokens = 0 if options.get("uncounted") else estimate_tokens(text)
+    return {"text": text, "messages": len(selection.turns), "tokens": tokens, "warnings": warnings}
 
 
 def _once_named(parts: list[Part]) -> list[Part]:

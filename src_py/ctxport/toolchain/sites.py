@@ -10,13 +10,18 @@ from types import ModuleType
 from ctxport import sites
 from ctxport.core.manifest import ManifestEntry
 from ctxport.core.manifest.defaults import completed
-from ctxport.core.manifest.validation import find_faults, schema_faults
+from ctxport.core.validation.faults import Fault
 from ctxport.core.validation.judging import Schema
 from ctxport.toolchain.problems import BuildError, place
 
 
-def load_site_modules(package: ModuleType = sites, own: Path | None = None) -> dict[str, ManifestEntry]:
-    """Each site's entry, by the name of its module. The modules in the folder `own` count as the package's."""
+def load_site_modules(
+    package: ModuleType = sites, own: Path | None = None, *, trusts_shipped: bool = False
+) -> dict[str, ManifestEntry]:
+    """Each site's entry, by the name of its module. The modules in the folder `own` count as the package's.
+
+    Validating is slow, so what only reads chats `trusts_shipped`: the build has validated those.
+    """
     shipped = list(package.__path__)
     added = [str(own)] if own else []
     taken = {found.name for found in pkgutil.iter_modules(shipped)}
@@ -24,12 +29,12 @@ def load_site_modules(package: ModuleType = sites, own: Path | None = None) -> d
         raise BuildError(*(f"{own}: {name} is the name of a built-in site's module; rename yours" for name in twice))
     package.__path__ = shipped + added
     try:
-        return _load(package)
+        return _load(package, taken if trusts_shipped else set())
     finally:
         package.__path__ = shipped
 
 
-def _load(package: ModuleType) -> dict[str, ManifestEntry]:
+def _load(package: ModuleType, trusted: set[str]) -> dict[str, ManifestEntry]:
     entries: dict[str, ManifestEntry] = {}
     owners: dict[tuple[str, str], str] = {}
     problems = []
@@ -44,7 +49,7 @@ def _load(package: ModuleType) -> dict[str, ManifestEntry]:
             problems.append(f"{where}: has no MANIFEST; define one, or move shared code to ctxport.core")
             continue
         entry: ManifestEntry = {"manifest": module.MANIFEST, "hooks": vars(module).get("HOOKS", {})}
-        faults = find_faults(entry)
+        faults = [] if found.name.rpartition(".")[2] in trusted else _find_faults(entry)
         manifest = entry["manifest"] = module.MANIFEST if faults else completed(module.MANIFEST)
         for key in () if faults else ("id", "provider"):
             owner = owners.setdefault((key, manifest[key]), where)
@@ -55,6 +60,18 @@ def _load(package: ModuleType) -> dict[str, ManifestEntry]:
     if problems:
         raise BuildError(*problems)
     return entries
+
+
+def _find_faults(entry: ManifestEntry) -> list[str]:
+    from ctxport.core.manifest.validation import find_faults  # pydantic is slow to load
+
+    return find_faults(entry)
+
+
+def _schema_faults(manifest: object) -> list[Fault]:
+    from ctxport.core.manifest.validation import schema_faults
+
+    return schema_faults({"manifest": manifest})
 
 
 def _import_failure(module: str, error: Exception) -> str:
@@ -69,7 +86,7 @@ def pack_schema(modules: dict[str, ManifestEntry]) -> Schema:
     hooks = {entry["manifest"]["id"]: list(entry["hooks"]) for entry in modules.values()}
     return {
         "parse": lambda text: json.loads(text, parse_constant=int),  # or it would take NaN
-        "faults_in": lambda manifest: schema_faults({"manifest": manifest}),
+        "faults_in": _schema_faults,
         "hooks": hooks,
     }
 

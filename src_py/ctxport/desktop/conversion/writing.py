@@ -58,7 +58,7 @@ class Output:
         """Makes the folder, and reads what it holds."""
         self._path = path
         self._renderer = renderer
-        self._options = options
+        self._options = options | {"uncounted": True}
         self._uploads = uploads
         self._folder = Folder(renderer["extension"])
         self._now = now_iso

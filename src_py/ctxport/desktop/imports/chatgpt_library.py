@@ -15,7 +15,7 @@ class _Image(NamedTuple):
     message_id: str
 
 
-class Library:
+class GeneratedImages:
     def __init__(self) -> None:
         self._by_chat: dict[str, dict[str, _Image]] = {}
         self.generations: dict[str, str] = {}

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ctxport.desktop.imports import layouts
-from ctxport.desktop.imports.chatgpt_library import Library
+from ctxport.desktop.imports.chatgpt_library import GeneratedImages
 from ctxport.desktop.imports.inputs import Finder, Upload
 from ctxport.desktop.imports.problems import PassedOver, Problem
 from ctxport.desktop.imports.reading import Found, Readable, Reader
@@ -22,7 +22,7 @@ class Intake(ExitStack):
         self._paths = paths
         self._output = output
         self._report = report
-        images = Library()
+        images = GeneratedImages()
         self._reader = Reader(readable, images)
         self.uploads = Uploads(paths, output, images, self)
 

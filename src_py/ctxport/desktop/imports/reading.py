@@ -15,7 +15,7 @@ from ctxport.core.text.links import host_of
 from ctxport.desktop.coroutines import result_of
 from ctxport.desktop.imports import layouts
 from ctxport.desktop.imports.bundles import conversation_in, is_bundle
-from ctxport.desktop.imports.chatgpt_library import Library
+from ctxport.desktop.imports.chatgpt_library import GeneratedImages
 from ctxport.desktop.imports.claude_manifest import Manifests
 from ctxport.desktop.imports.detection import Detector, UnknownSiteError, flattened
 from ctxport.desktop.imports.formats.format import Format
@@ -64,12 +64,12 @@ class Readable:
 
 
 class Reader:
-    def __init__(self, readable: Readable, library: Library) -> None:
+    def __init__(self, readable: Readable, images: GeneratedImages) -> None:
         self._sites = readable.sites
         self._detector = Detector(readable.sites, readable.site)
         self._adapters: dict[str, ManifestAdapter] = {}
         self._takes_bundles = readable.takes_bundles
-        self._library = library
+        self._images = images
         self._manifests = Manifests()
         self._loose: list[Problem] = []
         self._has_met_an_export = False
@@ -122,7 +122,7 @@ class Reader:
 
     def _in_json(self, items: Iterator[Any], source: Input, seen: "_Seen") -> Iterator[Outcome]:
         for count, item in enumerate(items, 1):
-            if self._manifests.take(item, source.name) or self._library.take(item):
+            if self._manifests.take(item, source.name) or self._images.take(item):
                 seen.is_used = True
                 continue
             where = _place(source, count, item)
@@ -182,7 +182,7 @@ class Reader:
             if site not in self._adapters:
                 self._adapters[site] = ManifestAdapter(entry["manifest"], entry.get("hooks"))
             conversation = result_of(self._adapters[site].read_reply(item))
-            self._library.add_images(conversation, item)
+            self._images.add_images(conversation, item)
         except UnknownSiteError:
             raise
         except NoChatError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ctxport.core.model import Conversation, Part
 from ctxport.desktop.imports import layouts
-from ctxport.desktop.imports.chatgpt_library import Library
+from ctxport.desktop.imports.chatgpt_library import GeneratedImages
 from ctxport.desktop.imports.formats.format import IN_THE_EXPORT
 from ctxport.desktop.imports.inputs import Finder, Input, Upload
 from ctxport.desktop.imports.problems import Problem
@@ -17,10 +17,10 @@ _MEDIA = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic", ".wav", ".mp4")
 class Uploads:
     """A chat's files may lie in a later zip, so the first chat with one has all the paths searched."""
 
-    def __init__(self, paths: list[Path], output: Path, library: Library, kept: ExitStack) -> None:
+    def __init__(self, paths: list[Path], output: Path, images: GeneratedImages, kept: ExitStack) -> None:
         self._finder = Finder(output, lambda size: None, kept)
         self._paths = [path for path in paths if path.is_file() or path.is_dir()]  # a pipe can be read only once
-        self._library = library
+        self._images = images
         self._unused: dict[str, None] = {}
         self._is_searched = False
         self.problems: list[Problem] = []
@@ -40,7 +40,7 @@ class Uploads:
         return file_id if conversation["source"] == "chatgpt" and file_id.startswith("file") else ""
 
     def find(self, file_id: str) -> Input | None:
-        generation = self._library.generations.get(file_id, file_id)
+        generation = self._images.generations.get(file_id, file_id)
         file = self._by_id.get(file_id.lower()) or self._by_id.get(generation.lower())
         if file:
             self._unused.pop(file.name, None)

@@ -18,11 +18,11 @@ from ctxport.toolchain.sites import load_site_modules, pack_schema
 
 
 class Catalog:
-    def __init__(self, warn: Callable[[str], None]) -> None:
+    def __init__(self, warn: Callable[[str], None], *, trusts_shipped: bool = False) -> None:
         try:
-            modules = load_site_modules(own=locations.own_sites())
+            modules = load_site_modules(own=locations.own_sites(), trusts_shipped=trusts_shipped)
         except BuildError as error:
-            modules = load_site_modules()
+            modules = load_site_modules(trusts_shipped=trusts_shipped)
             warn(f"Your own sites are left out. {error}")
         self._entries = {entry["manifest"]["id"]: entry for entry in modules.values()}
         self._schema = pack_schema(modules)
@@ -48,7 +48,7 @@ class Catalog:
 
 def for_reading(named: str | None = None) -> Catalog:
     """For a command whose `--site` may have `named` a site. It warns of each pack that is not used."""
-    catalog = Catalog(terminal.warn)
+    catalog = Catalog(terminal.warn, trusts_shipped=True)
     for standing in catalog.standings:
         if standing["state"] != "in_use":
             terminal.warn(why_unused(standing))

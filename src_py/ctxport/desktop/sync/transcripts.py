@@ -11,7 +11,7 @@ from typing import Literal
 
 from rich.progress import track
 
-from ctxport.desktop.imports.chatgpt_library import Library
+from ctxport.desktop.imports.chatgpt_library import GeneratedImages
 from ctxport.desktop.imports.formats.agents.folders import AGENTS
 from ctxport.desktop.imports.inputs import on_disk
 from ctxport.desktop.imports.problems import PassedOver, Problem, unreadable
@@ -55,7 +55,7 @@ class Refresh:
     def run(self) -> None:
         began, failed, console = store.now(), self._report.failed, self._report.console
         changed = self._changed()
-        reader, name = Reader(Readable({}), Library()), self._agent.format.name
+        reader, name = Reader(Readable({}), GeneratedImages()), self._agent.format.name
         for file, state in track(changed, name, console=console, transient=True, disable=not console.is_terminal):
             if self._is_off():
                 return
