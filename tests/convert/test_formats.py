@@ -308,6 +308,19 @@ def test_deepseeks_two_archives():
     assert Path("out", chat["messages"][0]["parts"][0]["path"]).read_bytes() == PNG
 
 
+def test_deepseeks_export_spells_its_tools_and_banners_in_its_own_way():
+    data = deepseek(("root", {"REQUEST": "Why?"}), ("1", {"RESPONSE": "The moon.", "CONTENT_RISK": "Made by an AI"}))
+    data[0]["mapping"]["2"]["message"]["fragments"][:0] = [
+        {"type": "TOOL_SEARCH", "queries": ["tides"], "results": [{"title": "A", "url": "https://a.example/"}]},
+        {"type": "TOOL_OPEN", "title": "B", "url": "https://b.example/"},
+        {"type": "TOOL_IMAGE_SEARCH", "results": [{"title": "C", "source_page_url": "https://c.example/"}]},
+        {"type": "PARTIAL_FILE_READ", "ratio": 42},
+    ]
+    (chat,) = chats(data, "--tools")
+    assert (texts(chat), chat["warnings"]) == (["Why?", "tides", "The moon."], [])
+    assert [source["url"] for source in chat["messages"][1]["sources"]] == [f"https://{n}.example/" for n in "abc"]
+
+
 def test_perplexitys_entries_are_put_in_order_and_keep_their_marks():
     (chat,) = chats(perplexity((CHAT, "Why?", "The moon [1]."), (ASSET, "And?", "The sun.")))
     assert texts(chat) == ["Why?", "The moon [1].", "And?", "The sun."]

@@ -12,6 +12,7 @@ import unicodedata
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Any, TypeGuard, TypeVar
 from urllib.parse import quote, unquote
 
@@ -136,6 +137,12 @@ class Regex:
     """A pattern with JavaScript's meaning. Flags are `i`, `m` and `s`. A group that took no part is `""`."""
 
     def __init__(self, pattern: str, flags: str = "") -> None:
+        self._source = pattern, flags
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """Compiled at its first use, which is also when a faulty one raises. A command uses few of the hundreds."""
+        pattern, flags = self._source
         meanings = {
             r"\s": f"[{_SPACES}]",
             r"\S": f"[^{_SPACES}]",
@@ -149,7 +156,7 @@ class Regex:
             text = token.group()
             return meanings.get(text) or re.sub(r"\\.", lambda e: _SPACES if e[0] == r"\s" else e[0], text)
 
-        self._pattern = re.compile(_REGEX_TOKEN.sub(translate, pattern), re.ASCII | (re.I if "i" in flags else 0))
+        return re.compile(_REGEX_TOKEN.sub(translate, pattern), re.ASCII | (re.I if "i" in flags else 0))
 
     def test(self, text: str) -> bool:
         return self._pattern.search(text) is not None

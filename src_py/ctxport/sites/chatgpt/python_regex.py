@@ -58,7 +58,9 @@ def _compile(pattern: str, names: list[str]) -> Regex | None:
         return meanings.get(token) or token
 
     try:
-        return Regex(_TOKEN.sub(pattern, translate), flags + "s")
+        regex = Regex(_TOKEN.sub(pattern, translate), flags + "s")
+        regex.test("")  # a faulty one may raise only when it is used
+        return regex
     except Exception:
         return None
 

@@ -9,6 +9,8 @@ from ctxport.core.runtime.boundary import field
 from ctxport.desktop.imports.formats.format import Format, Sites, in_the_export, note_unread, read_as
 
 _KNOWN = re.compile("fragments|files|tips|content|thinking_content|search_results")
+_BANNERS = ("CONTENT_RISK", "PARTIAL_FILE_READ")
+"""The site's own remarks, such as that an answer is made by an AI."""
 
 
 def _fits(record: Any) -> bool:
@@ -49,10 +51,21 @@ def _message(given: dict[str, Any]) -> dict[str, Any]:
     message = {"role": "USER" if is_prompt else "ASSISTANT"} | given | {"message_id": given.get("id"), "files": None}
     if not fragments and message["role"] == "ASSISTANT":
         message.setdefault("status", "INCOMPLETE")  # stopped before its first word
-    return message | {"fragments": [_with_its_files(each) for each in fragments] or given.get("fragments")}
+    return message | {"fragments": [_as_in_the_api(each) for each in fragments] or given.get("fragments")}
 
 
-def _with_its_files(fragment: Any) -> Any:
+def _as_in_the_api(fragment: Any) -> Any:
+    kind = text_at(fragment, "type")
+    if kind in _BANNERS:
+        return {"type": "TIP"}
+    if kind == "TOOL_OPEN":
+        return {"result": fragment} | fragment
+    if kind == "TOOL_SEARCH":
+        queries = list_at(fragment, "queries")
+        return fragment | {"queries": [{"query": each} if isinstance(each, str) else each for each in queries]}
+    if kind == "TOOL_IMAGE_SEARCH":
+        pages = [{"url": each.get("source_page_url")} | each for each in list_at(fragment, "results")]
+        return {"type": "SEARCH", "results": pages}
     files = [file | {"signed_path": file.get("export_path")} for file in list_at(fragment, "files")]
     return fragment | {"files": files} if files else fragment
 
