@@ -76,4 +76,5 @@ def _piece(piece: Any) -> list[Part]:
     parts = [text_part(text_at(piece, key)) for key in ("preamble", "data")]
     for card in list_at(piece, "cards"):
         parts.append(text_part(text_at(card, "content")) if text_at(card, "content") else unknown_block("card", card))
-    return parts + [unknown_block(key, value) for key, value in piece.items() if value and key not in _IN_A_PIECE]
+    others = [unknown_block(key, value) for key, value in piece.items() if value and key not in _IN_A_PIECE]
+    return parts + [part for part in others if part["text"] or not piece.keys() & _IN_A_PIECE]
