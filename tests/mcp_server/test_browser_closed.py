@@ -12,7 +12,7 @@ import pytest
 from ctxport.bundle.tokens import estimate_tokens
 from ctxport.desktop.library.database import library_path, opened, writing
 from ctxport.desktop.mcp import browsers, profiles
-from ctxport.desktop.mcp.history import view
+from ctxport.desktop.mcp.history import held, view
 from library.keeping import SITE, chat, ctxport
 from mcp_server.rig import succeeded
 from mcp_server.stock import ago, bring_in, fill_account, find_one_exchange, sync, tick
@@ -23,6 +23,7 @@ from tools.lab import isolate
 from transcripts.writing import fill_home
 
 TIDES = chat("tides", "Soup?", "Leek.", "Why two tides a day?", "The moon pulls.", "And neaps?", "Sun.", title="Sea")
+SERVERS = ["http://localhost:1", "http://localhost:2", "http://localhost:2/ui", "http://localhost:2/ui2/team"]
 
 
 @pytest.fixture
@@ -30,6 +31,10 @@ def agent(connect, tmp_path, monkeypatch):
     isolate(monkeypatch, tmp_path)
     monkeypatch.setattr(browsers, "_FIRST_LOOK_SECONDS", 0)
     return connect()
+
+
+def hosted(server, chat_id, text):
+    return chat(chat_id, text, source="open-webui", origin=server, url=f"{server}/c/{chat_id}")
 
 
 def ids(rows):
@@ -286,12 +291,26 @@ def test_ticks_that_cannot_be_written_close_the_earlier_ones(agent, monkeypatch)
 
 
 def test_a_tick_covers_only_the_servers_that_are_still_added(agent):
-    for port in (1, 2):
-        origin = f"http://localhost:{port}"
-        own = chat(f"c{port}", "Tides", source="open-webui", origin=origin, url=f"{origin}/c/c{port}")
-        sync(own, source=f"open-webui@{origin}/me")
-    tick("open-webui", servers=["http://localhost:2/*"])
-    assert found(agent, "tides", site="open-webui") == ["c2"]
+    for number, server in enumerate(SERVERS):
+        sync(hosted(server, f"c{number}", "Tides"), source=f"open-webui@{server}/me")
+    for number, server in enumerate(SERVERS):
+        tick("open-webui", servers=[f"{server}/*"])
+        assert found(agent, "tides", site="open-webui") == [f"c{number}"]
+
+
+def test_servers_that_share_a_host_and_an_id_are_told_apart(agent):
+    kept, unknown = SERVERS[2:], "http://localhost:2/third/c/1"
+    for server in kept:
+        sync(hosted(server, "1", f"Tides at {server}."), source=f"open-webui@{server}/me")
+    tick("open-webui", servers=[f"{server}/*" for server in kept])
+    listed = [{"id": "1", "url": url} for url in [*(f"{server}/c/1?from=list" for server in kept), unknown]]
+    with opened() as db:
+        assert list(held.library_urls(db, "open-webui", listed).values()) == [f"{server}/c/1" for server in kept]
+    for server in kept:
+        assert f"Tides at {server}." in agent.page(f"{server}/c/1?from=list")[0]
+    ctxport("library", "forget", f"{kept[0]}/c/1")
+    for url in (f"{kept[0]}/c/1", unknown):
+        assert "has no chat at" in ctxport("library", "forget", url, code=1).stderr
 
 
 def test_a_server_makes_no_library_and_an_empty_one_changes_nothing(agent, tmp_path):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ctxport.core.model import Conversation, Message, Summary
 from ctxport.desktop.library.api import MOST_HITS
 from ctxport.desktop.library.database import LibraryError
-from ctxport.desktop.library.finding import chat_at
+from ctxport.desktop.library.finding import chat_at, server_at
 from ctxport.desktop.library.passages import Passage, passages
 from ctxport.desktop.library.query import parse
 from ctxport.desktop.library.ranking import is_live, last_change
@@ -83,8 +83,14 @@ def matches(
 
 def library_urls(db: sqlite3.Connection, provider: str, rows: list[Summary]) -> dict[str, str]:
     """The library's address for each of a site's rows that it has, by the row's. One chat has several."""
-    chats = {row["url"]: find(db, provider, stored_id(row["id"]), "/".join(row["url"].split("/")[:3])) for row in rows}
-    return {url: chat["url"] for url, chat in chats.items() if chat}
+    servers = [origin for (origin,) in db.execute("SELECT DISTINCT origin FROM chats WHERE site = ?", (provider,))]
+    urls = {}
+    for row in rows:
+        server = server_at(row["url"], servers)
+        chat = find(db, provider, stored_id(row["id"]), server)
+        if chat and chat["origin"] in (server, ""):  # not another server's chat with that id
+            urls[row["url"]] = chat["url"]
+    return urls
 
 
 def _held(db: sqlite3.Connection, sources: list[Source], chat: sqlite3.Row) -> Held | None:

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from ctxport.core.manifest.conditions import is_permitted
 from ctxport.desktop.library.database import IMPORTED
 from ctxport.protocol.clients import Ticks
 
@@ -14,7 +13,8 @@ IN_DOUBT = "(again NOTNULL AND json_extract(failure, '$.subject') IS NOT 'file')
 """Of a row of `readings`: sync failed to get the chat's text, or cannot tell that it is unchanged."""
 
 _FRESH = timedelta(minutes=35)  # a little over the time between two syncs of a site that is in use
-_PLACE = re.compile(r"([^@/]*)(?:@(\w+://[^/]*))?")  # how an `account_key` starts
+# An `account_key` does not show where a server's path ends and the account's id begins.
+_SERVER = "SELECT origin FROM holdings JOIN chats ON id = chat WHERE source = ? AND origin != '' LIMIT 1"
 # What an account has since brought up to date says nothing of the import's age.
 _NEWEST_IMPORTED = """
     SELECT coalesce(max(updated), '') FROM holdings AS own JOIN chats ON id = own.chat WHERE own.source = ?1
@@ -28,7 +28,8 @@ class Source:
     """The manifest's id, as clients name a site."""
     provider: str
     """As the library names it."""
-    origin: str = ""
+    server: str = ""
+    """Of a self-hosted site's account."""
     as_of: str = ""
     """An account's last finished sync, or an import's newest chat. `""` where there is none."""
     profiles: tuple[str, ...] = ()
@@ -51,8 +52,8 @@ class Source:
     def lacks_nothing(self) -> bool:
         return self.is_fresh and not self.doubts
 
-    def is_on(self, server: str) -> bool:
-        return is_permitted(self.origin + "/", [server])
+    def is_on(self, host_permission: str) -> bool:
+        return host_permission == f"{self.server}/*"
 
     def is_ticked_in(self, ticks: Ticks) -> bool:
         ticked = [each["servers"] for each in ticks["open"] if each["site"] == self.site]
@@ -86,8 +87,10 @@ def _source(db: sqlite3.Connection, key: str) -> Source:
         site, [newest] = key.removeprefix(IMPORTED), db.execute(_NEWEST_IMPORTED, (key,)).fetchone()
         is_allowed = db.execute("SELECT 1 FROM allowed WHERE source = ?", (key,)).fetchone() is not None
         return Source(key, site, site, as_of=newest, is_allowed=is_allowed)
-    provider, origin = _PLACE.findall(key)[0]
+    provider = re.split("[@/]", key)[0]
+    hosted = db.execute(_SERVER, (key,)).fetchone() if key.startswith(f"{provider}@") else None
+    server = hosted["origin"] if hosted else ""
     rows = db.execute("SELECT * FROM accounts WHERE source = ? ORDER BY synced DESC", (key,)).fetchall()
     site, synced = (rows[0]["site"], rows[0]["synced"]) if rows else (provider, "")
     [doubts] = db.execute(f"SELECT count(*) FROM readings WHERE source = ? AND {IN_DOUBT}", (key,)).fetchone()
-    return Source(key, site, provider, origin, synced, tuple(row["profile"] for row in rows), doubts)
+    return Source(key, site, provider, server, synced, tuple(row["profile"] for row in rows), doubts)
