@@ -25,6 +25,11 @@ FILLER = "Something else entirely, at some length. " * 12
         ("un café crème à Łódź", "creme"),
         ("un café crème à Łódź", "lodz"),
         ("a plain cafe", "Cafe\u0301"),
+        ("die Schlussstraße", "schlussstrasse"),
+        ("in der Strasse", "Straße"),
+        ("au cœur des œuvres", '"coeur des oeuvres"'),
+        ("un coeur", "CŒUR"),
+        ("an encyclopædia", "encyclopaed*"),
         ("Tiếng Việt", "viet"),
         ("Καλημέρα σας", "καλημερα"),
         ("كَتَبَ الدرس", "كتب"),
@@ -59,6 +64,12 @@ def test_nothing_is_syntax(typed):
     assert found(typed) == ["a"]
 
 
+def test_a_snippet_has_no_marks_of_layout_but_keeps_code():
+    code = "f(**a, **b) + g(**a,**b) + x**2 + y**2 # done"
+    keep(chat("a", f"## Tides\n\n**Spring** tides, **大潮**是:\n\n| a | b |\n| :-- | --- |\n\n```python\n{code}\n```"))
+    assert Library().search("tides")[0]["snippet"] == f"Tides Spring tides, 大潮是: | a | b | {code}"
+
+
 def test_languages_that_differ_by_a_sign_are_told_apart():
     keep(chat("c", "In C: acc++ doc#1"), chat("cpp", "用C++17写"), chat("cs", "c#, mostly"))
     assert [found(typed) for typed in ("c++", "C#?", '"C++17"', "acc")] == [["cpp"], ["cs"], ["cpp"], ["c"]]
@@ -66,7 +77,12 @@ def test_languages_that_differ_by_a_sign_are_told_apart():
 
 @pytest.mark.parametrize(
     ("written", "typed"),
-    [("Tide at the crème cafés", "tides creme"), ("a cat in the tide", "cats tide"), ("In Łódź", "lodz")],
+    [
+        ("Tide at the crème cafés", "tides creme"),
+        ("a cat in the tide", "cats tide"),
+        ("In Łódź", "lodz"),
+        ("Le cœur", "coeur"),
+    ],
 )
 def test_the_turn_is_found_in_a_long_chat(written, typed):
     keep(chat("a", *[f"Tide {number}" for number in range(600)], written))

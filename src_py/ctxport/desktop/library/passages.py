@@ -20,6 +20,8 @@ _LEAD = 40
 _MOST_MATCHES = 200
 _MOST_TRIED_FIRST = 200  # turns of one chat. The rest are indexed only if none of these matches
 _ACCENT = re.compile("[\u0300-\u036f]")
+_LAYOUT = re.compile(r"^#{2,6} |^ *```\w*$|^\|[-:| ]+$", re.M)  # of headings, fences and tables. One `#` may be code
+_BOLD = re.compile(r"(?<![\w)\]])\*\*(\S[^*\n]*?)(?<!\s)\*\*(?!\w)", re.A)
 _MATCH = re.compile(f"{OPENS}([^{CLOSES}]*){CLOSES}")
 
 
@@ -102,4 +104,5 @@ def _snippet(text: str, match: int) -> str:
     end = start + _LENGTH
     if end < len(text) and (space := text.rfind(" ", end - _LEAD, end)) > match:
         end = space
-    return well_formed("…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text)))
+    words = _BOLD.sub(r"\1", _LAYOUT.sub("", text[start:end])).split()
+    return well_formed("…" * (start > 0) + " ".join(words) + "…" * (end < len(text)))

@@ -1,5 +1,6 @@
 """What the user typed, as an FTS5 expression. Every word goes in quotes, so nothing that they type is an error."""
 
+import itertools
 import re
 from dataclasses import dataclass
 
@@ -14,6 +15,10 @@ _PART_OF_A_WORD = re.compile(f"[^\\W_]|[{DENSE}]")
 _LETTERS = f"[^\\s{DENSE}!-/:-@[-`{{-~\u2000-\u206f\u3000-\u3040]+"
 # What a dot, a hyphen or an underscore joins is one phrase, as in `os.path` and `snake_case`.
 _TERM = re.compile(f"([{DENSE}]+)|{_LETTERS}(?:[-_./:'\u2019]+{_LETTERS})*\\*?")
+# The index must keep one character for one, so it is the query that tries both spellings.
+_LIGATURES = {"ss": "ß", "oe": "œ", "ae": "æ"}
+_SPELLED_OUT = str.maketrans({ligature: letters for letters, ligature in _LIGATURES.items()})
+_MOST_LIGATURES = 3  # in a word or a phrase. Each doubles its spellings
 _CLITIC = re.compile("['\u2019](?:s|d|ll|m|re|ve)$")
 _STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be been before being both but by can could did do does doing
@@ -75,4 +80,11 @@ def _terms_in(found: re.Match[str]) -> list[str]:
 
 
 def _in_quotes(texts: list[str]) -> list[str]:
-    return [f'"{folded(text)}"' + "*" * text.endswith("*") for text in dict.fromkeys(texts)][:MOST_TERMS]
+    return [_in_any_spelling(text) for text in list(dict.fromkeys(texts))[:MOST_TERMS]]
+
+
+def _in_any_spelling(text: str) -> str:
+    pieces = re.split(f"({'|'.join(_LIGATURES)})", text.translate(_SPELLED_OUT), maxsplit=_MOST_LIGATURES)
+    choices = [(piece, _LIGATURES.get(piece, piece)) for piece in pieces]
+    spellings = dict.fromkeys([text, *map("".join, itertools.product(*choices))])
+    return "(" + " OR ".join(f'"{folded(each)}"' + "*" * text.endswith("*") for each in spellings) + ")"
