@@ -90,7 +90,7 @@ class _Converter(HTMLParser):
     def handle_data(self, data: str) -> None:
         last = self._open[-1]
         if last.tag != "pre":
-            data = _SPACES.sub(lambda spaces: "\n" if "\n" in spaces[0] else " ", data)
+            data = _SPACES.sub(lambda spaces: "\n" if spaces[0].strip(" \t") else " ", data)
             if last.words and last.words[-1].endswith("\n"):  # or a break would end the paragraph
                 data = data.lstrip("\n")
         last.words.append(data)
