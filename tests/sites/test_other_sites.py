@@ -1,4 +1,4 @@
-"""What may be the answer keeps its words, on the sites that are known only from their fact sheets."""
+"""What may be the answer keeps its words, on the sites that are known mostly from other programs' descriptions."""
 
 import json
 
@@ -72,3 +72,58 @@ def test_qwen_s_access_key_stays_out_wherever_it_stands_in_the_query(copy, query
     answer = {"role": "assistant", "content": f"![A cat](https://cdn.qwenlm.ai/a.png?{query})"}
     reply = {"data": {"chat": {"messages": [{"role": "user", "content": "Draw"}, answer]}}}
     assert copy(reply, "qwen").reply == "[Image: A cat]"
+
+
+def qwen(*phases, **fields):
+    answer = {"role": "assistant", "content": "", "done": True, "is_stop": False, "content_list": phases} | fields
+    return {"data": {"chat": {"messages": [{"role": "user", "content": "Write it"}, answer]}}}
+
+
+def test_qwen_s_research_report_is_the_answer_and_cites_by_its_own_numbers(copy):
+    reference = {"index_number": 7, "title": "Sea", "url": "https://sea.example/"}
+    reply = qwen(
+        {"phase": "ResearchPlanning", "content": "First, the tables."},
+        {"phase": "KeepAlive", "content": ""},
+        {"phase": "WebResearch", "content": "", "extra": {"deep_research": [{"query": "tide tables"}]}},
+        {
+            "phase": "ReportGeneration",
+            "content": "Twice [[7]].",
+            "extra": {"deep_research": {"references": [reference]}},
+        },
+    )
+    copied = copy(reply, "qwen")
+    assert copied.reply == "Twice ([sea.example](https://sea.example/)).\n\nSources:\n- [Sea](https://sea.example/)"
+    assert copied.warnings == []
+
+
+def test_qwen_s_older_search_and_thinking_are_in_content_and_a_mark_is_not_linked_by_a_guess(copy):
+    reply = qwen(
+        {"phase": "thinking_summary", "content": "Hmm"},
+        {"phase": "web_search", "content": [{"title": "Sea", "url": "https://sea.example/"}]},
+        {"phase": "answer", "content": "Twice [[1]]."},
+    )
+    whole = "[Thinking]\n> Hmm\n\nTwice [[1]].\n\nSources:\n- [Sea](https://sea.example/)"
+    assert copy(reply, "qwen", thinking=True).reply == whole
+
+
+def test_an_answer_of_qwen_s_that_the_user_stopped_is_unfinished(copy):
+    assert "unfinished" in copy(qwen({"phase": "answer", "content": "Tw"}, is_stop=True), "qwen").warnings[0]
+
+
+def test_kimi_s_older_marks_are_linked(copy):
+    reply = kimi_tool("web_search")
+    chunk = {"id": "3", "base": {"title": "Sea", "url": "https://sea.example/"}}
+    reply["messages"][0] |= {"blocks": [{"text": {"content": "Twice[^3^]."}}], "refs": {"searchChunks": [chunk]}}
+    assert copy(reply, "kimi").reply.startswith("Twice ([sea.example](https://sea.example/)).")
+
+
+def test_kimi_s_thinking_in_another_field_is_told_of(copy):
+    reply = kimi_tool("web_search")
+    reply["messages"][0]["blocks"].insert(0, {"think": {"thought": LETTER}})
+    assert "`thought`" in copy(reply, "kimi").warnings[0]
+
+
+def test_a_source_of_mistral_s_that_is_not_on_the_web_keeps_its_title(copy):
+    reply = mistral({"type": "text", "text": "Here."})
+    reply[0]["result"]["data"]["json"]["items"][0]["references"] = [{"title": "Lease.pdf"}]
+    assert copy(reply, "mistral").reply == "Here.\n\nSources:\n- Lease.pdf"

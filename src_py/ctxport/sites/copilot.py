@@ -99,7 +99,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "low",
         "coverage": "Chats of the consumer product",
-        "tested_against": "fact sheet only",
+        "tested_against": "Only other programs' descriptions of the site",
         "known_limitations": [
             "Microsoft 365 Copilot is not covered, and a share is read from the page.",
             "If Copilot pages a long chat, only the open one is copied whole. Any other gives a warning.",

@@ -14,7 +14,6 @@ from ctxport.core.hook_tools import (
     as_text,
     dollar_maths,
     field,
-    host_of,
     list_at,
     outside_code,
     pass_over,
@@ -28,6 +27,7 @@ from ctxport.core.hook_tools import (
 )
 from ctxport.core.manifest import AdapterManifest, Lookup
 from ctxport.core.themes import theme_of
+from ctxport.sites import file_part, is_named, source_of
 
 _HOME = "https://chat.deepseek.com"
 _PAGE = r"^https://chat\.deepseek\.com"
@@ -79,7 +79,7 @@ MANIFEST: AdapterManifest = {
             "kind": "not_found",
         },
         {"when": {"field": "data.biz_code", "differs_from": 0}, "kind": "changed", "detail_path": "data.biz_msg"},
-        # This has been seen for a chat that has messages.
+        # The site sometimes answers so for a chat that has messages.
         {"when": {"field": _DATA + "chat_messages", "equals": []}, "kind": "changed", "detail": "it sent no messages"},
     ],
     "pacing": {"interval_ms": 1000, "burst": 3},
@@ -148,7 +148,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "high",
         "other_names": ["深度求索"],
         "coverage": "Chats and shares",
-        "tested_against": "real captures, 2026-11",
+        "tested_against": "Saved real replies of 2026-11, with their text replaced",
         "known_limitations": ["Old uploads cannot be downloaded."],
     },
 }
@@ -219,9 +219,7 @@ def _content(fragment: Any) -> str:
 
 def _upload(file: Any) -> Part:
     is_image = field(file, "is_image") is True
-    part: Part = {"type": "image" if is_image else "attachment", "text": ""}
-    if text_at(file, "file_name"):
-        part["name"] = text_at(file, "file_name")
+    part = file_part(text_at(file, "file_name"), is_image)
     if text_at(file, "signed_path"):
         part["file"] = {
             "route": "image" if is_image else "document",
@@ -232,12 +230,11 @@ def _upload(file: Any) -> Part:
 
 def _results(fragment: Any) -> list[Any]:
     found = [field(fragment, "result")] if field(fragment, "type") == "TOOL_OPEN" else list_at(fragment, "results")
-    return [result for result in found if text_at(result, "title") or host_of(text_at(result, "url"))]
+    return [result for result in found if is_named(_source(result))]
 
 
 def _source(result: Any) -> Source:
-    url = text_at(result, "url")
-    return {"title": text_at(result, "title"), "url": url if host_of(url) else ""}
+    return source_of(text_at(result, "title"), text_at(result, "url"))
 
 
 def _with_references(text: str, answer: Any, fragments: list[Any]) -> str:

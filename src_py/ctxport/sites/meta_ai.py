@@ -41,7 +41,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "The open chat, from its page",
-        "tested_against": "fact sheet, and one real page of 2026-05",
+        "tested_against": "Other programs' descriptions of the site, and one saved page of 2026-05",
         "known_limitations": [
             "Only the open chat can be copied: there is no icon, batch, export or sync.",
             "A citation gives its host alone, and the list behind Sources is left out: the page has no addresses.",

@@ -7,13 +7,11 @@ from ctxport.core.hook_tools import (
     AdapterHooks,
     Content,
     HookContext,
-    Regex,
     Source,
     Transformed,
     dollar_maths,
     first_capture,
     get_by_path,
-    host_of,
     list_at,
     parse_json,
     text_at,
@@ -21,20 +19,16 @@ from ctxport.core.hook_tools import (
     unknown_part,
     with_citations,
 )
-from ctxport.core.manifest import AdapterManifest, Endpoint, ErrorRule, Lookup
+from ctxport.core.manifest import AdapterManifest, Endpoint
 from ctxport.core.notices import notice
 from ctxport.core.themes import theme_of
+from ctxport.sites import source_of
+from ctxport.sites.gemini.google import FAILURES, SESSION_KEYS, failure, page_values, page_variables
 
 _CHAT_ID, _TURNS, _NOTEBOOKS = "hPTbtc", "khqZz", "wXbhsf"
 _MOST_TURNS = 1000
 _HEADER = "section.chat-panel .panel-header"
-_PAGE_VALUE = Regex(r'"(SNlM0e|cfb2h|FdrFJe|S06Grb)"\s*:\s*("[^"]*")')
 _MARK = r"\[(\d+(?:-\d+)?(?:, ?\d+(?:-\d+)?)*)\](?!\()"
-
-
-def _page_value(name: str) -> list[Lookup]:
-    page: Endpoint = {"url_template": "{origin}/?{account:raw}", "headers": {"Accept": "text/html"}}
-    return [{"request": page, "path": name, "renew": True}]
 
 
 def _rpc(name: str, arguments: list[Any]) -> Endpoint:
@@ -49,15 +43,6 @@ def _rpc(name: str, arguments: list[Any]) -> Endpoint:
 
 # The call for one notebook (`rLM1Ne`) marks it as viewed, and so would reorder the user's list. The list has the same.
 _LIST = _rpc(_NOTEBOOKS, [None, 1, None, [2]])
-_ERRORS: list[ErrorRule] = [
-    {"when": {"field": "failure", "matches_pattern": "^(16|401)$"}, "kind": "signed_out"},
-    {"when": {"field": "failure", "matches_pattern": "^(7|403)$"}, "kind": "forbidden"},
-    {"when": {"field": "failure", "matches_pattern": "^(5|404)$"}, "kind": "not_found"},
-    {"when": {"field": "failure", "matches_pattern": "^(8|429)$"}, "kind": "rate_limited"},
-    {"when": {"field": "failure", "matches_pattern": r"^(13|14|5\d\d)$"}, "kind": "server_error"},
-    {"when": {"field": "failure", "exists": True}, "kind": "changed", "detail_path": "cause"},
-    {"when": {"field": "has_no_chat", "equals": True}, "kind": "empty"},
-]
 
 MANIFEST: AdapterManifest = {
     "id": "notebooklm",
@@ -69,12 +54,7 @@ MANIFEST: AdapterManifest = {
         "conversation_url_patterns": [r"^https://notebook(?:lm)?\.google\.com/notebook/([0-9a-f-]{36})/?(?:[?#]|$)"],
     },
     "auth": {"method": "cookie-session"},
-    "variables": {
-        "token": _page_value("SNlM0e"),
-        "build": _page_value("cfb2h"),
-        "session_id": _page_value("FdrFJe"),
-        "user_id": _page_value("S06Grb"),
-    },
+    "variables": page_variables("{origin}/?{account:raw}", SESSION_KEYS),
     "account": {"id_templates": ["{user_id}", "{account}"], "slots": [{"account": f"authuser={n}"} for n in range(10)]},
     "endpoint": _rpc(_CHAT_ID, [[], None, "{conversation_id}", 20])
     | {
@@ -83,7 +63,7 @@ MANIFEST: AdapterManifest = {
             "listed": {"endpoint": _LIST, "lacking": "title", "holds_path": "notebooks"},
         }
     },
-    "errors": _ERRORS,
+    "errors": FAILURES + [{"when": {"field": "has_no_chat", "equals": True}, "kind": "empty"}],
     "pacing": {"interval_ms": 1000, "burst": 3},
     "parsing": {
         "role": {"field": "2", "mapping": {"1": "user", "2": "assistant"}},
@@ -117,7 +97,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "The latest chat of each notebook, with the sources that it cites",
-        "tested_against": "real replies of 2026-01, and one of 2026-07 whose text was replaced",
+        "tested_against": "Saved real replies of 2026-01 and 2026-07, the chat's with its text replaced",
         "known_limitations": [
             "Notes, Studio's output, the sources' text and the enterprise edition are not read.",
             "Of a longer chat, the last 1,000 messages are copied, with a warning.",
@@ -136,8 +116,7 @@ def _account(ctx: HookContext) -> dict[str, str]:
 def _decode(text: str) -> Any:
     """A call's result, or the values that the app's page holds for signing calls."""
     if not text.lstrip().startswith(")]}'"):
-        values = {found.groups[1]: parse_json(found.groups[2]) for found in _PAGE_VALUE.find_all(text)}
-        return values if values or "WIZ_global_data" in text else None
+        return page_values(text)
     entries = [entry for line in text.split("\n") for entry in list_at(parse_json(line), "")]
     results = [entry for entry in entries if text_at(entry, "0") in ("wrb.fr", "er")]
     result = parse_json(text_at(results, "0.2"))
@@ -145,7 +124,7 @@ def _decode(text: str) -> Any:
     if text_at(results, "0.1") == _CHAT_ID and not status and get_by_path(results, "0.2") in (None, "[]", "[[]]"):
         return {"has_no_chat": True}
     if not isinstance(result, list):
-        return {"failure": status, "cause": f"status {status}"} if status else None
+        return failure(status) if status else None
     rows = [] if result == [] else get_by_path(result, "0")
     if results[0][1] == _NOTEBOOKS:
         return {"notebooks": rows}
@@ -165,10 +144,11 @@ def _own_notebook(reply: Any, ctx: HookContext) -> Transformed:
 
 
 def _read(turn: Any, ctx: HookContext) -> Content:
-    text = get_by_path(turn, "3" if turn[2] == 1 else "4.0.0")
+    is_prompt = turn[2] == 1
+    text = get_by_path(turn, "3" if is_prompt else "4.0.0")
     if not isinstance(text, str):
         return {"parts": [unknown_part(NO_TEXT)]}
-    if turn[2] == 1:
+    if is_prompt:
         return {"parts": [text_part(text)]}
     rows = {text_at(row, "0.0|0.2.0|0"): row for row in list_at(ctx.reply, "listed.notebooks.0.1")}
     cited: dict[str, Source] = {}
@@ -179,9 +159,8 @@ def _read(turn: Any, ctx: HookContext) -> Content:
         if not list_at(ctx.reply, "listed.notebooks"):  # the page can make up for the title, but not for these
             ctx.warn(notice("lacks", "sources"))
         row = rows.get(text_at(passage, "5.0.0.0"))
-        url = text_at(row, "2.7.0|2.5.0")  # of a web page, or of a video
         title = text_at(row, "1") or "a source that the notebook does not list"
-        cited[str(index + 1)] = {"title": title, "url": url if host_of(url) else ""}
+        cited[str(index + 1)] = source_of(title, text_at(row, "2.7.0|2.5.0"))  # a web page, or a video
     text = dollar_maths(with_citations(text, _MARK, cited))
     return {"parts": [text_part(text)], "sources": list(cited.values()), "unfinished": not text.strip()}
 

@@ -31,7 +31,10 @@ UPLOADS: PartRule = {
 _FILES: PartRule = UPLOADS | {"file": {"route": "file", "variables": {"file_id": "id"}}}
 EMBEDS: PartRule = {"each": "embeds", "type": "unknown", "label": "a page that a tool embedded"}
 _OUTPUT: dict[str, list[PartRule]] = {
-    "message": [{"type": "text", "text": "content.*.text"}],
+    "message": [
+        {"type": "text", "text": "content.*.text+content.*.refusal"},
+        {"each": "content", "unless": {"field": "text|refusal", "exists": True}, "type": "unknown", "name": "type"},
+    ],
     "reasoning": [
         {
             "type": "thinking",
@@ -90,7 +93,7 @@ _DETAILS: list[Span] = [
 
 MANIFEST: AdapterManifest = {
     "id": "open-webui",
-    "version": "1.2.0",
+    "version": "1.3.0",
     "name": "Open WebUI",
     "conversation_url_template": "{origin}/c/{conversation_id}",
     "urls": {
@@ -170,7 +173,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "high",
         "coverage": "Chats, shares and temporary chats, in the old and the new message format",
-        "tested_against": "a real server (0.12.4), and one stored chat of 2025-04",
+        "tested_against": "A real server (0.12.4), and one saved real chat of 2025-04",
         "known_limitations": [
             "Search leaves out archived chats, unless the query has `archived:true`.",
         ],

@@ -99,7 +99,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "low",
         "coverage": "Chats and shares",
-        "tested_against": "fact sheet, and one real share of 2024-03",
+        "tested_against": "Other programs' descriptions of the site, and one real share of 2024-03",
         "known_limitations": [
             "Only an open chat is copied whole. From the sidebar, a long one gives its newest messages and a warning.",
             "Chats cannot be listed.",

@@ -26,19 +26,28 @@ _ASIDE: list[PartRule] = [
         "text": "function_call.arguments",
     }
 ]
+# Only a report's sources state the number that cites them. Counting the others could link a mark to the wrong page.
+_SOURCE: PartRule = {"type": "source", "name": "title", "url": "url", "key": "index_number"}
+_ANSWER: list[PartRule] = [{"type": "text", "text": "content"}, _SOURCE | {"each": "extra.deep_research.references"}]
+_THINKING: list[PartRule] = [{"type": "thinking", "text": "content"}]
 _PHASES: dict[str, list[PartRule]] = {
-    "answer": [{"type": "text", "text": "content"}],
-    "think": [{"type": "thinking", "text": "content"}],
+    "answer": _ANSWER,
+    "ReportGeneration": _ANSWER,
+    "ResearchNotice": _ANSWER,
+    "think": _THINKING,
+    "DeepThinking": _THINKING,
+    "ResearchPlanning": _THINKING,
+    "WebResearch": [{"each": "extra.deep_research", "type": "tool_call", "label": "Research", "text": "query"}],
     "thinking_summary": [
         {
             "type": "thinking",
             "name": "extra.summary_title.content.-1",
-            "text": "extra.summary_thought.content",
+            "text": "extra.summary_thought.content|content",
             "separator": "\n\n",
         }
     ],
     "web_search": [
-        {"each": "extra.web_search_info+extra.tool_result.docs", "type": "source", "name": "title", "url": "url"},
+        _SOURCE | {"each": "extra.web_search_info+extra.tool_result.docs+content"},
         {
             "when": {"field": "extra.tool_result", "exists": True},
             "unless": {"field": "extra.tool_result.docs|extra.web_search_info", "exists": True},
@@ -51,6 +60,7 @@ _PHASES: dict[str, list[PartRule]] = {
     "image_gen_tool": _IMAGES,
     "image_edit_tool": _IMAGES,
     "image_gen": [{"type": "image", "label": "Generated image"}],
+    "KeepAlive": [],
     # The user's memory, which the site does not show.
     "bio": [],
     "history_retriever": [],
@@ -69,7 +79,7 @@ def _rows(endpoint: Endpoint) -> Rows:
 
 MANIFEST: AdapterManifest = {
     "id": "qwen",
-    "version": "1.1.0",
+    "version": "1.2.0",
     "name": "Qwen",
     "conversation_url_template": "https://chat.qwen.ai/c/{conversation_id}",
     "urls": {
@@ -127,9 +137,14 @@ MANIFEST: AdapterManifest = {
                 {"pattern": rf"!\[([^\[\]]*)\]\({_KEYED_URL}\)", "parts": [{"type": "image", "name": "1"}]},
                 {"pattern": rf"\[([^\[\]]*)\]\({_KEYED_URL}\)", "parts": [{"type": "text", "text": "1"}]},
                 {"pattern": _KEYED_URL, "parts": [{"type": "attachment", "label": "Generated file"}]},
-            ]
+            ],
+            "citation_pattern": r"\[\[([\d, ]+)\]\]",
         },
-        "unfinished_when": [{"field": "done", "equals": False}, {"field": "error", "exists": True}],
+        "unfinished_when": [
+            {"field": "done", "equals": False},
+            {"field": "is_stop", "equals": True},
+            {"field": "error", "exists": True},
+        ],
     },
     "lists": [
         _rows(
@@ -155,10 +170,11 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "other_names": ["通义千问", "Tongyi Qianwen"],
         "coverage": "Chats",
-        "tested_against": "fact sheet only",
+        "tested_against": "Other programs' descriptions of the site, and one short real chat of 2026-06",
         "known_limitations": [
             "Sidebar rows carry no id, so they have no icon and no batch.",
             "Uploads and generated images are named, but cannot be downloaded.",
+            "The sources of a web search are listed, but its marks, such as `[[1]]`, are not linked to them.",
             "Once Qwen's 15-minute token has expired, a background tab opens for a moment to renew it.",
         ],
     },

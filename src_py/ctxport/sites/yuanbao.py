@@ -35,8 +35,18 @@ _LIST: Endpoint = {
 
 _CONTENT = "speechesV2.*.content.*"
 _IS_FILE: Condition = {"field": "fileName", "matches_pattern": "."}  # each kind of file is a `type` of its own
-_SOURCES: PartRule = {"each": "docs", "type": "source", "name": "title", "url": "url", "key": "index"}
-_THOUGHTS: list[PartRule] = [{"each": "contents", "parts": [{"type": "thinking", "text": "msg|text"}, _SOURCES]}]
+_SOURCE: PartRule = {"type": "source", "name": "title|text", "url": "url|link", "key": "index"}
+_SOURCES: PartRule = {"each": "docs", "parts": [_SOURCE | {"otherwise": [{"type": "unknown", "label": "a source"}]}]}
+_TOOL_CALL: list[PartRule] = [
+    {"type": "tool_call", "name": "title|tcname"},
+    _SOURCE | {"each": "items.*.bubbles.*", "when": {"field": "link", "matches_pattern": r"^https?://\w"}},
+]
+_STEP: list[PartRule] = [
+    {"type": "thinking", "text": "msg|text"},
+    _SOURCES,
+    {"unless": {"field": "msg|text|docs", "exists": True}, "kind_path": "type", "kinds": {"toolCall": _TOOL_CALL}},
+]
+_THOUGHTS: list[PartRule] = [{"each": "contents", "parts": _STEP}]
 _FILE: PartRule = {"type": "attachment", "name": "fileName", "image_when": {"field": "type", "equals": "image"}}
 _BLOCKS: dict[str, list[PartRule]] = {
     "text": [{"type": "text", "text": "msg"}],
@@ -144,7 +154,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "other_names": ["腾讯元宝"],
         "coverage": "Chats",
-        "tested_against": "fact sheet only",
+        "tested_against": "Only other programs' descriptions of the site",
         "known_limitations": [
             "Chats with agents other than Yuanbao itself are copied when open, but have no icon and are not listed.",
             "Some old chats are kept in another form, and are read from the page.",

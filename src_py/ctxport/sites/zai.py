@@ -82,7 +82,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "other_names": ["智谱", "GLM"],
         "coverage": "Chats and shares",
-        "tested_against": "fact sheet, and one saved page of 2026-07",
+        "tested_against": "Other programs' descriptions of the site, and one saved page of 2026-07",
         "known_limitations": [
             "Sidebar rows carry no id, so they have no icon and no batch.",
             "Uploads are named, but cannot be downloaded.",

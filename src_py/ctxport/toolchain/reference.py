@@ -124,25 +124,28 @@ def errors() -> str:
     return _table(["Kind", "Code", "Message"], rows)
 
 
+def _manifests() -> list[AdapterManifest]:
+    return sorted((entry["manifest"] for entry in load_sites().values()), key=lambda one: one["name"].lower())
+
+
 def sites() -> str:
     rows = []
-    for manifest in sorted((entry["manifest"] for entry in load_sites().values()), key=lambda one: one["name"].lower()):
+    for manifest in _manifests():
         meta: Any = manifest.get("meta", {})
-        extras = {
-            "icon and batch": "list_item" in manifest["injection"],
-            "list": "lists" in manifest,
-            "search": "search" in manifest,
-            "files": "files" in manifest,
+        abilities = {
+            "copy without opening": "list_item" in manifest["injection"],
+            "export and sync": "lists" in manifest,
+            "use the site's search": "search" in manifest,
+            "download files": "files" in manifest,
         }
         live = f"; the live site, {meta['last_verified']}" if "last_verified" in meta else ""
-        also = ", ".join(name for name, has in extras.items() if has)
-        rows.append([manifest["name"], meta.get("coverage", ""), also, meta.get("tested_against", "nothing") + live])
-    return _table(["Site", "Copies", "Also", "Tested against"], rows)
+        further = ", ".join(name for name, has in abilities.items() if has) or "nothing more"
+        rows.append([manifest["name"], meta.get("coverage", ""), further, meta.get("tested_against", "Nothing") + live])
+    return _table(["Site", "What it copies", "It can also", "What it was tested on"], rows)
 
 
 def limits() -> str:
-    manifests = sorted((entry["manifest"] for entry in load_sites().values()), key=lambda one: one["name"].lower())
-    known = {one["name"]: one["meta"].get("known_limitations", []) for one in manifests if "meta" in one}
+    known = {one["name"]: one["meta"].get("known_limitations", []) for one in _manifests() if "meta" in one}
     return _table(["Site", "Known limits"], [[name, " ".join(lines)] for name, lines in known.items() if lines])
 
 

@@ -92,6 +92,9 @@
     const body = part(element, ".s-body");
     if (message.html) body.innerHTML = policy.createHTML(message.html);
     else body.textContent = message.text;
+    for (const link of body.querySelectorAll("a[title=citation]")) {
+      link.replaceWith(create("citation", { url: link.href, label: link.textContent }) ?? link);
+    }
     const exchange = message.role === "user" || !parent.lastChild ? create("exchange", message) : null;
     if (exchange) parent.append(exchange);
     (parent.lastChild?.matches(".s-exchange") ? parent.lastChild : parent).append(element);

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ctxport.core.hook_tools import AdapterHooks, CtxPortError, HookContext, Regex, first_capture, sha1_hex
-from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Paging
+from ctxport.core.hook_tools import AdapterHooks, CtxPortError, HookContext, first_capture, sha1_hex
+from ctxport.core.manifest import AdapterManifest, Endpoint, Paging
 from ctxport.core.themes import theme_of
 from ctxport.sites.aistudio.chunks import in_turns, read_turn
+from ctxport.sites.gemini.google import page_values, page_variables
 
 _HOME = "https://aistudio.google.com"
 _API = "https://alkalimakersuite-pa.clients6.google.com"
@@ -16,12 +17,6 @@ _PAGING: Paging = {
     "cursor_path": "nextPageToken|1",
     "next_body_template": [None, "{cursor}"],
 }
-_PAGE_VALUE = Regex(r'"(WIu0Nc|S06Grb)"\s*:\s*"([\w-]*)"')
-
-
-def _page_value(name: str) -> list[Lookup]:
-    page: Endpoint = {"url_template": "{origin}/prompts/new_chat", "headers": {"Accept": "text/html"}}
-    return [{"request": page, "path": name, "renew": True}]
 
 
 def _rpc(method: str, body: list[Any]) -> Endpoint:
@@ -56,7 +51,7 @@ MANIFEST: AdapterManifest = {
         "conversation_url_patterns": [r"^https://aistudio\.google\.com(?:/u/\d+)?(?:/app)?" + _CHAT],
     },
     "auth": {"method": "cookie-session"},
-    "variables": {"api_key": _page_value("WIu0Nc"), "user_id": _page_value("S06Grb")},
+    "variables": page_variables("{origin}/prompts/new_chat", {"api_key": "WIu0Nc", "user_id": "S06Grb"}),
     "account": {"id_templates": ["{user_id}", "{origin}"], "slots": [_slot(str(number)) for number in range(10)]},
     "endpoint": _rpc("ResolveDriveResource", ["{conversation_id}"]),
     "omits_empty": True,
@@ -100,7 +95,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "Saved chats of any signed-in account",
-        "tested_against": "real replies of 2026-06 and 2026-07; the page, uploads and paging from descriptions",
+        "tested_against": "Saved real replies of 2026-06 and 2026-07, which have no uploads",
         "known_limitations": [
             "Uploads and images are named, by their Drive id or their type, and not downloaded.",
             "Sources are Google's redirects. System instructions and Build apps are left out.",
@@ -120,14 +115,14 @@ async def _sign(ctx: HookContext) -> dict[str, str]:
     return _slot(number) | {"signature": f"{seconds}_{digest}"}
 
 
-def _page_values(text: str) -> dict[str, str] | None:
-    values = {found.groups[1]: found.groups[2] for found in _PAGE_VALUE.find_all(text)}
-    return values if "WIu0Nc" in values else None
+def _decode(text: str) -> Any:
+    values = page_values(text)
+    return values if "WIu0Nc" in (values or {}) else None
 
 
 HOOKS: AdapterHooks = {
     "extract_auth": _sign,
-    "decode_reply": _page_values,
+    "decode_reply": _decode,
     "transform_response": in_turns,
     "extract_message_text": read_turn,
 }

@@ -21,10 +21,11 @@ from ctxport.core.hook_tools import (
     unknown_block,
     unread_text,
 )
+from ctxport.sites import file_part
 
 _CHUNKS = "chunkedPrompt.chunks|13.0"
 _DRIVE_FILES = ["driveDocument.id|3.0", "driveAudio.id", "driveVideo.id"]
-_NO_CONTENT = ["grounding", "branchParent", "15", "29", "32"]
+_NO_CONTENT = ["grounding", "parts", "branchParent", "branchChildren", "safetyRatings", "15", "29", "32"]
 
 
 def in_turns(reply: Any, ctx: HookContext) -> Transformed:
@@ -89,14 +90,13 @@ def _files(chunk: Any) -> list[Part]:
     parts: list[Part] = []
     for path in ["driveImage.id|1.0"] + _DRIVE_FILES:
         if text_at(chunk, path):
-            name = "Drive file " + text_at(chunk, path)
-            parts.append({"type": "attachment" if path in _DRIVE_FILES else "image", "text": "", "name": name})
+            parts.append(file_part("Drive file " + text_at(chunk, path), path not in _DRIVE_FILES))
     for path in ("inlineImage|12", "inlineFile|23"):
         inline = get_by_path(chunk, path)
         kind = text_at(inline, "mimeType|0")
         if kind and text_at(inline, "data|1"):
             text = decode_base64(text_at(inline, "data|1")) if kind.startswith("text/") else ""
-            parts.append({"type": "image" if kind.startswith("image/") else "attachment", "text": text, "name": kind})
+            parts.append(file_part(kind, kind.startswith("image/")) | {"text": text})
     video = encode_component(text_at(chunk, "youtubeVideo.id"))
     if video:
         parts.append({"type": "attachment", "text": "", "name": "YouTube video", "url": "https://youtu.be/" + video})
@@ -120,7 +120,7 @@ def _unknown(chunk: Any, ctx: HookContext) -> list[Part]:
         return [unknown_block(NO_TEXT, chunk)]
     keys = list(chunk) if isinstance(chunk, dict) else [str(at) for at in range(len(chunk))]
     held = [key for key in keys if isinstance(get_by_path(chunk, key), (dict, list)) and get_by_path(chunk, key)]
-    others = [key for key in held if key not in _NO_CONTENT + ["parts", "branchChildren", "safetyRatings"]]
+    others = [key for key in held if key not in _NO_CONTENT]
     if others:
         return [unknown_block(f"field {others[0]} of a message", get_by_path(chunk, others[0]))]
     if text_at(chunk, "errorMessage|28"):

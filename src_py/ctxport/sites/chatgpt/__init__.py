@@ -223,7 +223,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "high",
         "coverage": "Plain, custom-GPT, project and shared-project chats, and shares",
-        "tested_against": "real captures, 2023 to 2026-02",
+        "tested_against": "Saved real chats of 2023 to 2026-02, and saved pages",
         "known_limitations": [
             "A signed-out visitor's chat is read from the page.",
             "Another member's chat in a shared project needs its link: its id alone does not find it.",

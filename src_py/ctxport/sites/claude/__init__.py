@@ -152,7 +152,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "high",
         "coverage": "Chats in and out of projects, incognito chats and shares",
-        "tested_against": "real captures, 2024",
+        "tested_against": "Saved real chats of 2024, and saved pages",
         "known_limitations": [
             "A Cowork task is read from the page, and only if it opens under /chat/. Code tasks are not covered.",
             "Tool calls, cards and merged accounts are tested against constructed replies only.",

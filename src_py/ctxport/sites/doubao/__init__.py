@@ -83,7 +83,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "other_names": ["豆包"],
         "coverage": "Chats",
-        "tested_against": "fact sheet only",
+        "tested_against": "Only other programs' descriptions of the site",
         "known_limitations": [
             "An open chat with a bot is read from the page. Shares and Dola are not covered.",
             "Sources are listed, but not placed in the text.",

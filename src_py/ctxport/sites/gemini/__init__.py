@@ -3,11 +3,12 @@
 from typing import Any
 
 from ctxport.core.hook_tools import AdapterHooks, HookContext, Transformed, first_capture, list_at, text_at
-from ctxport.core.manifest import AdapterManifest, Endpoint, Lookup, Rows
+from ctxport.core.manifest import AdapterManifest, Endpoint, Rows
 from ctxport.core.notices import notice
 from ctxport.core.themes import theme_of
 from ctxport.sites.gemini.content import FILE_ROUTES, read_message
 from ctxport.sites.gemini.dom import DOM
+from ctxport.sites.gemini.google import FAILURES, SESSION_KEYS, page_variables
 from ctxport.sites.gemini.wire import CHAT, LIST, SHARE, decode
 
 _HOME = "https://gemini.google.com"
@@ -16,12 +17,6 @@ _IMAGES_PASS_THROUGH = ["lh3.google.com", "*.fife.usercontent.google.com"]  # a 
 _ROW = '[data-test-id="conversation"]'
 _NOTEBOOK = "([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"  # the same field names a Gem
 _PREFIXES = [""] + [f"/u/{number}" for number in range(1, 10)]
-
-
-def _page_value(name: str) -> list[Lookup]:
-    return [
-        {"request": {"url_template": "{origin}/app", "headers": {"Accept": "text/html"}}, "path": name, "renew": True}
-    ]
 
 
 def _rpc(name: str, arguments: list[Any]) -> Endpoint:
@@ -68,12 +63,7 @@ MANIFEST: AdapterManifest = {
         ],
     },
     "auth": {"method": "cookie-session"},
-    "variables": {
-        "token": _page_value("SNlM0e"),
-        "build": _page_value("cfb2h"),
-        "session_id": _page_value("FdrFJe"),
-        "user_id": _page_value("S06Grb"),
-    },
+    "variables": page_variables("{origin}/app", SESSION_KEYS),
     "account": {
         "id_templates": ["{user_id}", "{origin}"],  # the number in `/u/1` changes with the order of signing in
         "slots": [{"origin": _HOME + prefix, "account": prefix} for prefix in _PREFIXES],
@@ -91,19 +81,7 @@ MANIFEST: AdapterManifest = {
         },
     },
     "routes": [{"url_pattern": _PAGE + "/share/", "endpoint": _rpc(SHARE, [None, "{conversation_id}", [4]])}],
-    # A failure inside a 200 has a gRPC status; one in the transport has an HTTP code.
-    "errors": [
-        {"when": {"field": "failure", "matches_pattern": "^(16|401)$"}, "kind": "signed_out"},
-        {"when": {"field": "failure", "matches_pattern": "^(7|403)$"}, "kind": "forbidden"},
-        {"when": {"field": "failure", "matches_pattern": "^(5|404)$"}, "kind": "not_found"},
-        {"when": {"field": "failure", "matches_pattern": "^(8|429)$"}, "kind": "rate_limited"},
-        {
-            "when": {"field": "failure", "matches_pattern": r"^(13|14|5\d\d)$"},
-            "kind": "server_error",
-            "detail_path": "cause",
-        },
-        {"when": {"field": "failure", "exists": True}, "kind": "changed", "detail_path": "cause"},
-    ],
+    "errors": FAILURES,
     "pacing": {"interval_ms": 1000, "burst": 2},
     "parsing": {
         "paired": True,
@@ -144,7 +122,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "Chats and Gem chats of any signed-in account, and shares",
-        "tested_against": "real captures, 2026-01 and 2026-10",
+        "tested_against": "Saved real replies of 2026-01 and 2026-10, and pages of 2026-07",
         "known_limitations": [
             "Gemini stops listing after roughly 500 to 1,000 chats.",
             "Map, flight and mail cards can hold text that the reply lacks.",

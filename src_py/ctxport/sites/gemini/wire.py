@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from ctxport.core.hook_tools import Regex, as_text, field, parse_json
+from ctxport.core.hook_tools import as_text, field, parse_json
+from ctxport.sites.gemini.google import failure, page_values
 
 CHAT = "hNvQHb"
 LIST = "MaZiqc"
 SHARE = "ujx1Bf"
-
-_PAGE_VALUE = Regex(r'"(SNlM0e|cfb2h|FdrFJe|S06Grb)"\s*:\s*("[^"]*")')
 
 
 def at(record: Any, numbers: list[int]) -> Any:
@@ -48,26 +47,21 @@ def without(record: Any, numbers: list[int]) -> Any:
 def decode(text: str) -> Any:
     """A call's result with named fields, or the values that the app's page holds for signing calls."""
     if not text.lstrip().startswith(")]}'"):
-        values = {found.groups[1]: parse_json(found.groups[2]) for found in _PAGE_VALUE.find_all(text)}
-        return values if values or "WIZ_global_data" in text else None
+        return page_values(text)
     # The length before each line counts in a way of its own, so lines are split instead.
     for line in text.split("\n"):
         for entry in list_in(parse_json(line), []):
             if at(entry, [0]) == "er":
-                return _failure(text_in(entry, [5]))
+                return failure(text_in(entry, [5]))
             if at(entry, [0]) == "wrb.fr" and at(entry, [1]) in (CHAT, LIST, SHARE):
                 return _result(entry)
     return None
 
 
-def _failure(code: str) -> dict[str, str]:
-    return {"failure": code, "cause": f"status {code}"}
-
-
 def _result(entry: list[Any]) -> Any:
     payload = parse_json(text_in(entry, [2]))
     if payload is None and at(entry, [5, 0]):
-        return _failure(text_in(entry, [5, 0]))
+        return failure(text_in(entry, [5, 0]))
     if entry[1] == LIST:
         return {"rows": [_row(row) for row in list_in(payload, [2])], "cursor": at(payload, [1])}
     found = at(payload, [0] if entry[1] == CHAT else [0, 1])

@@ -67,7 +67,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "Issues, pull requests with their review threads, and discussions",
-        "tested_against": "real captures, 2025-10 to 2026-03",
+        "tested_against": "Saved real pages of 2025-10 to 2026-03",
         "known_limitations": [
             "Timeline events, reactions and a pull request's own diff are left out.",
             "A long private issue is cut short, with a warning, when GitHub has renamed its timeline query.",

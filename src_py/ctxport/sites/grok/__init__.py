@@ -8,7 +8,7 @@ from ctxport.sites.grok.dom import DOM
 
 _API = "https://grok.com/rest/app-chat"
 _PAGE = r"^https://grok\.com"
-_SPACE = "meta.conversation.workspaces.0"  # an object or an id: no capture has one
+_SPACE = "meta.conversation.workspaces.0"  # it may be an object or an id
 
 MANIFEST: AdapterManifest = {
     "id": "grok",
@@ -128,7 +128,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "high",
         "coverage": "Chats in and out of projects, and shares",
-        "tested_against": "real captures, 2026-02 to 2026-10",
+        "tested_against": "Saved real replies of 2026-02 to 2026-10, and a page of 2026-03",
         "known_limitations": ["Grok inside x.com is not covered."],
     },
 }

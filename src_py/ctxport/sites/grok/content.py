@@ -24,6 +24,7 @@ from ctxport.core.reading.documents import language_of
 from ctxport.core.reading.markup import trimmed
 from ctxport.core.text.fences import fenced_blocks
 from ctxport.core.text.tags import Stretch, split_at_tags, tagged_document
+from ctxport.sites import file_part
 from ctxport.sites.grok.cards import Cards, asset
 
 _ARTIFACT = Regex(r"<(xaiArtifact)((?:\s+\w+=\x22[^\x22]*\x22)*)\s*>")
@@ -116,6 +117,5 @@ def _files(raw: Any, seen: list[str]) -> list[Part]:
         if not key or key not in seen:
             seen.append(key)
             is_image = text_at(file, "fileMimeType").startswith("image/")
-            part: Part = {"type": "image" if is_image else "attachment", "text": "", "name": text_at(file, "fileName")}
-            parts.append(asset(part, key))
+            parts.append(asset(file_part(text_at(file, "fileName"), is_image), key))
     return parts

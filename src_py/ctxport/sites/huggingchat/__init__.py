@@ -83,7 +83,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "high",
         "coverage": "Chats and shares",
-        "tested_against": "its open-source app (chat-ui of 2026-08), run locally with a mock model",
+        "tested_against": "A real server: its open-source app of 2026-08, with a mock model",
     },
 }
 

@@ -7,7 +7,6 @@ from ctxport.core.hook_tools import (
     Content,
     HookContext,
     Part,
-    as_text,
     decode_base64,
     field,
     get_by_path,
@@ -16,12 +15,12 @@ from ctxport.core.hook_tools import (
     pass_over,
     text_at,
     text_part,
-    to_json,
     unknown_block,
     unknown_part,
     unread_text,
 )
 from ctxport.core.runtime.boundary import utf16_length
+from ctxport.sites import file_part, written
 from ctxport.sites.huggingchat.spans import ends_in_a_span, read_spans
 
 _PASTE = "application/vnd.chatui.clipboard"
@@ -52,10 +51,9 @@ def _file(file: Any) -> Part:
     kind = text_at(file, "type")
     mime = text_at(file, "mime")
     value = text_at(file, "value|sha")
-    part: Part = {"type": "image" if mime.startswith("image/") else "attachment", "text": ""}
-    part["name"] = text_at(file, "name")
+    part = file_part(text_at(file, "name"), mime.startswith("image/"))
     if kind not in ("hash", "file", "base64") or not value or not mime:
-        return unknown_part(f"the file {part['name']}")
+        return unknown_part("the file " + text_at(file, "name"))
     if kind != "base64":
         part["file"] = {"route": "paste" if mime == _PASTE else "output", "variables": {"sha": value}}
     elif mime == _PASTE:
@@ -132,16 +130,12 @@ def _event(kind: str, update: Any) -> list[Part] | None:
     if kind != "tool":
         return None
     if subtype == "call":
-        parameters = _written(get_by_path(update, "call.parameters"))
+        parameters = written(get_by_path(update, "call.parameters"))
         return [{"type": "tool_call", "name": text_at(update, "call.name"), "text": parameters}]
     if subtype == "result":
         outputs = get_by_path(update, "result.outputs|result.message")
         outputs = outputs if isinstance(outputs, list) else [outputs]
-        return [{"type": "tool_result", "text": "\n".join([_written(field(o, "text") or o) for o in outputs])}]
+        return [{"type": "tool_result", "text": "\n".join([written(field(o, "text") or o) for o in outputs])}]
     if subtype == "error":
         return [{"type": "tool_result", "name": "Error", "text": text_at(update, "message")}]
     return [] if subtype in _TOOL_PROGRESS else None
-
-
-def _written(value: Any) -> str:
-    return to_json(value, 2) if isinstance(value, (list, dict)) else as_text(value)

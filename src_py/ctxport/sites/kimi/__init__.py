@@ -122,7 +122,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "other_names": ["月之暗面", "Moonshot"],
         "coverage": "Chats on kimi.com and kimi.ai",
-        "tested_against": "fact sheet only",
+        "tested_against": "Only other programs' descriptions of the site",
         "known_limitations": [
             "Kimi does not say which branch is on screen, so the newest is copied.",
             "kimi.com and kimi.ai have separate accounts. CtxPort uses the one on which you last opened a chat.",

@@ -12,7 +12,6 @@ from ctxport.core.hook_tools import (
     as_text,
     dollar_maths,
     field,
-    host_of,
     link_list,
     list_at,
     pass_over,
@@ -23,13 +22,16 @@ from ctxport.core.hook_tools import (
     unknown_block,
     unknown_part,
     unread_text,
+    with_citations,
 )
 from ctxport.core.text.prose import tool_parts
+from ctxport.sites import file_part, is_named, source_of
 from ctxport.sites.kimi.marks import with_marks_linked
 
 _KINDS = ["text", "think", "tool", "search", "file", "artifact", "exception", "stage", "multiStage"]
 _UNFINISHED = Regex("^MESSAGE_STATUS_(?!COMPLETED|UNSPECIFIED)")
 _READS_THE_WEB = Regex("(?<!re)search|fetch|open_url|browser")
+_OLDER_MARK = r"\[\^(\d+)\^\]"
 _MEMORY = Regex("memory")
 
 
@@ -53,27 +55,23 @@ def read_message(message: Any, ctx: HookContext) -> Content:
 def _link_citations(message: Any, parts: list[Part], ctx: HookContext) -> list[Source]:
     """A reply may cite what an earlier one found."""
     results: dict[str, Source] = ctx.state.setdefault("results", {})
-    chunks = list_at(message, "blocks.*.tool.contents.*.searchResult+refs.searchChunks+refs.usedSearchChunks")
-    for chunk in chunks:
+    listed = list_at(message, "refs.searchChunks+refs.usedSearchChunks")
+    for chunk in list_at(message, "blocks.*.tool.contents.*.searchResult") + listed:
         for source in _sources([chunk]):
             results[text_at(chunk, "refIndex")] = source
+    numbered = {text_at(chunk, "id"): source for chunk in listed for source in _sources([chunk])}
     cited: list[Source] = []
     for part in parts:
         if part["type"] in ("text", "thinking", "document"):
             part["text"] = with_marks_linked(part["text"], results, cited, ctx)
         if part["type"] == "text":
-            part["text"] = dollar_maths(part["text"])
+            part["text"] = dollar_maths(with_citations(part["text"], _OLDER_MARK, numbered))
     return cited
 
 
 def _sources(results: list[Any]) -> list[Source]:
-    found: list[Source] = []
-    for result in results:
-        title = text_at(result, "base.title|title")
-        url = text_at(result, "base.url|url")
-        if title or host_of(url):
-            found.append({"title": title, "url": url if host_of(url) else ""})
-    return found
+    found = [source_of(text_at(one, "base.title|title"), text_at(one, "base.url|url")) for one in results]
+    return [source for source in found if is_named(source)]
 
 
 def _kind_of(block: Any) -> str:
@@ -91,15 +89,15 @@ def _parts_of(block: Any, ctx: HookContext) -> list[Part]:
         return [unknown_block("a text block", body)] if prose_in(body) else unread_text(block, ctx)
     if kind == "think":
         summary = text_at(body, "summary")
-        return [_named({"type": "thinking", "text": text}, summary)] if text.strip() or summary else []
+        thinking = _named({"type": "thinking", "text": text}, summary)
+        return [thinking] if text.strip() or summary else unread_text(body, ctx)
     if kind == "tool":
         return _tool_parts(body)
     if kind == "search":
         keywords = [as_text(keyword) for keyword in list_at(body, "keywords")]
         return [{"type": "tool_call", "name": "Search", "text": "\n".join(keywords)}]
     if kind == "file":
-        is_image = text_at(body, "meta.contentType").startswith("image/")
-        return [_named({"type": "image" if is_image else "attachment", "text": ""}, text_at(body, "meta.name"))]
+        return [file_part(text_at(body, "meta.name"), text_at(body, "meta.contentType").startswith("image/"))]
     if kind == "artifact":
         name = text_at(body, "title|path")
         return [_named({"type": "document", "text": text}, name) if text else unknown_block(name or kind, body)]
@@ -107,7 +105,8 @@ def _parts_of(block: Any, ctx: HookContext) -> list[Part]:
         return [{"type": "tool_result", "name": "Error", "text": to_json(body, 2), "shown": True}]
     if kind:  # a progress marker
         return []
-    keys = [key for key in block if isinstance(block[key], dict)] or list(block) if isinstance(block, dict) else []
+    fields = list(block) if isinstance(block, dict) else []
+    keys = [key for key in fields if isinstance(block[key], dict)] or fields
     return [unknown_block(", ".join(keys) or "a block of no known kind", block)]
 
 

@@ -90,7 +90,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "Chats, archived chats and shares",
-        "tested_against": "a real server (0.8.1) with a mock model; tools and citations from its source",
+        "tested_against": "A real server (0.8.1), with a mock model that used no tools",
         "known_limitations": [
             "The sidebar's rows carry no id, so there is no hover icon and no batch.",
             "A copy opens the app in a background tab for a moment, about every 15 minutes, to borrow its token.",

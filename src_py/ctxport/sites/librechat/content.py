@@ -12,18 +12,18 @@ from ctxport.core.hook_tools import (
     dollar_maths,
     field,
     get_by_path,
-    host_of,
     list_at,
     outside_code,
     pass_over,
     text_at,
     text_part,
-    to_json,
     unknown_block,
+    unknown_part,
     unread_text,
     with_citations,
 )
 from ctxport.core.notices import notice
+from ctxport.sites import file_part, source_of, written
 
 # Models write each of these private characters either as it is, or as its escape.
 _MARK = r"(?:\ue202|\\ue202)(turn\d+[a-z]+\d+)"
@@ -44,7 +44,7 @@ def read_message(raw: Any, ctx: HookContext) -> Content:
     # A stopped answer's `text` repeats its parts, with the thinking.
     if not any(text_at(block, "type") in ("text", "error", "think") for block in blocks):
         parts += _plain(raw) or unread_text(raw, ctx, known=["content", "files", "attachments", "endpoint"])
-    parts += [_file(one) for one in list_at(raw, "attachments") if text_at(one, "filename")]
+    parts += [part for one in list_at(raw, "attachments") for part in _attachment(one)]
     if raw["isCreatedByUser"] is True:
         return {"parts": parts or [unknown_block(NO_TEXT, None)]}
     found = _results(list_at(raw, "attachments"))
@@ -81,7 +81,7 @@ def _block(block: Any, ctx: HookContext) -> list[Part]:
         return [text_part(text or text_at(block, "error"))]
     if kind == "think":
         thought = _THINK_TAGS.sub(text_at(block, "think.value|think").strip(), "").strip()
-        return [{"type": "thinking", "text": thought}] if thought else []
+        return [{"type": "thinking", "text": thought}] if thought else unread_text(block, ctx, known=["think"])
     if kind == "tool_call":
         return _tool(field(block, "tool_call"))
     if kind == "image_file":
@@ -97,19 +97,23 @@ def _block(block: Any, ctx: HookContext) -> list[Part]:
 def _tool(call: Any) -> list[Part]:
     """An agent's call, or one of the shapes of OpenAI's assistants."""
     name = text_at(call, "name|function.name|type")
-    asked = _written(get_by_path(call, "args|function.arguments|code_interpreter.input"))
-    given = _written(get_by_path(call, "output|function.output|code_interpreter.outputs"))
+    asked = written(get_by_path(call, "args|function.arguments|code_interpreter.input"))
+    given = written(get_by_path(call, "output|function.output|code_interpreter.outputs"))
     parts: list[Part] = [{"type": "tool_call", "name": name, "text": asked}]
     return parts + [{"type": "tool_result", "name": name, "text": given}] if given else parts
 
 
-def _written(value: Any) -> str:
-    return "" if value is None else value if isinstance(value, str) else to_json(value, 2)
+def _attachment(made: Any) -> list[Part]:
+    """What a tool made. Searches become sources, and the memory is private."""
+    if text_at(made, "filename"):
+        return [_file(made)]
+    if any(field(made, kind) is not None for kind in ("web_search", "file_search", "memory")):
+        return []
+    return [unknown_part(text_at(made, "type") or "an attachment of no known kind")]
 
 
 def _file(file: Any) -> Part:
-    is_image = text_at(file, "type").startswith("image")
-    part: Part = {"type": "image" if is_image else "attachment", "text": "", "name": text_at(file, "filename")}
+    part = file_part(text_at(file, "filename"), text_at(file, "type").startswith("image"))
     if text_at(file, "file_id"):
         part["file"] = {"route": "file", "variables": {"file_id": text_at(file, "file_id")}}
     return part
@@ -121,8 +125,8 @@ def _results(attachments: list[Any]) -> dict[str, Source]:
     for search in list_at(attachments, "*.web_search"):
         for kind, key in _RESULTS.items():
             for index, row in enumerate(list_at(search, key)):
-                url = text_at(row, "link") if host_of(text_at(row, "link")) else ""
-                found[f"turn{text_at(search, 'turn')}{kind}{index}"] = {"title": text_at(row, "title"), "url": url}
+                source = source_of(text_at(row, "title"), text_at(row, "link"))
+                found[f"turn{text_at(search, 'turn')}{kind}{index}"] = source
     for turn, search in enumerate(list_at(attachments, "*.file_search")):
         names = {"id " + text_at(row, "fileId"): text_at(row, "fileName") for row in list_at(search, "sources")}
         for index, name in enumerate(names.values()):

@@ -124,7 +124,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "low",
         "coverage": "Chats, with thinking and canvases",
-        "tested_against": "fact sheet only",
+        "tested_against": "Only other programs' descriptions of the site",
         "known_limitations": [
             "Sources are listed, but not placed in the text. Files are named, but not downloaded.",
             "The button floats: no place in the header is known.",

@@ -10,8 +10,8 @@ from ctxport.core.hook_tools import (
     Regex,
     Source,
     dollar_maths,
+    field,
     get_by_path,
-    host_of,
     list_at,
     literal,
     parse_json,
@@ -19,12 +19,13 @@ from ctxport.core.hook_tools import (
     prose_in,
     text_at,
     text_part,
-    to_json,
     unknown_block,
     unknown_part,
     unread_text,
 )
+from ctxport.core.reading.documents import note
 from ctxport.core.text.prose import tool_parts
+from ctxport.sites import file_part, is_named, source_of, written
 from ctxport.sites.mistral.versions import version_of
 
 _ASIDES = ("thinking", "tool_call", "tool_result")
@@ -33,7 +34,7 @@ _NOT_AN_ANSWER = Regex("(?<!re)search|fetch|open_url|memor|canva|image")
 
 
 def read_message(message: Any, ctx: HookContext) -> Content:
-    parts = [_upload(file) for file in list_at(message, "files")]
+    parts = [file_part(text_at(file, "name"), text_at(file, "type") == "image") for file in list_at(message, "files")]
     chunks = list_at(message, "contentChunks")
     sources = _pages(list_at(message, "references") + [page for chunk in chunks for page in _results(chunk)])
     parts += _read_chunks(chunks, ctx)
@@ -85,9 +86,9 @@ def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
     if kind == "canva":
         return [_canvas(chunk, ctx)]
     if kind == "image_url":  # its address is signed
-        return [{"type": "image", "text": ""}]
+        return [file_part("", True)]
     if kind == "file_reference":
-        return [{"type": "attachment", "text": "", "name": text_at(chunk, "fileAlt|fileName|name|title")}]
+        return [file_part(text_at(chunk, "fileAlt|fileName|name|title"), False)]
     if kind == "custom_element" and text_at(chunk, "element.type") == "table-metadata":
         title = literal(text_at(chunk, "element.attributes.title"))
         if title:
@@ -101,7 +102,8 @@ def _read_chunk(chunk: Any, ctx: HookContext) -> list[Part]:
 
 def _tool(chunk: Any) -> list[Part]:
     name = text_at(chunk, "name")
-    parts = tool_parts(name, _written(chunk, "publicArguments"), _written(chunk, "publicResult"), _NOT_AN_ANSWER)
+    given, result = written(field(chunk, "publicArguments")), written(field(chunk, "publicResult"))
+    parts = tool_parts(name, given, result, _NOT_AN_ANSWER)
     if len(parts) > 1 and parts[1].get("shown") and "://" in parts[1]["text"]:  # the address may be signed
         parts[1]["text"] = prose_in(parts[1]["text"])
     return parts
@@ -113,12 +115,7 @@ def _canvas(chunk: Any, ctx: HookContext) -> Part:
     versions = [canvas for canvas in list_at(ctx.reply, "canvases") if text_at(canvas, "id") == key]
     found = [canvas for canvas in versions if text_at(canvas, "version") == text_at(chunk, "version")]
     if ctx.reply["last_edits"].get(key) is not chunk:
-        return {
-            "type": "tool_call",
-            "name": "Canvas " + text_at(found + versions, "0.title"),
-            "text": "",
-            "shown": True,
-        }
+        return note("Canvas " + text_at(found + versions, "0.title"))
     if versions and not found:
         newest = max(versions, key=version_of)
         other = f"the version of the canvas {text_at(newest, 'title')} that this reply wrote (its newest follows)"
@@ -130,24 +127,11 @@ def _canvas(chunk: Any, ctx: HookContext) -> Part:
     return {"type": "document", "name": name, "text": found[0]["content"], "language": language}
 
 
-def _upload(file: Any) -> Part:
-    return {
-        "type": "image" if text_at(file, "type") == "image" else "attachment",
-        "text": "",
-        "name": text_at(file, "name"),
-    }
-
-
-def _written(chunk: Any, path: str) -> str:
-    value = get_by_path(chunk, path)
-    return "" if value is None else value if isinstance(value, str) else to_json(value, 2)
-
-
 def _results(chunk: Any) -> list[Any]:
     result = get_by_path(chunk, "publicResult") if text_at(chunk, "name") == "web_search" else None
     return list_at(parse_json(result) if isinstance(result, str) else result, "results")
 
 
 def _pages(found: list[Any]) -> list[Source]:
-    pages = [page for page in found if host_of(text_at(page, "url"))]
-    return [{"title": text_at(page, "title"), "url": page["url"]} for page in pages]
+    pages = [source_of(text_at(page, "title"), text_at(page, "url")) for page in found]
+    return [page for page in pages if is_named(page)]

@@ -64,7 +64,7 @@ def version_of(message: Any) -> float:
 
 
 def _latest(rivals: list[Any], ctx: HookContext) -> Any:
-    """Two sources each saw another mark on a replaced message, so either counts. With neither, the version decides."""
+    """A replaced message may be marked by `status` or by `nextVersion`. With neither, the version decides."""
     active = [message for message in rivals if text_at(message, "status") == "active"]
     current = active or [message for message in rivals if not _is_replaced(message)]
     kept = current or rivals

@@ -136,9 +136,10 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "Threads, in and out of Spaces, and agent tasks",
-        "tested_against": "fact sheet, and one real entry of 2026-05",
+        "tested_against": "Other programs' descriptions of the site, and one real answer of 2026-05",
         "known_limitations": [
             "Map and shopping widgets are copied as their words only, with a warning.",
+            "Any other block of an unknown kind is left out with no warning, unless it has more text than the answer.",
             "Uploads are named, but cannot be downloaded.",
             "With several accounts signed in, a list has the threads of the one in use.",
         ],

@@ -13,7 +13,6 @@ from ctxport.core.hook_tools import (
     decode_component,
     dollar_maths,
     field,
-    host_of,
     list_at,
     outside_code,
     parse_json,
@@ -24,6 +23,7 @@ from ctxport.core.hook_tools import (
     unread_text,
     with_citations,
 )
+from ctxport.sites import file_part, is_named, source_of
 from ctxport.sites.perplexity.media import images_in, is_plain, is_signed, other_blocks
 
 _LINK = Regex(r"\[([^\[\]]*)\]\(((?:pplx|https)://(?:(?!\]\()[^)\s])*)\)")
@@ -42,9 +42,7 @@ def read_entry(entry: Any, ctx: HookContext) -> Content:
 def _question(entry: Any) -> Content:
     """An upload's address is signed, so only its name is kept."""
     names = [decode_component(as_text(url).split("?")[0].split("/")[-1]) for url in list_at(entry, "attachments")]
-    parts: list[Part] = [
-        {"type": "image" if _IMAGE_NAME.test(name) else "attachment", "text": "", "name": name} for name in names
-    ]
+    parts = [file_part(name, _IMAGE_NAME.test(name)) for name in names]
     text = text_at(entry, "query_str")
     if not isinstance(field(entry, "query_str"), str):
         parts.append(unknown_part(NO_TEXT))
@@ -165,14 +163,10 @@ def _sources(blocks: list[Any], items: list[Any], final: Any) -> tuple[dict[str,
     pairs = stated or [(str(index + 1), result) for index, result in enumerate(results)]
     numbered = {number: _source(result) for number, result in pairs}
     listed = [_source(result) for result in [pair[1] for pair in pairs] + results + list_at(rows, "*.web_result")]
-    return {key: one for key, one in numbered.items() if _is_named(one)}, [one for one in listed if _is_named(one)]
+    return {key: one for key, one in numbered.items() if is_named(one)}, [one for one in listed if is_named(one)]
 
 
 def _source(result: Any) -> Source:
     url = text_at(result, "url")
     is_private = field(result, "is_attachment") or field(result, "is_memory") or is_signed(url)
-    return {"title": text_at(result, "name"), "url": url if host_of(url) and not is_private else ""}
-
-
-def _is_named(source: Source) -> bool:
-    return bool(source["title"] or source["url"])
+    return source_of(text_at(result, "name"), "" if is_private else url)

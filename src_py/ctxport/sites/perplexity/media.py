@@ -3,6 +3,7 @@
 from typing import Any
 
 from ctxport.core.hook_tools import Part, Regex, field, host_of, list_at, text_at, unknown_block
+from ctxport.sites import file_part
 
 _SIGNED = Regex("[?&](?:Signature|AWSAccessKeyId|X-Amz-Signature)=")
 _WIDGET = Regex("widget|map|shopping|places|hotel")
@@ -32,9 +33,7 @@ def images_in(blocks: list[Any]) -> list[Part]:
         generated = text_at(block, "intended_usage") == "answer_generated_image"
         for image in _media_items(block) or ([{"name": "Generated image"}] if generated else []):
             url = text_at(image, "image")
-            part: Part = {"type": "image", "text": ""}
-            if text_at(image, "name"):
-                part["name"] = text_at(image, "name")
+            part = file_part(text_at(image, "name"), True)
             if host_of(url) and not generated and not is_signed(url):
                 part["url"] = url
             found[url] = part

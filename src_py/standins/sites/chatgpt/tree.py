@@ -3,6 +3,7 @@
 from typing import Any
 
 from standins.chats import Chat, Turn, branch, iso, new_id
+from standins.sites.chatgpt.markers import drawn
 from standins.wire import Refusal
 
 ROOT = "client-created-root"
@@ -55,11 +56,12 @@ def shown_turns(chat: Chat) -> list[Turn]:
     turns = []
     for message in visible_messages(chat):
         role = message["author"]["role"]
-        hidden = (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
+        metadata = message.get("metadata") or {}
+        hidden = metadata.get("is_visually_hidden_from_conversation")
         parts = (message.get("content") or {}).get("parts") or []
         text = "\n\n".join(part if isinstance(part, str) else part.get("text", "") for part in parts if part).strip()
         if text and role in ("user", "assistant") and message.get("recipient", "all") == "all" and not hidden:
-            turns.append(Turn(role, text, message["id"]))
+            turns.append(Turn(role, drawn(text, metadata) if role == "assistant" else text, message["id"]))
     return turns
 
 
