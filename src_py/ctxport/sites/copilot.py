@@ -111,7 +111,7 @@ MANIFEST: AdapterManifest = {
 }
 
 
-def _with_title(reply: Any, ctx: HookContext) -> Transformed | None:
+def _titled_and_in_order(reply: Any, ctx: HookContext) -> Transformed | None:
     raws = get_by_path(reply, "results")
     if not isinstance(raws, list):
         return None
@@ -128,8 +128,8 @@ def _with_title(reply: Any, ctx: HookContext) -> Transformed | None:
 
 
 def _place(raw: Any) -> str:
-    """An answer may have its prompt's time."""
+    """Sorts by time, with an answer after a prompt that has the same time."""
     return time_at(raw, "createdAt") + ("1" if text_at(raw, "author.type") == "ai" else "0")
 
 
-HOOKS: AdapterHooks = {"transform_response": _with_title}
+HOOKS: AdapterHooks = {"transform_response": _titled_and_in_order}

@@ -97,7 +97,7 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "medium",
         "coverage": "The latest chat of each notebook, with the sources that it cites",
-        "tested_against": "Saved real replies of 2026-01 and 2026-07, the chat's with its text replaced",
+        "tested_against": "Saved real replies of 2026-01 and 2026-07, with the chat's text replaced",
         "known_limitations": [
             "Notes, Studio's output, the sources' text and the enterprise edition are not read.",
             "Of a longer chat, the last 1,000 messages are copied, with a warning.",

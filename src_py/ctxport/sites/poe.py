@@ -103,7 +103,7 @@ MANIFEST: AdapterManifest = {
         "known_limitations": [
             "Only an open chat is copied whole. From the sidebar, a long one gives its newest messages and a warning.",
             "Chats cannot be listed.",
-            "If Poe's flag for deleted messages got a name that does not say so, they would be copied with no warning.",
+            "If Poe renames its flag for deleted messages, they may be copied with no warning.",
         ],
     },
 }

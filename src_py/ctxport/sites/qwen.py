@@ -170,7 +170,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "other_names": ["通义千问", "Tongyi Qianwen"],
         "coverage": "Chats",
-        "tested_against": "Other programs' descriptions of the site, and one short real chat of 2026-06",
+        "tested_against": "Other programs' descriptions of the site, one short real chat of 2026-06 and one saved page",
         "known_limitations": [
             "Sidebar rows carry no id, so they have no icon and no batch.",
             "Uploads and generated images are named, but cannot be downloaded.",

@@ -109,7 +109,7 @@ MANIFEST: AdapterManifest = {
         ],
         "markup": {
             "spans": [
-                # Ids from 10001 up make a name a link to a card. With no name at hand, the mark stands for something.
+                # A mark with an id from 10001 up only links the name before it. Any other is an image or a card.
                 {"pattern": r"\[([^\[\]\n]+)\]\(@\w+=[\w-]+\)", "parts": [{"type": "text", "text": "1"}]},
                 {"pattern": r"\[\]\(@mark_underline=\d+\)|(?<=[^\s/:：(（])\[\]\(@replace=1\d{4}\)", "parts": []},
                 {"pattern": r"\[\]\(@replace=[\w-]+\)", "parts": [{"type": "unknown", "label": "an image or a card"}]},

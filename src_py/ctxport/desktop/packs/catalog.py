@@ -47,7 +47,7 @@ class Catalog:
 
 
 def for_reading(named: str | None = None) -> Catalog:
-    """For a command whose `--site` may have `named` a site. It warns of each pack that is not used."""
+    """The catalog for a command that reads files. It checks the value of `--site`, and warns of each unused pack."""
     catalog = Catalog(terminal.warn)
     for standing in catalog.standings:
         if standing["state"] != "in_use":

@@ -15,9 +15,9 @@ def list_packs(hub_folder: Path) -> list[PackListing]:
     listings = []
     files = sorted((hub_folder / "packs").glob("*.json"))
     modules = load_site_modules() if files else {}
+    built_in = [entry["manifest"] for entry in modules.values()]
     for file in files:
         content = read_file(file)
-        built_in = [entry["manifest"] for entry in modules.values()]
         standing = judge(as_text(content), built_in, [], pack_schema(modules))
         if standing["faults"]:
             raise AdapterError(f"{file} is not valid: {faults_of(standing)[0]}")

@@ -8,7 +8,7 @@ from ctxport.protocol.packs import RELOAD_PACK
 
 
 async def tell_browsers(change: Change) -> list[str]:
-    """A sentence for each."""
+    """A sentence for each browser, saying whether it now uses the change."""
     said = []
     async with Link() as link:
         for browser in await link.browsers():

@@ -11,7 +11,7 @@ from ctxport.desktop.tool_adapters.store import AdapterError
 
 
 def read_pack(source: str, hub: Hub) -> str:
-    """What could be an id is one, unless a file has that name."""
+    """A source that looks like an id is looked up in the hub, unless a file has that name."""
     if "://" in source:
         return as_text(download(source))
     if Path(source).is_file() or not re.fullmatch(r"[a-z0-9-]+", source):

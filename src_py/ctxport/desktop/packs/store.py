@@ -1,4 +1,4 @@
-"""The changes to packs: a file for each site in the data folder, and `packs.json` in the unpacked extension."""
+"""Each site's last install or removal of a pack: a file in the data folder, copied to the extension's `packs.json`."""
 
 import json
 import time
@@ -47,7 +47,7 @@ def change(site_id: str, text: str | None) -> Change:
 
 
 def keep(offered: list[Change]) -> None:
-    """Those that are later than what is here."""
+    """Store each change that is later than the one stored for its site."""
     known = {one["id"]: one["at"] for one in changes()}
     later = [one for one in offered if is_change(one) and one["at"] > known.get(one["id"], 0)]
     for one in later:

@@ -99,6 +99,7 @@ MANIFEST: AdapterManifest = {
         "known_limitations": [
             "Uploads and images are named, by their Drive id or their type, and not downloaded.",
             "Sources are Google's redirects. System instructions and Build apps are left out.",
+            "The button floats: no place in the header is known.",
         ],
     },
 }

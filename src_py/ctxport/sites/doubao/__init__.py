@@ -103,7 +103,7 @@ def _check_reply(reply: Any, ctx: HookContext) -> Transformed | None:
     senders = "".join([text_at(message, "user_type") for message in list_at(messages, "")])
     if "22" in senders and not list_at(messages, "*.status"):
         ctx.warn(notice("unlinked"))
-    # The meaning of `status` is not certain, and no chat hides each of its answers.
+    # No chat hides every answer, so `status` must have changed its meaning.
     answers = [message for message in list_at(messages, "") if text_at(message, "user_type") == "2"]
     if len(answers) > 1 and all(get_by_path(answer, "status") == _INVISIBLE for answer in answers):
         raise CtxPortError("changed", "Doubao", "its `status` hides every answer")

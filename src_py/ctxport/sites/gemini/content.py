@@ -62,7 +62,7 @@ def _prompt(prompt: Any, ctx: HookContext) -> Content:
 
 
 def _unread_document(candidate: Any, ctx: HookContext) -> list[Part]:
-    """The answer's own text would hide that its report has moved."""
+    """A placeholder for a report that has moved. The answer has text of its own, so no other check would notice."""
     if at(candidate, [30]):
         return unread_text({"documents": at(candidate, [30])}, ctx)
     return moved_rows(without(candidate, [1, 8] + _BESIDE_THE_TEXT), _is_document, ctx)

@@ -83,7 +83,7 @@ def _reply(raw: Any, files: list[Part], ctx: HookContext) -> Content:
 
 
 def _is_streaming(raw: Any, updates: list[Any]) -> bool:
-    """It has no sign of an end. Nor has an old reply, but the chat has gone on after that."""
+    """A reply with no sign of an end is still being written, unless it is too old to have one and the chat went on."""
     has_ended = any(field(u, "type") == "finalAnswer" or field(u, "status") == "finished" for u in updates)
     is_old = field(raw, "children") and not field(raw, "generationId")
     return not (has_ended or is_old or field(raw, "interrupted") is False)

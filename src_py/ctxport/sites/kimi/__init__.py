@@ -124,7 +124,7 @@ MANIFEST: AdapterManifest = {
         "coverage": "Chats on kimi.com and kimi.ai",
         "tested_against": "Only other programs' descriptions of the site",
         "known_limitations": [
-            "Kimi does not say which branch is on screen, so the newest is copied.",
+            "Kimi does not record which branch is shown, so a chat that is not open gives its newest, with a warning.",
             "kimi.com and kimi.ai have separate accounts. CtxPort uses the one on which you last opened a chat.",
             "Once Kimi's 15-minute token has expired, a background tab opens for a moment to renew it.",
             "Uploads are named, but cannot be downloaded.",

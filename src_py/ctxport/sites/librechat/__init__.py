@@ -93,8 +93,13 @@ MANIFEST: AdapterManifest = {
         "tested_against": "A real server (0.8.1), with a mock model that used no tools",
         "known_limitations": [
             "The sidebar's rows carry no id, so there is no hover icon and no batch.",
-            "A copy opens the app in a background tab for a moment, about every 15 minutes, to borrow its token.",
-            "Release 0.8.1 does not mark a stopped answer, so its copy has no warning.",
+            "LibreChat's search is not used.",
+            "A copy opens the app in a background tab for a moment, about every 15 minutes, to borrow its token. "
+            "Asking the server for another could sign you out.",
+            "The server does not record which branch is shown, so a chat that is not open gives its newest, with a "
+            "warning.",
+            "Release 0.8.1 does not mark a stopped answer, so its copy has no warning, unless it ends in thinking.",
+            "Release 0.8.1 loses a chat between each two pages of its list, so one page of up to 100,000 is asked for.",
             "Answers that agents give side by side follow each other, without their names.",
         ],
     },

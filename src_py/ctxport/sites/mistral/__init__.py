@@ -124,9 +124,10 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "low",
         "coverage": "Chats, with thinking and canvases",
-        "tested_against": "Only other programs' descriptions of the site",
+        "tested_against": "Other programs' descriptions of the site, and one saved page of 2026-05",
         "known_limitations": [
             "Sources are listed, but not placed in the text. Files are named, but not downloaded.",
+            "A copy that is read from the page has no thinking.",
             "The button floats: no place in the header is known.",
         ],
     },

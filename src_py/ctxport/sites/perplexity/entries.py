@@ -151,7 +151,7 @@ def _is_private(text: str) -> bool:
 
 
 def _sources(blocks: list[Any], items: list[Any], final: Any) -> tuple[dict[str, Source], list[Source]]:
-    """The results by citation number, and all of them. Where rows state the numbers, order says nothing."""
+    """The results by citation number, and all of them. They count from 1, unless their rows state the numbers."""
     rows = list_at(blocks, "*.sources_mode_block.rows.*")
     results = (
         list_at(blocks, "*.web_result_block.web_results.*")
