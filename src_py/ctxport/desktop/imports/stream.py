@@ -49,7 +49,7 @@ class _Window:
         self._decoder: codecs.IncrementalDecoder | None = None
         self._text = self._held = ""
         self._at = 0
-        self.damaged = False
+        self._has_ended = self.damaged = False
         self.taken = 0
         """Bytes read since the last whole item."""
 
@@ -96,6 +96,8 @@ class _Window:
 
     def object_at_hand(self) -> dict[str, Any] | None:
         """The object that opens here, if it is sound and has been read to its end. If not, nothing is taken."""
+        if len(self._text) - self._at < _CHUNK // 4 and not self._has_ended:  # or each chunk's last is parsed twice
+            self._widen()
         try:
             value, self._at = _JSON.raw_decode(self._text, self._at)
         except (json.JSONDecodeError, RecursionError):
@@ -149,6 +151,7 @@ class _Window:
         # A value that did not fit is parsed again, so chunks must grow with it.
         data = self._file.read(max(_CHUNK, min(self.taken, room + 1)))
         self.taken += len(data)
+        self._has_ended = not data
         self._decoder = self._decoder or codecs.getincrementaldecoder(json.detect_encoding(data))("ctxport.mark")
         text = self._held + self._decoder.decode(data, not data)
         # No number or escape reaches across a quote or a space.
