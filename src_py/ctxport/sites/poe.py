@@ -99,11 +99,11 @@ MANIFEST: AdapterManifest = {
     "meta": {
         "reliability": "low",
         "coverage": "Chats and shares",
-        "tested_against": "fact sheet, and one real share of 2024-03",
+        "tested_against": "Other programs' descriptions of the site, and one real share of 2024-03",
         "known_limitations": [
             "Only an open chat is copied whole. From the sidebar, a long one gives its newest messages and a warning.",
             "Chats cannot be listed.",
-            "If Poe's flag for deleted messages got a name that does not say so, they would be copied with no warning.",
+            "If Poe renames its flag for deleted messages, they may be copied with no warning.",
         ],
     },
 }

@@ -156,9 +156,15 @@ class Regex:
     """A pattern with JavaScript's meaning. Flags are `i`, `m` and `s`. A group that took no part is `""`."""
 
     def __init__(self, pattern: str, flags: str = "") -> None:
+        self._source = pattern, flags
+
+    @functools.cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """Compiled at its first use, which is also when a faulty one raises. A command uses few of the hundreds."""
+        pattern, flags = self._source
         meanings = _meanings("s" in flags, "m" in flags)
         translated = _REGEX_TOKEN.sub(lambda token: meanings.get(token[0]) or _with_spaces(token[0]), pattern)
-        self._pattern = re.compile(translated, re.ASCII | (re.I if "i" in flags else 0))
+        return re.compile(translated, re.ASCII | (re.I if "i" in flags else 0))
 
     def test(self, text: str) -> bool:
         return self._pattern.search(text) is not None

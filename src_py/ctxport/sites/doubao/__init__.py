@@ -83,7 +83,7 @@ MANIFEST: AdapterManifest = {
         "reliability": "medium",
         "other_names": ["豆包"],
         "coverage": "Chats",
-        "tested_against": "fact sheet only",
+        "tested_against": "Only other programs' descriptions of the site",
         "known_limitations": [
             "An open chat with a bot is read from the page. Shares and Dola are not covered.",
             "Sources are listed, but not placed in the text.",
@@ -103,7 +103,7 @@ def _check_reply(reply: Any, ctx: HookContext) -> Transformed | None:
     senders = "".join([text_at(message, "user_type") for message in list_at(messages, "")])
     if "22" in senders and not list_at(messages, "*.status"):
         ctx.warn(notice("unlinked"))
-    # The meaning of `status` is not certain, and no chat hides each of its answers.
+    # No chat hides every answer, so `status` must have changed its meaning.
     answers = [message for message in list_at(messages, "") if text_at(message, "user_type") == "2"]
     if len(answers) > 1 and all(get_by_path(answer, "status") == _INVISIBLE for answer in answers):
         raise CtxPortError("changed", "Doubao", "its `status` hides every answer")
