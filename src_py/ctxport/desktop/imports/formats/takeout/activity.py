@@ -128,7 +128,7 @@ async def read(chat: Any, sites: Sites) -> Conversation:
 
 
 def _messages(record: Any, opening: str) -> list[Message]:
-    from ctxport.desktop.imports.formats.takeout.answers import parts_of  # or every run would load an HTML parser
+    from ctxport.desktop.imports.formats.takeout.answers import parts_of  # its libraries take time to load
 
     prompt = _prompt(record, opening)
     if prompt is None:
