@@ -161,6 +161,10 @@ def test_takeout_keeps_a_prompts_link_and_an_answers_exponent():
     ("answer", "expected"),
     [
         ("<ul><li><pre><code>a\n</code></pre><em>Then</em> go</li></ul>", "- ```\n  a\n  ```\n\n  *Then* go"),
+        ("<ul><li>a<ol><li><pre>b</pre></li></ol>\nc</li></ul>", "- a\n  1. ```\n     b\n     ```\n\n  c"),
+        ('<div><pre><code class="language-py"><div class="k">a</div>\n b</code></pre></div>', "```py\na\n b\n```"),
+        ("<ul><li><pre>a\r b\r\n</pre></li></ul>", "- ```\n  a\n   b\n  ```"),
+        ('<style>p{}</style><a href="https://a.example/"><div>a</div></a>', "[a](https://a.example/)"),
         ('<ol start="9">\n<li>a\n<ul>\n<li>b</li>\n</ul>\n</li>\n<li>c</li>\n</ol>', "9. a\n   - b\n10. c"),
         ("<blockquote><p>a<br>\nb</p><h3>c</h3></blockquote><hr>", "> a  \n> b\n>\n> ### c\n\n---"),
         (
@@ -168,12 +172,33 @@ def test_takeout_keeps_a_prompts_link_and_an_answers_exponent():
             "**a** `` `b `` [c](https://a.example/%28c%29)",
         ),
         ("<p>$$a \\\\\nb_1 &lt; c$$</p></div><new>d", "$$a \\\\\nb_1 < c$$\n\nd"),
-        ("<div>" * 5000 + "deep", "deep"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_takeout_answer_is_the_markdown_that_it_was_made_from(answer, expected):
     assert parts_of(answer, None) == [{"type": "text", "text": expected}]
+
+
+@pytest.mark.parametrize("answer", ["<div>" * 1000 + "The moon.", "<![odd]>The moon."], ids=["deep", "malformed"])
+def test_a_takeout_answer_that_cannot_be_parsed_is_kept_with_a_warning(answer):
+    (chat,) = chats([activity("Prompted Why?", answer)])
+    assert ("The moon." in texts(chat)[1], "malformed HTML" in str(chat["warnings"])) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"text": ["It is the moon", None]},
+        {"text": [{"preamble": "Well", "data": {"body": "It is the moon"}}]},
+        {"text": [{"data": "Well", "cards": {"content": "It is the moon"}}]},
+        {"text": [{"data": "Well"}], "model_thoughts": ["It is the moon"]},
+        {"text": [{"data": "Well"}], "model_thoughts": [{"headline": "Hm", "body": "It is the moon"}]},
+    ],
+    ids=range(5),
+)
+def test_workspace_keeps_the_words_of_a_known_field_in_a_new_form(answer):
+    (chat,) = chats({"conversation_turns": [{"user_turn": {"prompt": "Why?"}}, {"system_turn": answer}]}, "--thinking")
+    assert "It is the moon" in " ".join(texts(chat))
 
 
 def test_workspace_keeps_cards_thinking_and_images_and_leaves_out_what_was_deleted():
@@ -413,6 +438,12 @@ def test_librechat_nests_its_messages_under_either_name(key):
     [chat] = chats(FILES["librechat"] | {"messages": None} | {key: [ASK | {"children": answers}]})
     assert texts(chat) == ["Why?", "The moon."]
     assert chat["warnings"] == ["The site does not say which branch is on screen. The newest was copied."]
+
+
+def test_a_librechat_export_whose_messages_have_moved_is_not_called_empty():
+    changed = {key: value for key, value in FILES["librechat"].items() if key != "messages"} | {"history": [ASK]}
+    result = convert(save("a.json", [changed, FILES["librechat"]]))
+    assert (result.exit_code, "conversation 1" in result.stderr, "empty" in result.stderr) == (1, True, False)
 
 
 def test_a_long_librechat_chat_may_nest_past_the_limit():

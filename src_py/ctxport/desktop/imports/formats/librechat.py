@@ -13,7 +13,10 @@ def _fits(record: Any) -> bool:
 
 
 def _flat(chat: Any) -> Any:
-    messages, waiting = [], list_at(chat, "messagesTree")[::-1] or list_at(chat, "messages")[::-1]
+    nested = chat.get("messagesTree") or chat.get("messages")
+    if not isinstance(nested, list):
+        return chat
+    messages, waiting = [], nested[::-1]
     while waiting:
         message = waiting.pop()
         waiting += list_at(message, "children")[::-1]

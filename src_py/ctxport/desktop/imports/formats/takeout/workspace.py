@@ -8,7 +8,7 @@ from ctxport.core.manifest.paths import as_text, list_at, text_at, time_at
 from ctxport.core.model import NO_TEXT, Conversation, Message, Part, Role, text_part
 from ctxport.core.notices import notice
 from ctxport.core.runtime.boundary import field
-from ctxport.core.text.prose import unknown_block
+from ctxport.core.text.prose import prose_in, unknown_block
 from ctxport.desktop.imports.formats.format import (
     Sites,
     conversation_of,
@@ -22,7 +22,7 @@ from ctxport.desktop.imports.formats.format import (
 UPLOADS = r"(?:^|/)(conversation_\d+_turn_\d+_images_\d+)(?:\.\w+)?$"
 
 _KNOWN = re.compile("prompt|text|images|model_thoughts|citations|turn_last_modified")
-_IN_A_PIECE = ("preamble", "data", "cards")
+_TEXTS_OF_A_PIECE = ("preamble", "data")
 _ROLES: dict[str, Role] = {"user_turn": "user", "system_turn": "assistant"}
 
 
@@ -68,13 +68,18 @@ def _message(role: Role, turn: Any) -> Message:
 
 
 def _thought(thought: Any) -> str:
-    headline, text = text_at(thought, "headline"), text_at(thought, "description")
+    headline = text_at(thought, "headline")
+    text = text_at(thought, "description") or prose_in(thought | {"headline": None} if headline else thought)
     return f"**{headline}**\n\n{text}" if headline else text
 
 
 def _piece(piece: Any) -> list[Part]:
-    parts = [text_part(text_at(piece, key)) for key in ("preamble", "data")]
+    if not isinstance(piece, dict):
+        return [unknown_block("text", piece)] if piece else []
+    read = {key: piece[key] for key in _TEXTS_OF_A_PIECE if isinstance(piece.get(key), str)}
+    parts = [text_part(text) for text in read.values()]
     for card in list_at(piece, "cards"):
         parts.append(text_part(text_at(card, "content")) if text_at(card, "content") else unknown_block("card", card))
-    others = [unknown_block(key, value) for key, value in piece.items() if value and key not in _IN_A_PIECE]
-    return parts + [part for part in others if part["text"] or not piece.keys() & _IN_A_PIECE]
+    taken = [*read, "cards"] if list_at(piece, "cards") else read
+    others = [unknown_block(key, value) for key, value in piece.items() if value and key not in taken]
+    return parts + [part for part in others if part["text"] or not parts]  # beside a text, a mere id or flag is no loss
