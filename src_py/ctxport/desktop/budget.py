@@ -21,7 +21,7 @@ class Budget(NamedTuple):
         write = self.renderer["render"]
         if self.part:
             return self._part_of(write(conversation, options, now_iso), self.part)
-        if self.renderer["extension"] != "html":
+        if not self.renderer.get("is_page"):
             return fit([conversation], options, self.tokens, lambda each: write(each[0], options, now_iso))["bundle"]
         # A page's styles and images are no words to count, so it shows what the Markdown would.
         plain = options | {"file_links": {}}

@@ -53,7 +53,7 @@ class Folder:
 
     def find(self, source: str, chat_id: str, server: str = "") -> Entry | None:
         """A chat's file. `server` tells the servers of a self-hosted site apart."""
-        files = self._files.get(chat_key(source, chat_id)) or self._files.get(chat_key(source, _uuid_in(chat_id)), {})
+        files = self._files.get(chat_key(source, chat_id)) or self._files.get(chat_key(source, uuid_in(chat_id)), {})
         host = host_of(server)
         return _best([entry for entry in files.values() if not host or host_of(entry["url"]) in ("", host)])
 
@@ -107,7 +107,7 @@ def _hash_in(name: str) -> str:
     return "#" + (found.groups[1] if found else name)
 
 
-def _uuid_in(slug: str) -> str:
+def uuid_in(slug: str) -> str:
     """A site may know a chat by a slug that ends with a UUID in base64, while its data export has only the UUID."""
     found = _PACKED_UUID.search(slug)
     if found is None:

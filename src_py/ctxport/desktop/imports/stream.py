@@ -110,7 +110,7 @@ class _Window:
         holders: list[tuple[Any, Iterator[None]]] = [(top, iter([None]))]
         while holders:
             holder, members = holders[-1]
-            if next(members, "end"):
+            if next(members, "end") == "end":
                 holders.pop()
                 continue
             key = self.key() if isinstance(holder, dict) else None

@@ -1,6 +1,5 @@
 """Read the kept replies again, as the sites' manifests now stand."""
 
-import asyncio
 import sqlite3
 from collections.abc import Iterator
 from typing import Any
@@ -15,6 +14,7 @@ from ctxport.core.model import Conversation, lacks_title, with_title
 from ctxport.core.notices import notice
 from ctxport.core.reading.reply import read_reply
 from ctxport.core.runtime.boundary import field
+from ctxport.desktop.coroutines import result_of
 from ctxport.desktop.imports.formats import is_kept
 from ctxport.desktop.imports.formats.kept import read_kept
 from ctxport.desktop.imports.problems import InputError, Problem
@@ -28,26 +28,23 @@ _KNOWN_BESIDE = ("id", "url", "source_type", "origin", "account", "project")
 
 def reread(db: sqlite3.Connection, site: str | None, sites: dict[str, ManifestEntry]) -> Iterator[bool | Problem]:
     """For each reply, whether it now reads otherwise. One that cannot be read leaves its chat as it is."""
-    with asyncio.Runner() as runner:
-        for (chat,) in db.execute("SELECT id FROM chats WHERE site = coalesce(?, site)", (site,)).fetchall():
-            replies = "SELECT * FROM versions WHERE chat = ? AND raw IS NOT NULL ORDER BY number"
-            for row in db.execute(replies, (chat,)).fetchall():
-                old, raw = Version.stored(row).conversation, unpacked(row["raw"])
-                where = f'"{old["title"]}" ({old["url"]})'
-                if old["source"] not in sites and not is_kept(raw):
-                    yield Problem(where, f"is from {old['source']}, a site that is not installed.", False)
-                    continue
-                try:
-                    new = runner.run(
-                        read_kept(raw, sites) if is_kept(raw) else read_again(sites[old["source"]], raw, old)
-                    )
-                except InputError as error:
-                    yield Problem(where, f"is left as it was: it {error}")
-                    continue
-                except CtxPortError as error:
-                    yield Problem(where, f"is left as it was: {(error.detail or error.message).rstrip('.')}.")
-                    continue
-                yield not reads_alike(new, old) and _replace(db, chat, row, new, raw)
+    for (chat,) in db.execute("SELECT id FROM chats WHERE site = coalesce(?, site)", (site,)).fetchall():
+        replies = "SELECT * FROM versions WHERE chat = ? AND raw IS NOT NULL ORDER BY number"
+        for row in db.execute(replies, (chat,)).fetchall():
+            old, raw = Version.stored(row).conversation, unpacked(row["raw"])
+            where = f'"{old["title"]}" ({old["url"]})'
+            if old["source"] not in sites and not is_kept(raw):
+                yield Problem(where, f"is from {old['source']}, a site that is not installed.", False)
+                continue
+            try:
+                new = result_of(read_kept(raw, sites) if is_kept(raw) else read_again(sites[old["source"]], raw, old))
+            except InputError as error:
+                yield Problem(where, f"is left as it was: it {error}")
+                continue
+            except CtxPortError as error:
+                yield Problem(where, f"is left as it was: {(error.detail or error.message).rstrip('.')}.")
+                continue
+            yield not reads_alike(new, old) and _replace(db, chat, row, new, raw)
 
 
 async def read_again(site: ManifestEntry, raw: Any, old: Conversation) -> Conversation:
