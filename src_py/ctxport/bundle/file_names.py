@@ -16,6 +16,7 @@ _EXTENSION = Regex(r"\.[a-zA-Z\d]{1,10}$")
 _MOST_BYTES = 150
 _MOST_TITLE_BYTES = 90
 _MOST_COMPOSED_BYTES = 200
+_ASCII = Regex(r"^[\x00-\x7f]*$")
 _UNMISTAKABLE_ID = Regex(r"^[\w-]{16,}$")
 
 
@@ -26,7 +27,7 @@ def file_name(pattern: str, conversation: Conversation, extension: str) -> str:
         "title": _shortened(_cleaned(conversation["title"]), _MOST_TITLE_BYTES) or "Untitled",
         "site": conversation["source"],
         "date": began[:10],
-        "local_date": local_day(began),
+        "local_date": local_day(began) if "{local_date}" in pattern else "",
         "id": conversation["id"],
     }
     return _safe_stem(_VARIABLE.sub(pattern, lambda found: field(values, found.groups[1]))) + "." + extension
@@ -117,7 +118,7 @@ def _safe_stem(text: str) -> str:
 
 
 def _shortened(text: str, most_bytes: int) -> str:
-    if len(encode_component(text)) <= most_bytes:
+    if len(text if _ASCII.test(text) else encode_component(text)) <= most_bytes:
         return text.rstrip(". ")
     kept = []
     for character in text:

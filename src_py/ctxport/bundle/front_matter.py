@@ -5,10 +5,13 @@ from ctxport.core.text.links import literal, well_formed
 
 # JSON strings are YAML strings, but for the characters that YAML refuses or reads as line breaks.
 _NOT_FOR_YAML = Regex(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NEEDS_CARE = Regex(r"[^ !#-\[\]-~]")  # all but printable ASCII, and in that the quote and the backslash
 _WORD = Regex(r"^(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z\d-]*$")
 
 
 def quoted(text: str) -> str:
+    if not _NEEDS_CARE.test(text):
+        return f'"{text}"'
     return _NOT_FOR_YAML.sub(to_json(well_formed(text)), _escape)
 
 

@@ -9,15 +9,18 @@ import hashlib
 import json
 import math
 import re
+import sys
 import unicodedata
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from pathlib import Path
 from typing import Any, TypeGuard, TypeVar
 from urllib.parse import quote, unquote
 
 T = TypeVar("T")
 
+_PACKAGE = str(Path(__file__).parents[2])
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PLAIN_EPOCH = _EPOCH.replace(tzinfo=None)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -50,7 +53,12 @@ def _refuse(text: str) -> None:
 
 
 def to_json(value: Any, indent: int = 0) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=indent or None, separators=(",", ": " if indent else ":"))
+    return _encoder(indent).encode(value)
+
+
+@functools.cache
+def _encoder(indent: int) -> json.JSONEncoder:
+    return json.JSONEncoder(ensure_ascii=False, indent=indent or None, separators=(",", ": " if indent else ":"))
 
 
 def floor(number: float) -> int:
@@ -157,10 +165,13 @@ class Regex:
 
     def __init__(self, pattern: str, flags: str = "") -> None:
         self._source = pattern, flags
+        caller = sys._getframe(1)
+        # A command uses few of the package's hundreds of constants, so those wait. Any other that is faulty raises now.
+        if caller.f_code.co_name != "<module>" or not caller.f_code.co_filename.startswith(_PACKAGE):
+            self.test("")
 
     @functools.cached_property
     def _pattern(self) -> re.Pattern[str]:
-        """Compiled at its first use, which is also when a faulty one raises. A command uses few of the hundreds."""
         pattern, flags = self._source
         meanings = _meanings("s" in flags, "m" in flags)
         translated = _REGEX_TOKEN.sub(lambda token: meanings.get(token[0]) or _with_spaces(token[0]), pattern)

@@ -41,7 +41,7 @@ def format_faults(where: str, text: str, name: str) -> list[Fault]:
     if not skeleton(text + "!").endswith("!"):  # CPython would take long to say so
         return [fault(where, "bad_regex", "a `[` or a backslash is left open")]
     try:
-        Regex(text).test("")
+        Regex(text)
     except Exception as error:
         return [fault(where, "bad_regex", str(error).rpartition(": ")[2].partition(" at position")[0])]
     return [fault(where, "no_group")] if name == "capture" and not _GROUP.test(skeleton(text)) else []

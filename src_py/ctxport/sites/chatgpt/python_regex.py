@@ -58,9 +58,7 @@ def _compile(pattern: str, names: list[str]) -> Regex | None:
         return meanings.get(token) or token
 
     try:
-        regex = Regex(_TOKEN.sub(pattern, translate), flags + "s")
-        regex.test("")  # a faulty one may raise only when it is used
-        return regex
+        return Regex(_TOKEN.sub(pattern, translate), flags + "s")
     except Exception:
         return None
 
