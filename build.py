@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Build CtxPort: `python build.py [--debug]`, or `python build.py demo | test | bench`."""
+"""Build CtxPort: `python build.py [--debug]`, or `python build.py package | demo | test | bench`."""
 
 from __future__ import annotations  # so that an old Python gets as far as the version check
 

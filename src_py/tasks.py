@@ -5,15 +5,21 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
+from unittest.mock import patch
 
 import typer
 
 from ctxport.desktop.commands.build import build
-from ctxport.locations import extension_folder
+from ctxport.desktop.extension import build_extension
+from ctxport.locations import CHECKOUT, TEMPLATES, extension_folder
 from ctxport.toolchain.libraries import fetch_libraries
+from ctxport.toolchain.package import licences, write_package
 from ctxport.toolchain.problems import BuildError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -25,7 +31,8 @@ def default(
     debug: Annotated[bool, typer.Option("--debug", help="Do not minify, and write source maps.")] = False,
 ) -> None:
     """With no command, build the unpacked extension in dist/chrome."""
-    if context.invoked_subcommand != "test":
+    context.obj = debug
+    if not context.invoked_subcommand:
         build(debug)
 
 
@@ -49,25 +56,48 @@ def _compile_source() -> None:
     compileall.compile_dir(Path(__file__).parent, quiet=1)
 
 
-def _need_libraries() -> None:
-    """Before the tests, whose time limit a download should not count against."""
+@contextmanager
+def _exiting_on_failure() -> Iterator[None]:
     try:
-        fetch_libraries(Path("tests", "javascript"))
-    except BuildError as error:
+        yield
+    except (BuildError, OSError) as error:
         sys.exit(str(error))
 
 
+@contextmanager
+def _clean_build() -> Iterator[Path]:
+    """A build of the source alone. The developer's own would have their adapters, packs and sites in it."""
+    fetch_libraries(TEMPLATES / "libraries")  # a user's build goes on without them, and this one must not
+    with tempfile.TemporaryDirectory() as scratch:
+        with patch.dict(os.environ, CTXPORT_HOME=scratch):
+            build_extension(Path(scratch, "chrome"))
+        yield Path(scratch, "chrome")
+
+
 @app.command()
-def demo() -> None:
+def package() -> None:
+    """Make the ZIP for the Chrome Web Store, and for people who have no Python."""
+    assert CHECKOUT
+    destination = CHECKOUT / "dist" / f"ctxport-{version('ctxport')}.zip"
+    with _exiting_on_failure(), _clean_build() as built:
+        write_package(built, licences(CHECKOUT / "LICENSE"), destination)
+    typer.echo(f"Made {destination}")
+    typer.echo('Upload it to the Chrome Web Store, or unpack it and choose "Load unpacked" at chrome://extensions.')
+
+
+@app.command()
+def demo(context: typer.Context) -> None:
     """Build, then try the extension on stand-in sites."""
     from standins.demo import run_demo
 
+    build(debug=context.obj)
     _need_browser()
     raise typer.Exit(run_demo(extension_folder()))
 
 
 @app.command()
 def bench(
+    context: typer.Context,
     only: Annotated[list[str] | None, typer.Argument(help="Measures to run, such as copy or search.")] = None,
     rounds: Annotated[int, typer.Option(min=1)] = 7,
 ) -> None:
@@ -76,6 +106,7 @@ def bench(
 
     if unknown := set(only or []) - set(MEASURES):
         raise typer.BadParameter(f"there is no measure {min(unknown)}, only {', '.join(MEASURES)}")
+    build(debug=context.obj)
     _need_browser()
     _compile_source()
     run_bench(extension_folder(), rounds, only or [])
@@ -84,16 +115,14 @@ def bench(
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def test(context: typer.Context) -> None:
     """Lint, check types and run every test. Further arguments go to pytest."""
-    from ctxport.desktop.extension import build_extension
     from standins.installation import ensure_unzip
 
     _need_browser()
     ensure_unzip()
-    _need_libraries()
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as beside:
+    with _exiting_on_failure(), ThreadPoolExecutor() as beside, ExitStack() as stack:
         is_clean = beside.submit(_is_clean)
-        built = Path(scratch) / "chrome"
-        build_extension(built)
+        fetch_libraries(Path("tests", "javascript"))  # now, or the download would count against a test's time limit
+        built = stack.enter_context(_clean_build())
         if not is_clean.result():
             raise typer.Exit(1)
         _compile_source()

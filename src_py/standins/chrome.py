@@ -60,8 +60,10 @@ class Options:
 
 
 def extension_id(extension: Path) -> str:
-    key = json.loads((extension / "manifest.json").read_text(encoding="utf-8"))["key"]
-    digest = hashlib.sha256(base64.b64decode(key)).hexdigest()
+    """Chrome takes it from the manifest's key, or else from the folder's path."""
+    key = json.loads((extension / "manifest.json").read_text(encoding="utf-8")).get("key")
+    path = str(extension.resolve()).encode("utf-16-le" if os.name == "nt" else "utf-8")
+    digest = hashlib.sha256(base64.b64decode(key) if key else path).hexdigest()
     return "".join(chr(ord("a") + int(digit, 16)) for digit in digest[:32])
 
 

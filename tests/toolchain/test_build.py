@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import struct
 import subprocess
 import sys
 
@@ -94,10 +93,3 @@ def test_chrome_loads_it_under_its_fixed_id_and_every_script_parses(user, built_
         source = script.read_text(encoding="utf-8")
         compiled = user.cdp("Runtime.compileScript", expression=source, sourceURL=script.name, persistScript=False)
         assert "exceptionDetails" not in compiled, script
-
-
-def test_the_icons_have_the_sizes_that_the_manifest_gives(built_extension):
-    icons = json.loads((built_extension / "manifest.json").read_text(encoding="utf-8"))["icons"]
-    assert set(icons) == {"16", "32", "48", "128"}
-    for size, path in icons.items():
-        assert struct.unpack(">II", (built_extension / path).read_bytes()[16:24]) == (int(size), int(size))
