@@ -1,5 +1,8 @@
 """The controls' names, and the settings and servers that the release stored."""
 
+import json
+import shutil
+
 from every_site.options_page import add_server, find, registered
 from everyday.doing import choose, saved
 from everyday.doing import find as shown
@@ -62,3 +65,20 @@ def test_an_own_server_is_still_served(user, sites):
     user.wait(lambda: registered(user), "the server's script")
     visit(user, site.url_of(add_chats(site)[0]))
     assert "Question about Chat 0" in copy(user)
+
+
+def test_after_an_upgrade_a_restart_of_the_browser_does_for_a_reload(new_user, extension, claude, tmp_path):
+    folder = tmp_path / "chrome"
+    folder.mkdir()
+    manifest = json.loads((extension / "manifest.json").read_bytes())
+    released = {key: manifest[key] for key in ("manifest_version", "name", "key")}
+    released |= {"version": "0.1.0", "background": {"service_worker": "worker.js"}}
+    (folder / "manifest.json").write_text(json.dumps(released), encoding="utf-8")
+    (folder / "worker.js").write_text("// It answers none of today's messages.", encoding="utf-8")
+    with new_user(extension=folder, profile=tmp_path / "profile") as user:
+        user.open_extension_page()
+        user.run("return navigator.serviceWorker.ready.then(() => true)")
+    shutil.copytree(extension, folder, dirs_exist_ok=True)
+    user = new_user(extension=folder, profile=tmp_path / "profile")
+    open_chats(user, claude)
+    assert "Answer about Chat 0" in copy(user)

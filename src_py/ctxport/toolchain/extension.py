@@ -33,11 +33,15 @@ def _render(debug: bool) -> dict[str, str | bytes]:
     manifests = [entry["manifest"] for entry in sites.values()]
     hosts = [host for site in manifests for host in site["urls"]["host_permissions"] + site.get("file_hosts", [])]
     sheets = sorted((TEMPLATES / "styles").glob("*.css"), key=lambda path: (path.stem != "base", path.name))
-    jinja = templates()
+    jinja, release = templates(), version("ctxport")
+    # After an upgrade and a restart, Chrome would run its stored copy of a worker that has kept its name.
+    # It looks for a new name only in a new version, so the name must change with nothing else.
+    worker = f"worker-{release}.js"
     files: dict[str, str | bytes] = {
         "manifest.json": jinja.get_template("manifest.json.j2").render(
-            sites=manifests, hosts=sorted(set(hosts)), key=PUBLIC_KEY, version=version("ctxport")
+            sites=manifests, hosts=sorted(set(hosts)), key=PUBLIC_KEY, version=release, worker=worker
         ),
+        worker: 'importScripts("worker.js");\n',
         "sites.json": json.dumps(manifests, ensure_ascii=False),
         "pack_schema.json": json.dumps({"schema": json_schema(), "hooks": pack_schema(sites)["hooks"]}),
     }
