@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from ctxport.core.runtime.boundary import iso_time
 from every_site.options_page import add_server
 from everyday.doing import carry_on_from, find, forget_exports, open_export, press, screen, unzip_over, unzipped, words
@@ -18,21 +16,19 @@ def fresh(user):
     return int(re.search(r"\d+", words(user, "#estimate"))[0])
 
 
-@pytest.mark.parametrize("site_id", EXPORTED)
-def test_the_ledger_still_says_what_was_exported(user, sites, site_id):
+def test_each_site_s_ledger_still_says_what_was_exported(user, sites):
     forget_exports(user)
-    site = sites[site_id]
-    chats = add_chats(site)
-    if site_id == "open-webui":
-        add_server(user, site.origin)
-    restore(user, "ledger.json", {site_id: chats})
-    if site.local_storage():
-        user.open(site.url_of(chats[0]))
-    open_export(user, site)
-    assert fresh(user) == 3
-    if site_id == "claude":
-        press(user, "[name=files]")
-        assert fresh(user) == 2
+    chats = {site_id: add_chats(sites[site_id]) for site_id in EXPORTED}
+    add_server(user, sites["open-webui"].origin)
+    restore(user, "ledger.json", chats)
+    for site in [sites[site_id] for site_id in chats]:
+        if site.local_storage():
+            user.open(site.url_of(chats[site.id][0]))
+        open_export(user, site)
+        assert fresh(user) == 3, site.id
+        if site.id == "claude":
+            press(user, "[name=files]")
+            assert fresh(user) == 2
 
 
 def test_a_released_folder_gets_no_overwrite_and_carrying_on_keeps_its_names(user, chatgpt, downloads, tmp_path):
@@ -88,7 +84,8 @@ def test_an_unfinished_export_goes_on_where_it_stopped(user, chatgpt, downloads)
     assert re.fullmatch(r"chatgpt Chat 4 \(\w{8}\)\.md", " ".join(files))  # named now, so that it overwrites no other
     for gaps in (index.split("## Conversations")[0], words(user, "#gaps")):
         assert sorted(re.findall(r"Chat \d", gaps)) == ["Chat 0", "Chat 1", "Chat 3"]
-        assert (gaps.count("gone.txt"), "could not find this conversation" in gaps) == (2, True)
+        said = ("gone.txt", "no longer has this file", "could not find this conversation")
+        assert [gaps.count(each) for each in said] == [2, 2, 1]
     assert "Chat 2" in index.split("## Empty conversations")[1]
 
     open_export(user, chatgpt)

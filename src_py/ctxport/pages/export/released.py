@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.window import win
 from ctxport.bundle.options import Options
-from ctxport.core.errors import Failure
+from ctxport.core.errors import Failure, as_error, as_failure
 from ctxport.core.identity import account_origin
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
@@ -110,5 +110,10 @@ def _outcome(plan: Plan, old: ReleasedProgress) -> Outcome:
         "id": old["id"],
         "state": "saved" if is_saved else "empty",
         "held": {"updated": "", "listed": old["updated"], "partial": False, "lacks_files": lacks_files},
-        "lost_files": [{"name": name, "failure": failure} for name, failure in old["lost_files"]],
+        "lost_files": [{"name": name, "failure": _of_a_file(failure)} for name, failure in old["lost_files"]],
     }
+
+
+def _of_a_file(failure: Failure) -> Failure:
+    """Version 1 worded a file's failure as its conversation's."""
+    return as_failure(as_error(failure).about(failure["site"], "file"))
