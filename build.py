@@ -50,7 +50,7 @@ def main(arguments: list[str]) -> int:
     if sys.hexversion < 0x030B0000:
         sys.exit("CtxPort needs Python 3.11 or newer.")
     try:
-        install(EXTRAS.get(arguments[0], "") if arguments else "")
+        install(next((EXTRAS[word] for word in arguments if word in EXTRAS), ""))
         return run(PYTHON, "-m", "tasks", *arguments)
     except KeyboardInterrupt:
         return 130
