@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import struct
+import sys
 import zipfile
 
 import pytest
@@ -16,7 +17,7 @@ from ctxport.toolchain.problems import BuildError
 from install.installed import contents
 from page.steps import copy, open_chats
 from promises.storage import STORED
-from tools.lab import run_cli
+from tools.lab import isolate, run_cli
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +113,23 @@ def test_each_library_s_licence_is_in_it(unpacked):
     assert "Transcrypt" in text
 
 
-def test_unpacked_anywhere_it_copies_a_chat(unpacked, new_user, chatgpt):
-    user = new_user(extension=unpacked)
+@pytest.mark.skipif(sys.platform == "win32", reason="setup would write to the user's real registry")
+def test_unpacked_anywhere_it_copies_a_chat_and_links_by_its_own_id(
+    unpacked, built_extension, new_user, chatgpt, tmp_path, monkeypatch
+):
+    def link():
+        return user.run("return chrome.runtime.sendMessage({kind: 'link.state'})")["value"]
+
+    user = new_user(extension=unpacked, profile=tmp_path / "profile")
     open_chats(user, chatgpt)
     assert "Answer about Chat 0" in copy(user)
+
+    isolate(monkeypatch, tmp_path)
+    shutil.copytree(built_extension, tmp_path / "chrome")
+    assert "--extension-id" in run_cli("setup", "--user-data-dir", tmp_path / "profile").stdout
+    user.open_extension_page()
+    assert "forbidden" in link()["reason"]
+    assert "32 letters" in run_cli("setup", "--extension-id", "*", exit_code=1).stderr
+    run_cli("setup", "--extension-id", user.extension_id)
+    run_cli("setup")  # it remembers
+    user.wait(lambda: link()["linked"], "the link")

@@ -133,7 +133,8 @@ async def _browsers() -> list[Finding]:
     fix = (
         f"Once the checks above pass, open the browser, load {locations.extension_folder()} at chrome://extensions, "
         "and click CtxPort's toolbar icon: the popup gives the browser's reason. "
-        "A browser started with --user-data-dir needs `ctxport setup --user-data-dir FOLDER`."
+        "A browser started with --user-data-dir needs `ctxport setup --user-data-dir FOLDER`, "
+        "and CtxPort from the ZIP or the store needs `ctxport setup --extension-id ID`."
     )
     return found or [Finding("FAIL", "No browser is connected.", fix)]
 

@@ -1,5 +1,6 @@
 """`ctxport setup`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -19,27 +20,34 @@ def setup(
         list[Path] | None,
         typer.Option(help="Also serve a browser that is started with this --user-data-dir. May be repeated."),
     ] = None,
+    extension_id: Annotated[
+        list[str] | None,
+        typer.Option(help="Also serve CtxPort from the ZIP or the store, by its id at chrome://extensions."),
+    ] = None,
 ) -> None:
     """Connect the command line to your browsers, by registering a native messaging host."""
     folders = [folder.expanduser().resolve() for folder in user_data_dir or []]
     for folder in folders:
         if not folder.is_dir():
             fail(f"{folder} is not a folder.")
+    for each in extension_id or []:
+        if not re.fullmatch("[a-p]{32}", each):
+            fail(f"{each} is not an extension's id. That has 32 letters, and chrome://extensions shows it.")
     if undo:
         _undo(folders)
     else:
-        register_host(folders, sys.platform)
+        register_host(folders, sys.platform, extension_id)
 
 
-def register_host(folders: list[Path], platform: str) -> None:
+def register_host(folders: list[Path], platform: str, extension_ids: list[str] | None = None) -> None:
     from ctxport.desktop.link import registration
     from ctxport.desktop.mcp.configuration import client_configurations
     from ctxport.desktop.tool_adapters.live import ALLOW_USER_SCRIPTS, ready_extension
     from ctxport.desktop.traps import traps
 
     _refuse_store_python(platform)
-    if folders:
-        registration.remember_custom_folders(folders)
+    if folders or extension_ids:
+        registration.remember(folders, extension_ids or [])
     for name in registration.sandboxed_browsers():
         warn(f"{name} is confined and cannot start a native host. Use a build from the browser's own installer.")
     targets = registration.find_targets(platform)
@@ -58,6 +66,7 @@ def register_host(folders: list[Path], platform: str) -> None:
         "\nNext:\n"
         f'  1. At chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick {ready_extension()}\n'
         "     If CtxPort is loaded already, click its toolbar icon instead.\n"
+        "     A copy from the ZIP or the store needs `ctxport setup --extension-id ID` once, with the id shown there.\n"
         f"  2. For tool adapters: {ALLOW_USER_SCRIPTS}\n"
         "  3. Check it all with `ctxport doctor`."
     )

@@ -48,8 +48,11 @@ class Target:
     registry_keys: tuple[str, ...] = ()
 
 
-class _Folders(BaseModel):
+class _Remembered(BaseModel):
+    """What earlier setups were given."""
+
     folders: list[Path]
+    extension_ids: list[str] = []
 
 
 def _host_folder() -> Path:
@@ -93,7 +96,7 @@ def find_targets(platform: str = sys.platform) -> list[Target]:
                 found.append(Target(name, tuple(_manifest_in(base / folder) for folder in folders)))
         elif (folder := Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / linux).is_dir():
             found.append(Target(name, (_manifest_in(folder),)))
-    return found + [custom_target(folder, platform) for folder in _custom_folders() if _is_there(folder)]
+    return found + [custom_target(folder, platform) for folder in _remembered().folders if _is_there(folder)]
 
 
 def _is_there(folder: Path) -> bool:
@@ -123,20 +126,24 @@ def sandboxed_browsers() -> list[str]:
     return [name for name, folder in folders.items() if (Path.home() / folder).is_dir()]
 
 
-def _custom_folders() -> list[Path]:
+def _remembered() -> _Remembered:
     file = _host_folder() / "folders.json"
     try:
-        return parse(_Folders, file.read_bytes(), file).folders
+        return parse(_Remembered, file.read_bytes(), file)
     except FileNotFoundError:
-        return []
+        pass
     except (AdapterError, OSError) as error:
-        warn(f"{error}. Delete it, and repeat any `ctxport setup --user-data-dir`.")
-        return []
+        warn(f"{error}. Delete it, and repeat any `ctxport setup --user-data-dir` or `--extension-id`.")
+    return _Remembered(folders=[])
 
 
-def remember_custom_folders(folders: list[Path]) -> None:
-    every = sorted({str(folder) for folder in [*_custom_folders(), *folders]})
-    write_atomically(_host_folder() / "folders.json", json.dumps({"version": 1, "folders": every}))
+def remember(folders: list[Path], extension_ids: list[str]) -> None:
+    earlier = _remembered()
+    every = {
+        "folders": sorted({str(folder) for folder in [*earlier.folders, *folders]}),
+        "extension_ids": sorted({*earlier.extension_ids, *extension_ids}),
+    }
+    write_atomically(_host_folder() / "folders.json", json.dumps({"version": 1, **every}))
 
 
 def launcher_text(platform: str = sys.platform) -> str:
@@ -157,7 +164,7 @@ def _manifest(platform: str) -> dict[str, object]:
         "description": "Connects CtxPort's command line and MCP server to the extension",
         "path": str(launcher_path(platform)),
         "type": "stdio",
-        "allowed_origins": [f"chrome-extension://{EXTENSION_ID}/"],
+        "allowed_origins": [f"chrome-extension://{each}/" for each in [EXTENSION_ID, *_remembered().extension_ids]],
     }
 
 
