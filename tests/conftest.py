@@ -43,9 +43,15 @@ FEWER_PROCESSES = (
 )
 
 
-def pytest_collection_finish():
-    """Or each full garbage collection walks every module and test again."""
-    gc.freeze()
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is collected lives to the end, so the garbage collector would only walk it again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -63,10 +69,11 @@ def run_folder(tmp_path_factory, worker_id):
 
 
 @pytest.fixture(autouse=True)
-def clean_console():
+def clean_console(request):
     """A page tells of failed hydration, or a broken policy, only in the console."""
     yield
-    assert User.errors_of_all() == []
+    if {"server", "built_extension"} & set(request.fixturenames):  # every browser rests on one of them
+        assert User.errors_of_all() == []
 
 
 @pytest.fixture(scope="session")

@@ -12,11 +12,9 @@ from typing import Literal
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
-from standins.installation import NoBrowserError, ensure_browser, is_root
+from standins.installation import ensure_browser, is_root
 from standins.server import Server
 from standins.user import User
-
-__all__ = ["NoBrowserError", "Options", "ensure_browser", "extension_id", "launch"]
 
 QUIET = (
     "--disable-background-networking",
@@ -29,8 +27,8 @@ QUIET = (
     "--no-first-run",
     "--no-proxy-server",
 )
-# Frames are drawn in software, so the toolbar and a spinner are dear.
-# The network service keeps its own process: without one, an open tab's requests fail once the extension is reloaded.
+# To save processor time: frames are drawn in software, so a toolbar or an animation costs a lot.
+# The network service must keep its own process: without one, a tab's requests fail once the extension is reloaded.
 FRUGAL = (
     "--animation-duration-scale=0",  # of the browser's own views, not of pages
     "--force-prefers-reduced-motion",
@@ -44,6 +42,7 @@ UNTHROTTLED = (
     "disable-renderer-backgrounding",
 )
 TOOLBAR_PX = 87  # a kiosk has none, and its pages are to be as high as a window's
+_is_branded: dict[str, bool] = {}
 
 
 @dataclass(frozen=True)
@@ -100,10 +99,11 @@ def _install(user: User, extension: Path, options: Options) -> bool:
 
 def _ignores_load_extension(user: User) -> bool:
     """Branded Chrome does since version 137. Its path does not give it away, but its brand list does."""
-    user.driver.get("chrome://version")
-    if not user.run("return navigator.userAgentData.brands.some((entry) => entry.brand === 'Google Chrome')"):
-        return False
-    return int(user.driver.capabilities["browserVersion"].partition(".")[0]) >= 137
+    browser = ensure_browser().browser
+    if browser not in _is_branded:  # the page is a seventh of a browser's start, so only the first loads it
+        user.driver.get("chrome://version")
+        _is_branded[browser] = user.run("return navigator.userAgentData.brands.some((b) => b.brand == 'Google Chrome')")
+    return _is_branded[browser] and int(user.driver.capabilities["browserVersion"].partition(".")[0]) >= 137
 
 
 def _start(server: Server, extension: Path | None, options: Options) -> webdriver.Chrome:

@@ -13,7 +13,7 @@ from selenium.common.exceptions import WebDriverException
 
 from ctxport.toolchain.sites import load_sites
 from standins import samples
-from standins.chrome import NoBrowserError, Options
+from standins.chrome import Options
 from standins.linked import CAN_LINK, CTXPORT, linked, run, turn_sync_on
 from standins.server import Server
 from standins.user import User
@@ -49,7 +49,7 @@ def run_demo(extension: Path) -> int:
                     turn_sync_on(user, *(server.sites[site] for site in SYNCED))
                 user.open(next(iter(first_chats.values())))
                 return _invite(user, first_chats) if headed else _copy_one(user) or _search_library(Path(folder))
-        except (NoBrowserError, RuntimeError, subprocess.CalledProcessError, TimeoutError, WebDriverException) as error:
+        except (RuntimeError, subprocess.CalledProcessError, TimeoutError, WebDriverException) as error:
             print(f"The demo failed: {error}", file=sys.stderr)
             return 1
 

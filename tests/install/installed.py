@@ -26,14 +26,15 @@ class Installed:
         self.command = command
         self.folder = folder
         self.home = folder / "données 潮"
-        inherited = {key: value for key, value in os.environ.items() if not key.startswith(("CTXPORT", "WEBMCP"))}
+        own = ("CTXPORT", "WEBMCP", "PYTHONDONTWRITEBYTECODE")
+        inherited = {key: value for key, value in os.environ.items() if not key.startswith(own)}
         self._options = {"cwd": folder, "env": inherited | environment | {"CTXPORT_HOME": str(self.home)}}
 
     def run(self, *arguments):
         return succeed(*self.command, *arguments, **self._options)
 
     def check_build(self, expected):
-        self.run("build")
+        assert "Load unpacked" in self.run("build")
         assert self.run("extension-path").strip() == str(self.home.resolve() / "chrome")
         assert contents(self.home / "chrome") == contents(expected)
 

@@ -15,7 +15,7 @@ NEWER_MODULES = ["compression"]  # of the standard library, since Python 3.14
 
 def test_the_wheel_works_away_from_the_checkout(tmp_path, built_extension):
     succeed(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=CHECKOUT)
-    unpacked = tmp_path / "site-packages"
+    unpacked = tmp_path / "site packages é"
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(unpacked)
     assert list(unpacked.glob("*.dist-info/licenses/LICENSE"))
@@ -33,7 +33,9 @@ def imported_by(path):
     nodes = list(ast.walk(ast.parse(path.read_bytes())))
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {name.partition(".")[0] for name in names} - sys.stdlib_module_names - {"ctxport", *NEWER_MODULES}
+    return (
+        {name.partition(".")[0] for name in names} - sys.stdlib_module_names - {"ctxport", "standins", *NEWER_MODULES}
+    )
 
 
 def names_of(requirements):
@@ -44,8 +46,8 @@ def test_every_imported_library_is_declared_and_pinned():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     always, demo = names_of(project["dependencies"]), names_of(project["optional-dependencies"]["demo"])
     providers = packages_distributions()
-    for path in PACKAGE.rglob("*.py"):
-        declared = always | demo if path.is_relative_to(PACKAGE / "standins") else always
+    for path in PACKAGE.parent.rglob("*.py"):
+        declared = always if path.is_relative_to(PACKAGE) else always | demo
         assert [name for name in imported_by(path) if not names_of(providers[name]) & declared] == [], path
     pinned = names_of((CHECKOUT / "constraints.txt").read_text(encoding="utf-8").splitlines()[1:])
     assert (always | demo | names_of(project["optional-dependencies"]["test"])) - pinned == {"ctxport"}

@@ -1,4 +1,4 @@
-"""The build as its user runs it, on a copy of the source. `install/` checks that another copy gives the same bytes."""
+"""A build that fails, and one for debugging. `install/` checks that a copy of the source gives the same bytes."""
 
 import json
 import os
@@ -7,30 +7,29 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+import tasks
 from ctxport.extension_id import EXTENSION_ID
 from ctxport.locations import CHECKOUT
+from ctxport.toolchain import extension
+from ctxport.toolchain.scripts import plan_scripts
+from install.installed import contents
 
 
-def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def build(project, *arguments):
+def build(project):
     environment = {key: value for key, value in os.environ.items() if key != "CTXPORT_EXTENSION"}
     environment["PYTHONPATH"] = str(project / "src_py")
-    command = [sys.executable, "-m", "tasks", *arguments]
+    command = [sys.executable, "-m", "tasks"]
     return subprocess.run(command, cwd=project, env=environment, capture_output=True, encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
+def project(tmp_path_factory, built_extension):
     folder = tmp_path_factory.mktemp("elsewhere") / "a dossier é"
     for name in ("src_py", "extension_template", "hub"):
         shutil.copytree(CHECKOUT / name, folder / name)
-    result = build(folder, "--debug")
-    assert result.returncode == 0, result.stderr
-    assert "Load unpacked" in result.stdout
+    shutil.copytree(built_extension, folder / "dist" / "chrome")
     return folder
 
 
@@ -71,13 +70,18 @@ def origins(mappings):
         yield source, line
 
 
-def test_a_debug_build_maps_back_to_python_lines(project):
-    for file, text, path in [
-        ("on_demand/content.copying.js", "execCommand", "browser/api/clipboard.py"),
-        ("engine.js", "E-PARSE-001", "core/errors.py"),
-    ]:
-        script = (project / "dist/chrome" / file).read_text(encoding="utf-8").split("\n")
-        source_map = json.loads((project / f"dist/chrome/{file}.map").read_text(encoding="utf-8"))
+def test_a_debug_build_maps_back_to_python_lines(tmp_path, monkeypatch):
+    """Of two scripts only, to save transpiling the rest."""
+    wanted = {
+        "on_demand/content.copying.js": ("execCommand", "browser/api/clipboard.py"),
+        "engine.js": ("E-PARSE-001", "core/errors.py"),
+    }
+    monkeypatch.setattr(extension, "plan_scripts", lambda sites: [s for s in plan_scripts(sites) if s.path in wanted])
+    monkeypatch.setenv("CTXPORT_EXTENSION", str(tmp_path / "chrome"))
+    assert "Load unpacked" in CliRunner().invoke(tasks.app, ["--debug"], catch_exceptions=False).stdout
+    for file, (text, path) in wanted.items():
+        script = (tmp_path / "chrome" / file).read_text(encoding="utf-8").split("\n")
+        source_map = json.loads((tmp_path / f"chrome/{file}.map").read_text(encoding="utf-8"))
         assert script[-2] == f"//# sourceMappingURL={file.rpartition('/')[2]}.map"
         mapped = dict(zip(script, origins(source_map["mappings"]), strict=False))
         ((source, line),) = [origin for code, origin in mapped.items() if text in code]

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
@@ -25,7 +25,7 @@ class Script:
     path: str
     entries: Sequence[str]
     installs: Sequence[str] = ()
-    styles: Sequence[Path] = field(default=())
+    styles: Sequence[Path] = ()
     site: str = ""
     follows_engine: bool = False
 
