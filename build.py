@@ -14,6 +14,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 HOME = VENV / "installed-in"  # the checkout's path; empty until the first install has finished
 EXTRAS = {"demo": "[demo]", "bench": "[demo]", "test": "[test]"}
+NESTED = ["", "[demo]", "[test]"]  # each has all of the one before
 
 
 def run(*command: str | Path, stdout: int | None = None) -> int:
@@ -43,7 +44,8 @@ def install(extra: str) -> None:
     if run(PYTHON, "-m", "pip", "install", *options, "--editable", f".{extra}"):
         sys.exit("pip could not install the dependencies. Fix what it reports above, and try again.")
     HOME.write_bytes(os.fsencode(ROOT))
-    stamp.write_bytes(digest)
+    for included in NESTED[: NESTED.index(extra) + 1]:
+        (VENV / f"installed{included}").write_bytes(digest)
 
 
 def main(arguments: list[str]) -> int:
