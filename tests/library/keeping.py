@@ -15,7 +15,7 @@ SITE = "https://chatgpt.com/c/"
 
 
 def ctxport(*arguments, code=0, **options):
-    result = CliRunner().invoke(make_app(), list(arguments), catch_exceptions=False, **options)
+    result = CliRunner().invoke(make_app(arguments[0]), list(arguments), catch_exceptions=False, **options)
     assert result.exit_code == code, result.output
     return result
 

@@ -91,7 +91,7 @@ def isolate(patch, folder):
 
 
 def run_cli(*arguments, exit_code=0):
-    result = CliRunner().invoke(make_app(), [str(each) for each in arguments], catch_exceptions=False)
+    result = CliRunner().invoke(make_app(arguments[0]), [str(each) for each in arguments], catch_exceptions=False)
     assert result.exit_code == exit_code, result.output
     return result
 

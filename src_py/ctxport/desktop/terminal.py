@@ -10,6 +10,7 @@ from typing import NoReturn
 import typer
 
 from ctxport.desktop.refusal import RefusalError
+from ctxport.toolchain.problems import BuildError
 
 # A hub or an adapter chooses some of the text, and must not get to move the cursor over the list of hosts.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,7 +27,7 @@ def print_text(text: str) -> None:
 
 
 def encodable(text: str) -> str:
-    """Half an emoji, which UTF-8 cannot hold, becomes U+FFFD."""
+    """JavaScript can cut an emoji in half, which UTF-8 cannot hold. Two halves are joined, and one becomes U+FFFD."""
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
@@ -55,9 +56,5 @@ def reporting_errors() -> Iterator[None]:
         fail(f"{f'{place}: ' if place else ''}{error.strerror}.{advice}" if error.strerror else str(error))
     except MemoryError:
         fail("There is not enough free memory. Close other programs, and run this again.")
-    except Exception as error:
-        from ctxport.toolchain.problems import BuildError
-
-        if not isinstance(error, RefusalError | BuildError):
-            raise
+    except (RefusalError, BuildError) as error:
         fail(str(error))

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ctxport.locations import extension_folder
+from ctxport.toolchain.problems import BuildError
 
 
 def build(
@@ -12,7 +13,6 @@ def build(
 ) -> None:
     """Build the unpacked extension."""
     from ctxport.desktop.extension import build_extension
-    from ctxport.toolchain.problems import BuildError
 
     folder = extension_folder()
     try:

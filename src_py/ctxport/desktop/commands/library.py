@@ -202,7 +202,7 @@ def allow(
             if key not in known:
                 fail(f"The library has no source {name}. It has: {', '.join(known) or 'none'}.")
             if not (known[key].is_imported or close):
-                fail(f"{name} is an account. To open it, tick its site in CtxPort's options, under AI clients.")
+                fail(f"{name} is an account. To open it, tick its site under Sites, in CtxPort's options.")
         change = "DELETE FROM allowed WHERE source = ?" if close else "INSERT OR IGNORE INTO allowed VALUES (?)"
         with writing(db):
             db.executemany(change, [(key,) for key in keys])

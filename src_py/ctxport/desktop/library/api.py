@@ -40,8 +40,9 @@ class Library:
         if speaker not in (None, *get_args(Role)):
             raise LibraryError(f"The speaker is user or assistant, not {speaker!r}.")
         site, project = well_formed(site or "").strip().lower(), well_formed(project or "")
+        filters = Filters(site, project, spelled_time(after), spelled_time(before), speaker)
         with opened(self._path) as db, reading(db):
-            return search(db, query, Filters(site, project, spelled_time(after), spelled_time(before), speaker), limit)
+            return list(search(db, query, filters, limit).values())
 
     def read(self, url: str, version: int | None = None) -> Conversation:
         with opened(self._path) as db, reading(db):
@@ -52,7 +53,7 @@ class Library:
         raise LibraryError(f"That chat's versions are {sorted(each.number for each in held)}, not {version}.")
 
     def versions(self, url: str) -> list[int]:
-        """The one that counts, and then those with text that it lacks."""
+        """The numbers of a chat's versions: the current one, and then those with text that it lacks."""
         with opened(self._path) as db, reading(db):
             return [each.number for each in versions_of(db, chat_at(db, url)["id"])]
 

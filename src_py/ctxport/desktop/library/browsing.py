@@ -17,7 +17,7 @@ from ctxport.desktop.imports.formats import SITE_NAMES
 from ctxport.desktop.library.database import TOKENIZER, LibraryError, library_path, opened, reading
 from ctxport.desktop.library.query import parse
 from ctxport.desktop.library.ranking import last_change
-from ctxport.desktop.library.search import Filters, Hit, hits_by_chat
+from ctxport.desktop.library.search import Filters, Hit, search
 from ctxport.desktop.library.versions import versions_of
 from ctxport.desktop.library.words import CLOSES, GAP, OPENS, folded
 from ctxport.protocol import library
@@ -62,7 +62,7 @@ def _contents(db: sqlite3.Connection, _: None) -> Contents:
 def _search(db: sqlite3.Connection, wanted: Search) -> Rows:
     filters = Filters(wanted["site"], wanted["project"], wanted["after"], wanted["before"], wanted["speaker"])
     typed = wanted["typed"] + "*" * wanted["typed"][-1:].isalnum()  # the last word may be unfinished
-    hits = list(hits_by_chat(db, typed, filters, PAGE + 1, wanted["offset"]).items())
+    hits = list(search(db, typed, filters, PAGE + 1, wanted["offset"]).items())
     snippets = _at_matches([hit["snippet"] for _, hit in hits], parse(typed).of_turns())
     rows = [_row(db, chat, hit, snippet) for (chat, hit), snippet in zip(hits, snippets, strict=True)]
     return {"rows": rows[:PAGE], "more": len(rows) > PAGE, "names": SITE_NAMES}

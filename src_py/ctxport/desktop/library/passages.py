@@ -64,7 +64,7 @@ def _best(chats: dict[int, list[Passage]], expression: str) -> dict[int, Passage
 
 
 def _likeliest(turns: list[Passage], expression: str) -> list[Passage]:
-    """Those that spell the most of its rarer terms, or their starts. Looking for that is far quicker than indexing."""
+    """The turns that contain the most of the query's rarer terms, or their stems. It is far quicker than indexing."""
     terms = _bare(expression.replace(GAP, "")).split('"')[1::2]
     texts = [_bare(turn.text) for turn in turns]
     scores: defaultdict[int, float] = defaultdict(float)
@@ -90,7 +90,7 @@ def _turns(versions: list[Version], speaker: Role | None) -> list[Passage]:
 
 
 def _richest_start(marked: str) -> int:
-    """The match, by its place in the text as written, that the most different ones follow closely."""
+    """Where a snippet would show the most different matches, as a place in the text without the marks."""
     found = list(_MATCH.finditer(marked.replace(GAP, "")))[:_MOST_MATCHES]
     matches = [(match.start() - 2 * count, match[1].lower()) for count, match in enumerate(found)]
     starts = [start for start, _ in matches]

@@ -1,4 +1,4 @@
-"""Which of a chat's versions counts, and which others hold something that it lacks."""
+"""Which of a chat's versions is the current one, and which others hold something that it lacks."""
 
 from ctxport.bundle.folder.entries import is_partial
 from ctxport.core.model import Conversation
@@ -33,7 +33,7 @@ def outranks(new: Conversation, held: Conversation, *, wins_ties: bool) -> bool:
 
 
 def worth_keeping(best: Version, others: list[Version]) -> list[Version]:
-    """Those of `others` with text that no better one has, or more files. A reply that went on has its own start."""
+    """Those of `others` with more files, or text that no better one has. The mere start of a longer text is none."""
     known, most_files = set(_texts(best.conversation)), _files(best.conversation)
     kept = []
     for other in sorted(others, key=lambda version: _rank(version.conversation), reverse=True):
@@ -46,7 +46,7 @@ def worth_keeping(best: Version, others: list[Version]) -> list[Version]:
 
 
 def _continues(later: Conversation, earlier: Conversation) -> bool:
-    """Then it has lost nothing of that, whatever it warns of."""
+    """Whether it is newer and has all the text of the earlier one, so that its warnings do not matter."""
     return last_change(later) > last_change(earlier) and set(_texts(later)) >= set(_texts(earlier))
 
 
@@ -57,7 +57,7 @@ def is_whole(conversation: Conversation) -> bool:
 
 def _rank(conversation: Conversation) -> tuple[bool, str, int, int]:
     authority = _AUTHORITY.get(conversation["source_type"], _LIVE)
-    is_in_doubt = conversation["source_type"] == FROM_A_BUNDLE and conversation["warnings"]  # it has lost their codes
+    is_in_doubt = conversation["source_type"] == FROM_A_BUNDLE and conversation["warnings"]  # JSON keeps no codes
     return is_whole(conversation) and not is_in_doubt, last_change(conversation), _files(conversation), authority
 
 

@@ -47,17 +47,13 @@ class Hit(TypedDict):
     turn: int
     snippet: str
     version: NotRequired[int]
-    """Where the turn is not in the version that counts."""
+    """Where the turn is not in the current version."""
     deleted: NotRequired[bool]
     """Where the site no longer has the chat."""
 
 
-def search(db: sqlite3.Connection, typed: str, filters: Filters, limit: int, offset: int = 0) -> list[Hit]:
-    """The best first. With nothing typed, the newest."""
-    return list(hits_by_chat(db, typed, filters, limit, offset).values())
-
-
-def hits_by_chat(db: sqlite3.Connection, typed: str, filters: Filters, limit: int, offset: int) -> dict[int, Hit]:
+def search(db: sqlite3.Connection, typed: str, filters: Filters, limit: int, offset: int = 0) -> dict[int, Hit]:
+    """By the chat's row, the best first. With nothing typed, the newest."""
     query = parse(typed)
     expression = query.of_chats()
     if typed.strip() and not expression:

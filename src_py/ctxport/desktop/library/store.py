@@ -31,7 +31,7 @@ def keep(db: sqlite3.Connection, new: Version, source: str, *, wins_ties: bool =
 
 
 def keep_in(db: sqlite3.Connection, chat: int, new: Version, *, wins_ties: bool = False) -> Outcome:
-    """A copy that it has as another version may come to count again."""
+    """A copy that it already has as an older version may become the current one again."""
     its = "chat = ? AND digest = ?"
     same = db.execute(f"SELECT number, version FROM versions JOIN chats ON id = chat WHERE {its}", (chat, new.digest))
     number, counting = same.fetchone() or (0, None)
@@ -133,7 +133,7 @@ def _chat_of(db: sqlite3.Connection, conversation: Conversation) -> int:
 
 
 def _made_up_id(conversation: Conversation) -> str:
-    """From what its bundle has too. With no start, two chats that begin alike may be different ones."""
+    """Made of what its exported JSON has too. Without a time of creation, the first message alone is not enough."""
     texts = [text for text in map(text_of, conversation["messages"]) if text]
     told_by = [conversation["source"], conversation["created"], texts[:1] if conversation["created"] else texts]
     return hashlib.sha256(json.dumps(told_by).encode()).hexdigest()[:32]

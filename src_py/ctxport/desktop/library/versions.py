@@ -40,7 +40,7 @@ def unpacked(blob: bytes) -> Any:
 
 
 def versions_of(db: sqlite3.Connection, chat: int) -> list[Version]:
-    """The one that counts, and then the others from the last kept."""
+    """The current one, and then the others from the last kept."""
     rows = db.execute(
         "SELECT number, kept, digest, record FROM versions JOIN chats ON id = chat WHERE chat = ?"
         " ORDER BY number = version DESC, number DESC",

@@ -58,7 +58,7 @@ def text_of(message: Message) -> str:
 
 
 def columns_of(conversation: Conversation, others: list[Conversation]) -> list[str]:
-    """The row of `words` for a chat, given the version that counts and the others."""
+    """The row of `words` for a chat, given its current version and the others."""
     said = [(message["role"], text_of(message)) for message in conversation["messages"]]
     known = {text for _, text in said}
     replaced = dict.fromkeys(text for other in others for text in map(text_of, other["messages"]) if text not in known)

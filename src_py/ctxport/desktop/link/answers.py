@@ -8,7 +8,6 @@ import importlib
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
-from importlib.metadata import version
 from typing import Any
 
 from ctxport import locations
@@ -44,6 +43,8 @@ async def hear(name: str, params: object) -> None:
 
 
 async def _about(_: None) -> Desktop:
+    from importlib.metadata import version
+
     return {"version": version("ctxport"), "data_folder": str(locations.data_folder())}
 
 

@@ -9,8 +9,8 @@ from jsonschema import Draft202012Validator, SchemaError
 from mcp import types
 
 from ctxport.desktop.mcp.names import names_for
-from ctxport.desktop.mcp.results import well_formed
 from ctxport.desktop.mcp.sizes import as_json, shortened
+from ctxport.desktop.terminal import encodable
 from ctxport.desktop.tool_adapters.store import Installed, Tool, installed_adapters, known_tools
 
 _LONGEST_DESCRIPTION = 2000
@@ -60,11 +60,11 @@ def _listed(adapter: Installed, tools: list[Tool]) -> list[AdapterTool]:
         for old in sorted(dotted, key=len, reverse=True):
             description = description.replace(old, dotted[old])
         description = f"{description}\nRuns in the user's open tab of {' or '.join(adapter.match)}.".lstrip()
-        schema = json.loads(well_formed(as_json(tool.parameters)))
+        schema = json.loads(encodable(as_json(tool.parameters)))
         if not _suits_every_client(schema):
             description += f"\nIts arguments follow this JSON Schema: {shortened(as_json(schema), _LONGEST_SCHEMA)}"
             schema = {"type": "object"}
-        listing = types.Tool(name=name, description=well_formed(description), input_schema={"properties": {}} | schema)
+        listing = types.Tool(name=name, description=encodable(description), input_schema={"properties": {}} | schema)
         listed.append(AdapterTool(adapter.id, tool.name, listing))
     return listed
 

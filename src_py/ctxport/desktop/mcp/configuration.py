@@ -48,6 +48,6 @@ def client_configurations(platform: str = sys.platform) -> str:
             "",
             json.dumps({"mcpServers": {"ctxport": entry}}, indent=2, ensure_ascii=False),
             "",
-            'Then switch on the sites that clients may read, in CtxPort\'s options under "AI clients".',
+            'Then tick "AI clients may read" for each site that you want to open, under Sites in CtxPort\'s options.',
         ]
     )

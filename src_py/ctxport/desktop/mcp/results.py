@@ -6,17 +6,13 @@ from collections.abc import Mapping
 from mcp import types
 
 from ctxport.desktop.mcp.sizes import PAGE_TOKENS, as_json, page_end
+from ctxport.desktop.terminal import encodable
 
 _MOST_TOKENS = 2 * PAGE_TOKENS
 
 
-def well_formed(text: str) -> str:
-    """JavaScript can cut an emoji in half. A half cannot be sent, and two that have met again must become one."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
 def text_block(text: str) -> types.TextContent:
-    return types.TextContent(text=well_formed(text))
+    return types.TextContent(text=encodable(text))
 
 
 def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
@@ -29,7 +25,7 @@ def text_result(text: str, is_error: bool = False) -> types.CallToolResult:
 
 
 def data_result(value: Mapping[str, object], is_error: bool = False) -> types.CallToolResult:
-    text = well_formed(as_json(value))
+    text = encodable(as_json(value))
     result = text_result(text, is_error)
     if len(result.content) == 1:
         result.structured_content = json.loads(text)

@@ -30,9 +30,10 @@ from ctxport.desktop.mcp.history.reading import Reader
 from ctxport.desktop.mcp.history.searching import Searcher
 from ctxport.desktop.mcp.history.view import View
 from ctxport.desktop.mcp.jobs import Jobs
-from ctxport.desktop.mcp.results import text_result, well_formed
+from ctxport.desktop.mcp.results import text_result
 from ctxport.desktop.mcp.sizes import shortened
 from ctxport.desktop.refusal import RefusalError
+from ctxport.desktop.terminal import encodable
 from ctxport.protocol.clients import ACCESS_CHANGED
 from ctxport.protocol.link import DISCONNECTED
 from ctxport.protocol.tools import TOOLS_CHANGED
@@ -152,7 +153,7 @@ class _Service:
         if found := self._adapters.by_name.get(name):
             call = {"adapter": found.adapter, "tool": found.tool, "arguments": arguments}
             return fixed_tools.CALL_SITE_TOOL.name, call
-        unknown = well_formed(shortened(name, 100))
+        unknown = encodable(shortened(name, 100))
         raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {unknown}. list_site_tools gives the current ones.")
 
 

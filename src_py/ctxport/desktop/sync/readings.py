@@ -93,7 +93,7 @@ def _what_is_missing(db: sqlite3.Connection, reading: Reading) -> Failure | None
 
 
 def _may_lack_text(db: sqlite3.Connection, reading: Reading) -> bool:
-    """The copy that counts has words that were not read, or is older, because the one just read seemed worse."""
+    """The current version has words that were not read, or is older, because the one just read seemed worse."""
     chat = chat_of(db, reading["switch"], reading["chat"]["id"])
     if chat is None:
         return False

@@ -32,7 +32,7 @@ class Held:
     sources: list[Source]
     """The open ones that hold it."""
     accounts: list[Source]
-    """Those of them that had the first version on the site at their last sync."""
+    """Those of them whose last sync found `versions[0]` current."""
     is_deleted: bool
 
     @property
@@ -82,7 +82,7 @@ def matches(
 
 
 def library_urls(db: sqlite3.Connection, provider: str, rows: list[Summary]) -> dict[str, str]:
-    """The library's address for each of a site's rows that it has, by the row's. One chat has several."""
+    """From a row's address to the library's, for each row that it has. They differ for a chat in a project."""
     servers = [origin for (origin,) in db.execute("SELECT DISTINCT origin FROM chats WHERE site = ?", (provider,))]
     urls = {}
     for row in rows:
@@ -120,15 +120,12 @@ def _hits(
     filters = replace(span, sources=[source.key for source in sources])
     offset = 0
     while hits := search(db, query, filters, batch, offset):
-        urls = json.dumps([hit["url"] for hit in hits])
-        rows = db.execute("SELECT * FROM chats WHERE url IN (SELECT value FROM json_each(?))", (urls,))
-        chats = {(chat["site"], chat["url"]): chat for chat in rows}
-        for hit in hits:
-            chat = chats[hit["site"], hit["url"]]
+        for row, hit in hits.items():
+            chat = db.execute("SELECT * FROM chats WHERE id = ?", (row,)).fetchone()
             if hit["url"] in seen or not (held := _held(db, sources, chat)):
                 continue
             passage = Passage(hit.get("version", chat["version"]), hit["turn"], hit["snippet"], is_match=True)
-            if all(version.number != passage.version for version in held.versions):
+            if all(version.number != passage.version for version in held.versions):  # it is in a closed version
                 [passage] = passages([held.versions], parse(query).of_turns(), None)
             if passage.is_match:
                 yield held, passage

@@ -13,8 +13,8 @@ from ctxport.core.model import Conversation
 from ctxport.core.runtime.boundary import iso_time
 from ctxport.core.text.links import literal
 from ctxport.desktop.mcp.fixed_tools import ReadArguments
-from ctxport.desktop.mcp.results import well_formed
 from ctxport.desktop.mcp.sizes import shortened
+from ctxport.desktop.terminal import encodable
 from ctxport.desktop.turns import others_than, span_of
 
 _OUTLINED = 100
@@ -56,8 +56,8 @@ def rendered(conversation: Conversation, settings: Options, choice: Choice, date
     if choice.turns:
         options["omit"] = others_than(choice.turns, len(conversation["messages"]))
     if choice.outline:
-        return well_formed(bundled(conversation, options, lambda selection: _outline(conversation, selection))["text"])
-    return well_formed(MARKDOWN["render"](conversation, options, iso_time(date))["text"])
+        return encodable(bundled(conversation, options, lambda selection: _outline(conversation, selection))["text"])
+    return encodable(MARKDOWN["render"](conversation, options, iso_time(date))["text"])
 
 
 def _outline(conversation: Conversation, selection: Selection) -> str:

@@ -110,7 +110,7 @@ class View:
         return None
 
     async def recognise(self, site: str, rows: list[Summary]) -> dict[str, str]:
-        """The library's address for each row that a site has just given, if it has the chat, by the row's address."""
+        """Note that a site has just given these rows, and give their `library_urls`."""
         sources = self.sources_of(site)
         same = await self.consult(lambda db: library_urls(db, sources[0].provider, rows)) if sources else None
         self.seen_live |= dict.fromkeys((same or {}).values(), now())
