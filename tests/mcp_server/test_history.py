@@ -161,9 +161,12 @@ def test_a_site_that_fails_or_hangs_is_named_beside_the_others_results(agent, br
     assert "signed out of Claude" in agent.error("search_conversations", query="Tides", site="claude")
 
     claude.signed_in = True
-    claude.inject("search", faults.Gate())
-    browser.ask("test.shorten", {"25000": 4000})  # long enough for ChatGPT on a busy machine
-    found = agent.data("search_conversations", query="Tides")
+    claude.inject("search", gate := faults.Gate())
+    browser.ask("test.shorten", {"25000": 25000})
+    call = agent.begin("search_conversations", query="Tides")
+    assert gate.reached.wait(10)
+    browser.user.wait(lambda: browser.ask("test.ring_last"), "Claude's time limit to be the only one left", 20)
+    found = json.loads(succeeded(call)[0].text)
     assert titles(found) == ["Tides"]
     assert "Claude took too long" in reports(found)["claude"]["error"]
 

@@ -1,7 +1,6 @@
 """A site that lives under a path does not open the rest of its host."""
 
 from ctxport.core.manifest.conditions import is_permitted, own_hosts
-from parity import InChromium
 
 HUB = "https://hub.example"
 INSIDE = ["/chat", "/chat?x=1", "/chat#a", "/chat/", "/chat/c/1", "/chat/a..b/...", "/chat/?next=/../x", "/chat/#/../x"]
@@ -9,16 +8,15 @@ OUTSIDE = ["", "/", "?/chat/", "#/chat/", "/chatter", "/chat.x/", "/Chat/", "/x/
 STEPS_UP = ["../x", "..", "..?a", "%2e%2e/x", ".%2E/x", "..\\x", "a\\..\\..\\x", ".\t./x", ".. ", "..%2fx", "..;/x"]
 
 
-def test_a_permission_covers_its_path_alone(shared_user):
+def test_a_permission_covers_its_path_alone(browser):
     cases = [(path, "/chat/*", True) for path in INSIDE]
     cases += [(path, "/chat/*", False) for path in OUTSIDE + ["/chat/" + step for step in STEPS_UP]]
     cases += [(path, "/*", True) for path in ["", "?a", "/chat/../x"]]
     cases += [("/a.b/7/c", "/a.b/*/c", True), ("/aXb/7/c", "/a.b/*/c", False), ("/a.b/7/c/d", "/a.b/*/c", False)]
-    chromium = InChromium(shared_user.driver, "ctxport.core.manifest.conditions")
-    for path, allowed, expected in cases:
-        question = (HUB + path, [HUB + allowed])
-        assert is_permitted(*question) is expected, question
-        assert chromium.call("ctxport.core.manifest.conditions", "is_permitted", *question) is expected, question
+    questions = [(HUB + path, [HUB + allowed]) for path, allowed, _ in cases]
+    in_the_worker = browser.ask("test.each", ["core.manifest.conditions", "is_permitted", questions])
+    for question, answer, (*_, expected) in zip(questions, in_the_worker, cases, strict=True):
+        assert is_permitted(*question) is answer is expected, question
 
 
 def test_a_sites_own_requests_may_leave_the_path_of_its_pages():

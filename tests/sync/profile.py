@@ -28,7 +28,13 @@ class SyncProfile(Profile):
 
     def turn_on(self, site, origin=""):
         """Without the page. Gives the account's key."""
-        return self.tell(("sync.add", {"site": site.id, "origin": origin}))
+        key = self.tell(("sync.add", {"site": site.id, "origin": origin}))
+        self.skip_right_of_way()
+        return key
+
+    def skip_right_of_way(self):
+        """Sync would wait three seconds after any request of the user's, such as the one that names the account."""
+        self.ask("test.skip", 3000)
 
     def standings(self):
         return self.ask("sync.standings")
@@ -39,6 +45,7 @@ class SyncProfile(Profile):
         )
 
     def sync(self, *options, code=0):
+        self.skip_right_of_way()
         return self.cli("sync", *options, exit_code=code)
 
     def skip(self, minutes):

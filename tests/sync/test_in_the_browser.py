@@ -43,6 +43,7 @@ def shared_profile(tmp_path_factory, extension, server):
 @pytest.fixture
 def browser(shared_profile, sites, empty_library, monkeypatch):
     monkeypatch.setenv("CTXPORT_HOME", str(shared_profile.folder / "data"))
+    monkeypatch.setattr("ctxport.desktop.sync.running._POLL_SECONDS", 0.1)
     yield shared_profile
     for site in sites.values():
         site.heal()

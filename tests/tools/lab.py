@@ -30,10 +30,18 @@ TEST_METHODS = """
   const { call_tool } = ctxport["worker.tools.calls"];
   provide("test.call", ([id, tool, args, options], signal) => call_tool(id, tool, args, { ...options, signal }));
   provide("test.chrome", ([api, method, ...args]) => chrome[api][method](...args));
-  const realTimeout = setTimeout;
+  provide("test.each", async ([module, name, calls]) => calls.map((args) => ctxport[module][name](...args)));
+  const [realTimeout, realClear, timers] = [setTimeout, clearTimeout, new Map()];
   provide("test.shorten", async (delays) => {
-    globalThis.setTimeout = (work, delay) => realTimeout(work, delays[delay] ?? delay);
+    timers.clear();
+    globalThis.clearTimeout = (id) => (timers.delete(id), realClear(id));
+    globalThis.setTimeout = (work, delay) => {
+      const id = realTimeout(work, delays[delay] ?? delay);
+      if (delay in delays) timers.set(id, work);
+      return id;
+    };
   });
+  provide("test.ring_last", async () => timers.size === 1 && ([...timers.values()][0](), true));
   const { getFrame } = chrome.webNavigation;
   provide("test.reload_at_next_look", async () => {
     chrome.webNavigation.getFrame = async (frame) => {

@@ -24,14 +24,19 @@ def test_every_command_survives(ctxport, home, unpacked, tmp_path, monkeypatch, 
     ctxport("adapter", "install", "mail.google.com")
     commands = ["doctor", f"setup --user-data-dir {tmp_path}", "setup --undo", "extension-path", "mcp --config"]
     commands += [f"adapter {rest}" for rest in ["list", "refresh", "install mail.163.com", "remove mail.163.com"]]
-    file, app = home / name, make_app()
+    file = home / name
+
+    def spoil(damage):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        shutil.rmtree(file) if file.is_dir() else file.unlink(missing_ok=True)
+        file.mkdir() if damage is None else file.write_bytes(damage)
+
     for damage in DAMAGE:
-        for command in commands:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            shutil.rmtree(file) if file.is_dir() else file.unlink(missing_ok=True)
-            file.mkdir() if damage is None else file.write_bytes(damage)
-            assert LIST_CONVERSATIONS.listing() and AdapterTools().installed
-            result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
+        spoil(damage)
+        assert LIST_CONVERSATIONS.listing() and AdapterTools().installed
+        for words in map(str.split, commands):
+            spoil(damage)
+            result = CliRunner().invoke(make_app(words[0]), words, catch_exceptions=False)
             assert result.exit_code == 0 or "Error: " in result.stderr or "FAIL" in result.stdout
 
 

@@ -100,6 +100,7 @@ def test_a_hub_adapter_installs_offline_and_brings_only_its_own_hosts(ctxport, u
 
 def test_an_install_survives_a_rebuild(ctxport, monkeypatch):
     monkeypatch.setattr("ctxport.toolchain.extension.render_scripts", lambda *_: {"on_demand/a.js": ""})  # it is slow
+    monkeypatch.setattr("ctxport.desktop.extension._add_libraries", lambda _: None)  # and so is this
     ctxport("adapter", "install", "mail.google.com")
     folder = Path(ctxport("extension-path").stdout.strip())
     assert folder == locations.extension_folder()

@@ -48,7 +48,8 @@ def make_app(command: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     modules = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for module in [command] if command in modules else modules:
+    named = command.replace("-", "_")
+    for module in [named] if named in modules else modules:
         importlib.import_module(f"{commands.__name__}.{module}").register(app)
     return app
 
