@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ctxport.core.model import Conversation, Message, Summary
 from ctxport.desktop.library.api import MOST_HITS
 from ctxport.desktop.library.database import LibraryError
-from ctxport.desktop.library.finding import chat_at
+from ctxport.desktop.library.finding import chat_at, server_at
 from ctxport.desktop.library.passages import Passage, passages
 from ctxport.desktop.library.query import parse
 from ctxport.desktop.library.ranking import is_live, last_change
@@ -32,7 +32,7 @@ class Held:
     sources: list[Source]
     """The open ones that hold it."""
     accounts: list[Source]
-    """Those of them that had the first version on the site at their last sync."""
+    """Those of them whose last sync found `versions[0]` current."""
     is_deleted: bool
 
     @property
@@ -82,9 +82,15 @@ def matches(
 
 
 def library_urls(db: sqlite3.Connection, provider: str, rows: list[Summary]) -> dict[str, str]:
-    """The library's address for each of a site's rows that it has, by the row's. One chat has several."""
-    chats = {row["url"]: find(db, provider, stored_id(row["id"]), "/".join(row["url"].split("/")[:3])) for row in rows}
-    return {url: chat["url"] for url, chat in chats.items() if chat}
+    """From a row's address to the library's, for each row that it has. They differ for a chat in a project."""
+    servers = [origin for (origin,) in db.execute("SELECT DISTINCT origin FROM chats WHERE site = ?", (provider,))]
+    urls = {}
+    for row in rows:
+        server = server_at(row["url"], servers)
+        chat = find(db, provider, stored_id(row["id"]), server)
+        if chat and chat["origin"] in (server, ""):  # not another server's chat with that id
+            urls[row["url"]] = chat["url"]
+    return urls
 
 
 def _held(db: sqlite3.Connection, sources: list[Source], chat: sqlite3.Row) -> Held | None:
@@ -114,15 +120,12 @@ def _hits(
     filters = replace(span, sources=[source.key for source in sources])
     offset = 0
     while hits := search(db, query, filters, batch, offset):
-        urls = json.dumps([hit["url"] for hit in hits])
-        rows = db.execute("SELECT * FROM chats WHERE url IN (SELECT value FROM json_each(?))", (urls,))
-        chats = {(chat["site"], chat["url"]): chat for chat in rows}
-        for hit in hits:
-            chat = chats[hit["site"], hit["url"]]
+        for row, hit in hits.items():
+            chat = db.execute("SELECT * FROM chats WHERE id = ?", (row,)).fetchone()
             if hit["url"] in seen or not (held := _held(db, sources, chat)):
                 continue
             passage = Passage(hit.get("version", chat["version"]), hit["turn"], hit["snippet"], is_match=True)
-            if all(version.number != passage.version for version in held.versions):
+            if all(version.number != passage.version for version in held.versions):  # it is in a closed version
                 [passage] = passages([held.versions], parse(query).of_turns(), None)
             if passage.is_match:
                 yield held, passage
