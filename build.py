@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Build CtxPort: `python build.py [--debug]`, or `python build.py demo | test | bench`."""
+"""Build CtxPort: `python build.py [--debug]`, or `python build.py package | demo | test | bench`."""
 
 from __future__ import annotations  # so that an old Python gets as far as the version check
 
@@ -14,6 +14,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 HOME = VENV / "installed-in"  # the checkout's path; empty until the first install has finished
 EXTRAS = {"demo": "[demo]", "bench": "[demo]", "test": "[test]"}
+NESTED = ["", "[demo]", "[test]"]  # each has all of the one before
 
 
 def run(*command: str | Path, stdout: int | None = None) -> int:
@@ -43,14 +44,15 @@ def install(extra: str) -> None:
     if run(PYTHON, "-m", "pip", "install", *options, "--editable", f".{extra}"):
         sys.exit("pip could not install the dependencies. Fix what it reports above, and try again.")
     HOME.write_bytes(os.fsencode(ROOT))
-    stamp.write_bytes(digest)
+    for included in NESTED[: NESTED.index(extra) + 1]:
+        (VENV / f"installed{included}").write_bytes(digest)
 
 
 def main(arguments: list[str]) -> int:
     if sys.hexversion < 0x030B0000:
         sys.exit("CtxPort needs Python 3.11 or newer.")
     try:
-        install(EXTRAS.get(arguments[0], "") if arguments else "")
+        install(next((EXTRAS[word] for word in arguments if word in EXTRAS), ""))
         return run(PYTHON, "-m", "tasks", *arguments)
     except KeyboardInterrupt:
         return 130
