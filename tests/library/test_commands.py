@@ -29,6 +29,14 @@ def test_an_import_skips_what_it_has_and_goes_on_past_a_fault():
     assert "import:chatgpt: 3 conversations" in ctxport("library", "status").stdout
 
 
+def test_a_terminal_shows_progress_only_for_a_large_import():
+    def has_a_bar(size):
+        file = save("a.json", json.dumps([converting.chat(1)]).encode().ljust(size))
+        return "Importing" in ctxport("library", "import", file, env={"FORCE_COLOR": "1", "TERM": "xterm"}).stderr
+
+    assert (has_a_bar(1000), has_a_bar(1 << 20)) == (False, True)
+
+
 def test_files_go_in_once_and_come_out_in_the_mirror():
     assert imported(export({})) == "Added 1 conversation."
     ctxport("library", "mirror", "out")
