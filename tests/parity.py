@@ -4,7 +4,10 @@ import functools
 import json
 import os
 import pickle
+import uuid
 from pathlib import Path
+
+from selenium.common.exceptions import WebDriverException
 
 from ctxport.locations import PACKAGE
 from ctxport.toolchain.sites import load_site_modules
@@ -61,7 +64,7 @@ class InChromium:
         program = _shared_program(together) if set(modules) <= set(together) else _program(modules, TESTS)
         code = program.link(modules).code
         self._script = f'(() => {{"use strict"; const $ = globalThis.ctxport = {{}};\n{code}\n}})();\n{after}'
-        self._world = None
+        self._world = self._name = None
 
     def call(self, module, function, *arguments):
         """The function's result, through JSON both ways."""
@@ -72,15 +75,22 @@ class InChromium:
         return answer.get("value")
 
     def _evaluate(self, expression):
+        """After a navigation, the world's id names no world, or another one."""
+        guarded = f"globalThis.worldName === '{self._name}' ? {expression} : null"
+        try:
+            if self._world and (answer := self._run(guarded)) is not None:
+                return answer
+        except WebDriverException as error:
+            if not any(words in str(error) for words in ("Cannot find context", "no such execution context")):
+                raise
         frame = self._driver.execute_cdp_cmd("Page.getFrameTree", {})["frameTree"]["frame"]
-        if self._world is None or self._world[0] != frame["loaderId"]:
-            made = self._driver.execute_cdp_cmd("Page.createIsolatedWorld", {"frameId": frame["id"]})
-            self._world = (frame["loaderId"], made["executionContextId"])
-            self._run(self._script)
+        made = self._driver.execute_cdp_cmd("Page.createIsolatedWorld", {"frameId": frame["id"]})
+        self._world, self._name = made["executionContextId"], uuid.uuid4().hex
+        self._run(f"globalThis.worldName = '{self._name}';\n{self._script}")
         return self._run(expression)
 
     def _run(self, expression):
-        options = {"expression": expression, "contextId": self._world[1], "awaitPromise": True, "returnByValue": True}
+        options = {"expression": expression, "contextId": self._world, "awaitPromise": True, "returnByValue": True}
         result = self._driver.execute_cdp_cmd("Runtime.evaluate", options)
         if "exceptionDetails" in result:
             raise BrowserError(result["exceptionDetails"])

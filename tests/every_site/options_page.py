@@ -8,6 +8,8 @@ from every_site.engine import ENTRIES
 
 NOTICE = """const notice = document.querySelector('#servers [role=status]:not([hidden])');
 return notice && !notice.textContent.endsWith('…') && [notice.className, notice.textContent]"""
+START_AFRESH = """document.querySelectorAll('#servers [role=status]').forEach((notice) => notice.hidden = true);
+arguments[0].value = ''"""
 
 
 def consent(user, origin):
@@ -25,10 +27,11 @@ def find(user, selector, app="Open WebUI"):
 
 def enter(user, address, app="Open WebUI"):
     """The tone and the text of the page's answer."""
-    user.run("document.querySelectorAll('#servers [role=status]').forEach((notice) => notice.hidden = true)")
-    find(user, "input", app).clear()
-    user.click(find(user, "input", app))
-    user.press(address, Keys.ENTER)
+    field = find(user, "input", app)
+    user.run(START_AFRESH, field)
+    user.click(field)
+    user.cdp("Input.insertText", text=address)  # key by key takes many times as long
+    user.press(Keys.ENTER)
     return user.wait(lambda: user.run(NOTICE), "an answer")
 
 

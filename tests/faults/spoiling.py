@@ -58,9 +58,15 @@ class Run:
 
         A fault that `is_understood`, such as a status, must be told of even where it costs only the title.
         """
+
+        def counted(answer):
+            self.times_met += 1
+            return fault(answer)
+
+        self.times_met = 0
         self.site.heal()
         self.site.inject("", _hang, after=MOST_REQUESTS)
-        self.site.inject("", fault, times, after)
+        self.site.inject("", counted, times, after)
         tab = self.new_tab()
         try:
             wrong = self._untold_harm(tab.read_by_id(self.chat), is_understood)

@@ -1,5 +1,7 @@
 """A copy ends whole, with the warning for what it lacks, or in the error for its cause. It never hangs."""
 
+import functools
+import itertools
 import os
 import random
 from typing import NamedTuple
@@ -80,18 +82,14 @@ def none_of(outcomes):
 
 
 def test_each_fault_at_each_request(run):
-    def outcome(name, case, after, times):
-        allowed = set() if case.passes and times else kinds(run, name, case.kind)
-        return run.misbehaviour(case.fault, allowed, times, after, is_understood=case.is_understood)
-
-    none_of(
-        {
-            (name, after, times): outcome(name, case, after, times)
-            for name, case in CASES.items()
-            for after in range(len(run.replies))
-            for times in (1, None)
-        },
-    )
+    outcomes = {}
+    for (name, case), after in itertools.product(CASES.items(), range(len(run.replies))):
+        allowed = kinds(run, name, case.kind)
+        attempt = functools.partial(run.misbehaviour, case.fault, after=after, is_understood=case.is_understood)
+        outcomes[name, after, "from then on"] = attempt(allowed)
+        if case.passes or run.times_met > 1:  # or the same would happen again
+            outcomes[name, after, "once"] = attempt(set() if case.passes else allowed, 1)
+    none_of(outcomes)
 
 
 def test_faults_at_random(run):

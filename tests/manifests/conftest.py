@@ -15,9 +15,10 @@ def on_cpython():
 
     def run(site, example):
         entry = entries[f"ctxport.sites.{site}"]
-        return json.loads(json.dumps(asyncio.run(replay(entry["manifest"], entry["hooks"], example.as_data()))))
+        return json.loads(json.dumps(runner.run(replay(entry["manifest"], entry["hooks"], example.as_data()))))
 
-    return run
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:  # one loop for thousands of short runs
+        yield run
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,13 @@ def replay_site(module, example):
     return replay(site["MANIFEST"], site.get("HOOKS"), example)
 
 
+async def replay_all(module, examples):
+    outcomes = []
+    for example in examples:
+        outcomes.append(await replay_site(module, example))
+    return outcomes
+
+
 async def copy_saved(manifest, hooks, reply):
     return render(await ManifestAdapter(manifest, hooks).read_reply(reply), {}, "2026-01-01T00:00:00.000Z")["text"]
 

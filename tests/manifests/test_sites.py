@@ -12,7 +12,7 @@ from ctxport.core.manifest.field_types import Pattern
 from ctxport.core.runtime.boundary import parse_json
 from ctxport.desktop.imports.detection import detect_site
 from ctxport.toolchain.schema import values_of_type
-from ctxport.toolchain.sites import load_site_modules, load_sites
+from ctxport.toolchain.sites import load_site_modules
 from manifests.examples import has_data_replies
 from standins.sites import discover
 
@@ -57,14 +57,17 @@ def test_example_on_cpython(on_cpython, site, example):
     example.check(on_cpython(site, example))
 
 
-@pytest.mark.parametrize(("site", "example"), EXAMPLES)
-def test_example_is_the_same_in_chromium(on_cpython, in_chromium, site, example):
-    assert in_chromium(site, example) == on_cpython(site, example)
+@pytest.mark.parametrize("site", FIXTURES)
+def test_the_examples_are_the_same_in_chromium(on_cpython, chromium, site):
+    examples = FIXTURES[site].EXAMPLES
+    given = [example.as_data() for example in examples.values()]
+    outcomes = chromium.call("manifests.in_browser", "replay_all", f"sites.{site}", given)
+    assert dict(zip(examples, outcomes, strict=True)) == {name: on_cpython(site, one) for name, one in examples.items()}
 
 
 @pytest.mark.parametrize("site", [site for site, module in FIXTURES.items() if hasattr(module, "SAVED")])
 def test_convert_tells_a_saved_reply_from_every_other_site(site):
-    readers = {name: entry for name, entry in load_sites().items() if "parsing" in entry["manifest"]}
+    readers = {entry["manifest"]["provider"]: entry for entry in SITES.values() if "parsing" in entry["manifest"]}
     assert detect_site(json.loads(json.dumps(FIXTURES[site].SAVED)), readers) == SITES[site]["manifest"]["provider"]
 
 

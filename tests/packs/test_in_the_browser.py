@@ -28,6 +28,9 @@ from standins.wire import Response
 from tools.lab import Lab
 
 NOTICE = "const n = document.getElementById('pack-notice'); return !n.hidden && [n.className, n.innerText]"
+# `Input.insertText` would lay the field out again for each of a pack's hundreds of lines.
+FILL = """document.getElementById('pack-notice').hidden = true;
+document.getElementById('pack-text').value = arguments[0]"""
 TRY_PACK = """const ask = (kind, payload) => chrome.runtime.sendMessage({kind, payload});
 return ask('packs.install', arguments[0]).then(async ({value}) => {
   if (!value.faults.length) await ask('packs.remove', value.id);
@@ -75,10 +78,7 @@ def row_text(user, site):
 def paste(user, text):
     """The tone and the text of the page's answer."""
     find(user, "#pack-site option")
-    user.run("document.getElementById('pack-notice').hidden = true")
-    find(user, "#pack-text").clear()
-    user.click(find(user, "#pack-text"))
-    user.cdp("Input.insertText", text=text)
+    user.run(FILL, text)
     user.click(find(user, "#pack-form [type=submit]"))
     return user.wait(lambda: user.run(NOTICE), "an answer")
 
