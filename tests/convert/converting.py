@@ -36,12 +36,12 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def convert(*arguments):
-    return CliRunner().invoke(make_app(), ["convert", *arguments], catch_exceptions=False)
+    return CliRunner().invoke(make_app("convert"), ["convert", *arguments], catch_exceptions=False)
 
 
 def written(folder="out"):
-    """All but the index and the chats' files."""
-    paths = [path for path in Path(folder).glob("*") if path.name not in ("index.md", "index.html", "files")]
+    """All but the index and the subfolders."""
+    paths = [path for path in Path(folder).glob("*") if path.stem not in ("index", "files", "replaced")]
     return {path.name: path.read_text(encoding="utf-8") for path in paths}
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
+from ctxport.core.errors import CtxPortError
 from ctxport.core.model import Account
 
 Lane = Literal["read", "list", "file"]
@@ -70,6 +71,8 @@ class Job:
         """What it is asking for now. A site may limit one lane and not the others."""
         self.yields = False
         """Nobody is waiting for it, so it lets the user's other work go first, and leaves that some of the budget."""
+        self.speculative = False
+        """The user has not asked yet, and may not. It tries once, holds nothing up, and what it gets soon expires."""
         self.may_run_app = True
         """Whether the site's app may be started in a background tab, after a refusal."""
         self.raw_replies: dict[str, Callable[[], str]] | None = None
@@ -84,6 +87,11 @@ class Job:
         self.cancelled = True
         for interrupt in list(self.interrupts):
             interrupt()
+
+    def raise_if_cancelled(self) -> None:
+        """For after a wait that cancelling does not interrupt, such as a script's loading."""
+        if self.cancelled:
+            raise CtxPortError("cancelled")
 
 
 class Host(Protocol):

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from ctxport.browser.api.storage import Stored
 from ctxport.browser.window import win
 from ctxport.bundle.options import Options
-from ctxport.core.errors import Failure
+from ctxport.core.errors import Failure, as_error, as_failure
 from ctxport.core.identity import account_origin
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.model import Summary
@@ -43,7 +43,7 @@ class ReleasedProgress(TypedDict):
 
 
 async def released_ledger(site_id: str, account: str) -> Ledger:
-    """It stays where it is: under the account `""`, it may be several accounts'."""
+    """The old one is never deleted, since several accounts may share one under the account `""`."""
     own: Stored[_Ledger] = Stored("local", f"ledger:{site_id}:{account}")
     shared: Stored[_Ledger] = Stored("local", f"ledger:{site_id}:")
     old = await own.load() or await shared.load()
@@ -110,5 +110,10 @@ def _outcome(plan: Plan, old: ReleasedProgress) -> Outcome:
         "id": old["id"],
         "state": "saved" if is_saved else "empty",
         "held": {"updated": "", "listed": old["updated"], "partial": False, "lacks_files": lacks_files},
-        "lost_files": [{"name": name, "failure": failure} for name, failure in old["lost_files"]],
+        "lost_files": [{"name": name, "failure": _of_a_file(failure)} for name, failure in old["lost_files"]],
     }
+
+
+def _of_a_file(failure: Failure) -> Failure:
+    """Version 1 worded a file's failure as its conversation's."""
+    return as_failure(as_error(failure).about(failure["site"], "file"))
