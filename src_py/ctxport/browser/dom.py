@@ -242,9 +242,10 @@ class Event(Protocol):
     target: Element
     isTrusted: bool
     isComposing: bool
+    clientX: float
     clientY: float
     buttons: int
-    """These two are a pointer's."""
+    """These three are a pointer's."""
 
     def composedPath(self) -> list[Element]: ...
     def preventDefault(self) -> None: ...

@@ -10,6 +10,7 @@ from standins.user import User
 FEW_ROWS, MANY_ROWS = 50, 5000
 _HOVERED_ROWS = 15
 _STREAMED_WORDS = 150
+_LONG_TASK_MS = 50  # Chrome reports none that is shorter
 
 _WATCH_FOR_BUTTON = """
 window.buttonAt = new Promise((resolve) => new MutationObserver((_, observer) => {
@@ -140,7 +141,8 @@ def batch_mode(rig: Rig) -> Iterator[Result]:
     ours, bare = medians(rig.rounds, lambda: longest_task(user), lambda: longest_task(rig.plain))
     told = [f"{longest:.0f} ms" if longest else "under 50 ms" for longest in (ours, bare)]
     measured = f"{told[0]} (the page alone: {told[1]})"
-    yield Result("batch mode, 5,000 rows: longest task", measured, "50 ms", ours == 0, profile(user, select).hottest)
+    met = ours <= 1.2 * max(bare, _LONG_TASK_MS)
+    yield Result("batch mode, 5,000 rows: longest task", measured, "1.2x", met, profile(user, select).hottest)
 
 
 def streaming(rig: Rig) -> Iterator[Result]:

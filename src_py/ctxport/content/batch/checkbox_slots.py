@@ -1,4 +1,8 @@
-"""Keep a control in each sidebar row in and near the view, as the sidebar scrolls, is redrawn or is replaced."""
+"""Keep a control in each sidebar row in and near the view, as the sidebar scrolls, is redrawn or is replaced.
+
+Any change to a long list has the browser lay all of it out again. So scrolling moves the controls only when the view
+nears their end, and between two frames.
+"""
 
 from collections.abc import Callable
 
@@ -21,8 +25,11 @@ class CheckboxSlots:
         self._shadow_roots = shadow_roots
         self._paint = paint
         self._roots: Map[Element, ShadowRoot] = new(win.Map)
-        self._links: list[Element] | None = None
+        self._links: list[Element] | None = sidebar.links()
+        self._start = 0
+        """The index of the first link that has a control."""
         self._frame: int | None = None
+        self._timer: int | None = win.setTimeout(self.refresh)
         self._listening = new(win.AbortController)
         self._changes = new(win.MutationObserver, self._changed)
         attributes = sidebar.id_attributes + ["hidden", "inert"]
@@ -30,7 +37,6 @@ class CheckboxSlots:
         listen(win.document, "scroll", self._scrolled, self._listening.signal, True)
         for kind in ("transitionend", "click"):
             listen(win.document, kind, self._toggled, self._listening.signal, True)
-        self.refresh()
 
     def links(self) -> list[Element]:
         return [link for link in self._roots.keys() if link.isConnected]  # noqa: SIM118 - a Map
@@ -39,6 +45,7 @@ class CheckboxSlots:
         self._changes.disconnect()
         self._listening.abort()
         win.cancelAnimationFrame(self._frame)
+        win.clearTimeout(self._timer)
         for root in self._roots.values():
             root.host.remove()
 
@@ -47,7 +54,9 @@ class CheckboxSlots:
         self._frame = None
         if self._links is None or self._rows_changed(self._changes.takeRecords()):
             self._links = self._sidebar.links()
-        rows = [link for link in _near_view(self._links) if self._sidebar.is_row(link)]
+        if not _surround_view(self._links, self._start):
+            self._start = _start_around_view(self._links)
+        rows = [link for link in self._links[self._start : self._start + _MOST] if self._sidebar.is_row(link)]
         wanted = [link for link in rows if self._roots.has(link) or is_hydrated(self._sidebar.injection, link)]
         if len(wanted) < len(rows):
             self._schedule(False)
@@ -65,10 +74,16 @@ class CheckboxSlots:
                 link.prepend(root.host)
             self._paint(root, link)
         self._changes.takeRecords()
+        win.document.body.getBoundingClientRect()  # lay out now, or the next frame has that to do on top of its own
 
     def _scrolled(self, event: Event) -> None:
         if self._links and event.target.contains(self._links[0]):
-            self._schedule(False)
+            win.clearTimeout(self._timer)
+            self._timer = win.setTimeout(self._catch_up)
+
+    def _catch_up(self) -> None:
+        if self._links and not _surround_view(self._links, self._start):
+            self.refresh()
 
     def _changed(self, records: list[MutationRecord]) -> None:
         if self._rows_changed(records):
@@ -96,15 +111,26 @@ class CheckboxSlots:
         self._frame = self._frame or win.requestAnimationFrame(self.refresh)
 
 
-def _near_view(links: list[Element]) -> list[Element]:
-    """Those around the middle of the window, found by bisection."""
+def _top(link: Element) -> float:
+    """In heights of the window."""
+    return link.getBoundingClientRect().top / win.innerHeight
+
+
+def _surround_view(links: list[Element], start: int) -> bool:
+    """Whether the links that get a control reach half a window past the view, or the list's end, on both sides."""
+    end = start + _MOST
+    if end > len(links):
+        return start == 0
+    return (start == 0 or _top(links[start]) < -0.5) and (end == len(links) or _top(links[end]) > 1.5)
+
+
+def _start_around_view(links: list[Element]) -> int:
     low = 0
     high = len(links) if len(links) > _MOST else 0
     while low < high:
         middle = (low + high) // 2
-        if links[middle].getBoundingClientRect().top < win.innerHeight / 2:
+        if _top(links[middle]) < 0.5:
             low = middle + 1
         else:
             high = middle
-    start = max(0, min(low - _MOST // 2, len(links) - _MOST))
-    return links[start : start + _MOST]
+    return max(0, min(low - _MOST // 2, len(links) - _MOST))

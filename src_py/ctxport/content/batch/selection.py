@@ -130,6 +130,7 @@ class Selection:
         return rows
 
     async def _drawn(self) -> list[Row]:
+        await win.scheduler["yield"]()  # finding the links of a long list is a task's worth of work
         rows = []
         for index, link in enumerate(self._sidebar.links()):
             if index % _ROWS_PER_TASK == 0:

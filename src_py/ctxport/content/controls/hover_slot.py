@@ -9,6 +9,7 @@ from ctxport.core.manifest import Injection
 
 _MENU_ROOM_PX = 32  # most sites put a menu button at the row's end, and some only once it is hovered
 _GAP_PX = 2
+_SCROLL_PAUSE_MS = 200
 
 
 class HoverSlot:
@@ -20,6 +21,7 @@ class HoverSlot:
         self.host = host
         self._shift = [0.0, 0.0]
         self._retry: int | None = None
+        self._pointer = ""
         self.link: Element
         """Of the row that the control is in, or was in last."""
         signal.addEventListener("abort", lambda: win.clearTimeout(self._retry))
@@ -29,19 +31,27 @@ class HoverSlot:
         self._move_to(under_pointer())
 
     def _follow(self, event: Event) -> None:
+        before, self._pointer = self._pointer, f"{event.clientX} {event.clientY}"
+        is_scrolling = event.type == "pointerover" and self._pointer == before
+        win.clearTimeout(self._retry)
         if self.host.isConnected:
             in_use = self.host.shadowRoot.querySelector('[aria-expanded="true"]')
             off_the_rows = event.type != "focusin" and self._sidebar.link_at(event.target) is None
             typing = off_the_rows and self.host.shadowRoot.querySelector(":focus-visible")
             if in_use or typing or event.target is self.host:
                 return
-        self._move_to(event.target)
+        if is_scrolling:  # each move would have the browser lay out the whole list once more
+            self._move_later(event.target, _SCROLL_PAUSE_MS)
+        else:
+            self._move_to(event.target)
+
+    def _move_later(self, node: Element, milliseconds: float) -> None:
+        self._retry = win.setTimeout(lambda: self._move_to(node), milliseconds)
 
     def _move_to(self, node: Element) -> None:
-        win.clearTimeout(self._retry)
         link = self._sidebar.link_at(node)
         if link and not is_hydrated(self._injection, link):
-            self._retry = win.setTimeout(lambda: self._move_to(node), POLL_MS)
+            self._move_later(node, POLL_MS)
             link = None
         if link is None:
             self.host.remove()
