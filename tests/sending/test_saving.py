@@ -42,7 +42,7 @@ def test_html_holds_the_images_and_names_what_it_lacks_and_can_be_cancelled(user
     assert file.name.endswith(" 2 conversations.html")
     html = file.read_text(encoding="utf-8")
     assert sorted(embedded(html)) == [png(3), png(4), png(5)]
-    assert ("Moon: Image “#1”, like 1 more: " in html, html.count("no longer has it")) == (True, 2)
+    assert ("Moon: 2 images are missing. The first is “#1”: " in html, html.count("no longer has it")) == (True, 2)
     assert user.clipboard() == UNTOUCHED
 
 

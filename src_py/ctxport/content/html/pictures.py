@@ -64,9 +64,7 @@ async def illustrated(page: Page, fetched: FetchedChats, options: Options) -> Il
 
 def _warning(names: list[str], reason: str) -> str:
     """One for all of a chat's images that share a reason, since it stands under the page's title."""
-    return (
-        t("pictures_lost", names[0], len(names) - 1, reason) if len(names) > 1 else t("picture_lost", names[0], reason)
-    )
+    return t("pictures_lost", names[0], len(names), reason) if len(names) > 1 else t("picture_lost", names[0], reason)
 
 
 def _own_copy(conversation: Conversation) -> Conversation:
