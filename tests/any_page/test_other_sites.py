@@ -13,6 +13,10 @@ from turns.choosing import limit
 
 VIRTUAL_LIST = Path(__file__).parents[1] / "dom" / "virtual_list.html"
 COMPOSER = "<textarea></textarea>"
+SPOIL_THE_PACK = """
+const send = chrome.runtime.sendMessage;
+chrome.runtime.sendMessage = (message) => send(message.kind == "packs.install" ? { ...message, payload: "{}" } : message);
+"""
 
 
 @pytest.fixture
@@ -26,7 +30,7 @@ def show(user, site, html, query=""):
     user.set_clipboard(UNTOUCHED)
 
 
-def in_popup(user, button):
+def open_popup(user):
     """The toolbar's popup cannot be driven, so it only grants the access, and its page is opened in a window."""
     url = user.driver.current_url
     user.click_toolbar_icon()
@@ -38,7 +42,16 @@ def in_popup(user, button):
     [tab] = user.run("return chrome.tabs.query({url: arguments[0]})", url)
     user.open_extension_page(f"popup.html?tab={tab['id']}")
     user.run("close = () => (document.title = 'closed')")
+    return window
+
+
+def press(user, button):
     user.click(user.wait(lambda: user.run("return document.getElementById(arguments[0])", button), button))
+
+
+def in_popup(user, button, window=None):
+    window = window or open_popup(user)
+    press(user, button)
     done = "return document.title == 'closed' || document.getElementById('status').innerText.includes('Kept.')"
     user.wait(lambda: user.run(done), "the popup to be done")
     user.close_other_tabs()
@@ -96,7 +109,13 @@ def test_a_refused_chat_is_taught_and_kept_and_has_a_button_from_then_on(user, s
     assert "Keep this site" in user.toast().text
     user.dismiss_toast()
     try:
-        in_popup(user, "keep")
+        window = open_popup(user)
+        user.run(SPOIL_THE_PACK)
+        press(user, "keep")
+        user.wait(lambda: user.run("return !document.getElementById('keep')"), "the pack to be refused")
+        assert not user.run("return chrome.permissions.contains({origins: [arguments[0] + '/*']})", site.origin)
+        user.driver.refresh()
+        in_popup(user, "keep", window)
         user.click("floating-button")
         assert (user.outcome().state, body(user.clipboard())) == ("success", transcript(TEXTS[:4]))
 

@@ -9,7 +9,6 @@ from ctxport.browser.packs.wording import fault_texts
 from ctxport.browser.servers import access_to
 from ctxport.browser.window import delay, new, win
 from ctxport.core.errors import CtxPortError
-from ctxport.core.runtime.boundary import spawn
 from ctxport.pages.popup.status import offer, say, withdraw_offers
 from ctxport.protocol.any_page import COPY_ANY_CHAT, LEARNT_PACK, TEACH
 from ctxport.protocol.method import Call
@@ -51,9 +50,12 @@ async def _order(tab: Tab, order: Call[None]) -> None:
 
 
 async def _keep(tab: Tab, pack: str) -> None:
-    installing = spawn(ask(INSTALL_PACK.of(pack)))  # first, since Chrome's question may close the popup
-    granted = await permissions.request(access_to(tab.url))
-    faults = fault_texts(await installing)
+    """The pack goes first: Chrome's question may close the popup, and a pack that is refused needs no access."""
+    faults = fault_texts(await ask(INSTALL_PACK.of(pack)))
+    try:
+        granted = not faults and await permissions.request(access_to(tab.url))
+    except Exception:  # Chrome asks only within five seconds of the click
+        granted = False
     withdraw_offers()
     if faults or not granted:
         say("other", t("any_status"), " ".join(faults) or t("any_not_granted"))
