@@ -48,9 +48,9 @@ def copied(user, timeout=10):
     return text
 
 
-def copy(user, control="copy-button"):
+def copy(user, control="copy-button", timeout=10):
     user.click(control)
-    return copied(user)
+    return copied(user, timeout)
 
 
 def refusal(user, timeout=10):

@@ -21,6 +21,14 @@ _MOST_NOTES = 6
 _KEPT_TEXTS = ["cancel", "retry", "resume", "reload", "preview", "close", "error_reload_needed"]
 """A script that has lost its extension still needs these, and can no longer read them."""
 
+_newest: list["Toast"] = []
+
+
+def warn_afterwards(title: str, detail: str) -> None:
+    """Of something that is found out when its copy has already been reported."""
+    for toast in _newest:
+        toast.show("warning", title, detail)
+
 
 class Toast:
     def __init__(self, shadow_roots: ShadowRoots) -> None:
@@ -30,6 +38,7 @@ class Toast:
         self._progress = ""
         self._timer: int | None = None
         self._shown = new(win.AbortController)
+        _newest[:] = [self]
         self._kept = {name: t(name) for name in _KEPT_TEXTS}
         shadow_roots.stack().append(self._region)  # a live region is announced only if it was there before its text
 

@@ -63,6 +63,10 @@ class MessageReader:
     def text_of(self, element: Element) -> str:
         return element.textContent
 
+    def is_unfinished(self, element: Element) -> bool:
+        selector = self.dom.get("unfinished_selector")
+        return fits(element, selector) or len(find_all(element, selector)) > 0
+
     async def sees_growth(self) -> bool:
         """Whether the last turns get longer within a moment, as a reply does that is being written."""
 
@@ -115,8 +119,7 @@ class MessageReader:
             message["author"] = name
         for clock in self._details(element, spec, self.dom.get("time_selector"))[:1]:
             message["time"] = time_at(clock.getAttribute("datetime"), "")
-        unfinished = self.dom.get("unfinished_selector")
-        if fits(element, unfinished) or find_all(element, unfinished):
+        if self.is_unfinished(element):
             message["unfinished"] = True
         if find_all(element, self.dom.get("cut_selector")):
             self._warn(notice("collapsed"))

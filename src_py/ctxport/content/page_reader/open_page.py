@@ -1,11 +1,15 @@
 """Read the open conversation from the page, when the site's API cannot give it."""
 
+from ctxport.browser.i18n import t
 from ctxport.browser.javascript import Promise
+from ctxport.browser.messaging import is_orphaned
 from ctxport.browser.window import deferred, delay, now, win
 from ctxport.content.any_page.choosing import best_reader
 from ctxport.content.any_page.learning import Lesson
 from ctxport.content.any_page.reader import GENERAL
+from ctxport.content.controls.toast import warn_afterwards
 from ctxport.content.departures import SETTLING_MS, departures_of
+from ctxport.content.page_reader.earlier import stop_watching
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.scroll_through import ScrollThrough, is_at
 from ctxport.core.adapter import ManifestAdapter
@@ -31,6 +35,7 @@ async def read_open(
     try:
         if ahead:
             await ahead
+        stop_watching()
         return await _read(adapter, url, reason, job, lesson)
     finally:
         done.resolve()
@@ -71,25 +76,46 @@ async def _read(
         messages = reader.completed(messages)
         for doubt in _doubts(scroll, reader, messages):
             ctx.warn(doubt)
-        conversation: Conversation = {
-            "id": ctx.conversation_id,
-            "source": manifest["provider"],
-            "url": url,
-            "title": reader.heading(ctx.conversation_id),
-            "created": "",
-            "updated": "",
-            "model": "",
-            "messages": messages,
-            "warnings": ctx.warnings,
-            "notices": ctx.notices,
-            "source_type": "extension-current",
-            "adapter_id": manifest["id"],
-            "adapter_version": manifest["version"],
-        }
-        if ctx.partial:
-            conversation["partial"] = True
-        return adapter.placed(conversation)
+        conversation = adapter.placed(_conversation(manifest, ctx, url, reader.heading(ctx.conversation_id), messages))
+        if "thread" not in reader.dom:
+            _warn_if_more_come(scroll, conversation, ctx)
+        return conversation
     return None
+
+
+def _conversation(
+    manifest: AdapterManifest, ctx: HookContext, url: str, title: str, messages: list[Message]
+) -> Conversation:
+    conversation: Conversation = {
+        "id": ctx.conversation_id,
+        "source": manifest["provider"],
+        "url": url,
+        "title": title,
+        "created": "",
+        "updated": "",
+        "model": "",
+        "messages": messages,
+        "warnings": ctx.warnings,
+        "notices": ctx.notices,
+        "source_type": "extension-current",
+        "adapter_id": manifest["id"],
+        "adapter_version": manifest["version"],
+    }
+    if ctx.partial:
+        conversation["partial"] = True
+    return conversation
+
+
+def _warn_if_more_come(scroll: ScrollThrough, conversation: Conversation, ctx: HookContext) -> None:
+    """The conversation gets the warning too, since it may still be waiting in Preview."""
+
+    def warn() -> None:
+        ctx.warn(notice("scroll_stopped"))
+        conversation["partial"] = True
+        if not is_orphaned():
+            warn_afterwards(t("earlier_came_late"), t("earlier_came_late_detail"))
+
+    scroll.watch_for_earlier(warn)
 
 
 async def _until_drawn(adapter: ManifestAdapter, reader: MessageReader, url: str, job: Job) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from ctxport.browser.dom import Element, Rect
-from ctxport.browser.window import deferred, now, win
+from ctxport.browser.window import deferred, detach, now, win
 from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.page_reader.earlier import LOADING_MS, Requests, be_as_patient_as, patience_ms, watch_start
 from ctxport.content.page_reader.editors import unroll_editors
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.nodes import find_all
@@ -14,8 +15,6 @@ from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 
 _LONGEST_MS = 120_000
-_OLDER_MS = 1000  # for earlier messages to arrive, where nothing says that they are coming
-_LOADING_MS = 10_000
 _MOUNT_MS = 400
 _FRAME_MS = 100  # a hidden tab draws no frames
 _BETWEEN_PX = 200  # more room than this between two messages may hide a third
@@ -41,6 +40,7 @@ class ScrollThrough:
         self._scroller = _list_of(reader.elements()[0], reader.dom.get("scroller_selector"))
         self._deadline = now() + _LONGEST_MS
         self._between: float = _BETWEEN_PX
+        self._at_top_since = now()
         self.transcript = Transcript(reader, self._scroller)
         self.finished = True
         """False if it did not see both ends."""
@@ -61,6 +61,17 @@ class ScrollThrough:
         finally:
             if is_at(self._url):
                 go_back()
+        if self.transcript.grew_at_start:  # there may be more where those came from
+            self.finished = False
+            be_as_patient_as(now() - self._at_top_since)
+
+    def watch_for_earlier(self, on_late: Callable[[], None]) -> None:
+        def late() -> None:
+            if is_at(self._url):
+                be_as_patient_as(now() - self._at_top_since)
+                on_late()
+
+        watch_start(self._reader, self.transcript.texts(), late)
 
     def _bookmark(self) -> Callable[[], None]:
         """Earlier messages arrive above, so the place is kept by a message on the screen, or else from the end."""
@@ -82,20 +93,27 @@ class ScrollThrough:
     async def _load_earlier(self) -> None:
         grew = True
         while grew and self._may_go_on():
+            requests = Requests()
+            await requests.watch()
             self._scroll_by(1)  # a list that is at its top already waits for a scroll event
             self._scroll_by(-self._scroller.scrollHeight)
-            grew = await self._earlier_arrived()
+            self._at_top_since = now()
+            grew = await self._earlier_arrived(requests)
 
-    async def _earlier_arrived(self) -> bool:
+    async def _earlier_arrived(self, requests: Requests) -> bool:
         before = self._start_of_list()
 
         def changed() -> bool:
             return self._start_of_list() != before
 
-        if await self._until(changed, _OLDER_MS):
+        def is_loading() -> bool:
+            return requests.are_pending or self._shows_loading()
+
+        if await self._until(changed, patience_ms()):
             return True
-        await self._until(lambda: changed() or not self._is_loading(), _LOADING_MS)
-        if self._is_loading() and not changed():
+        detach(requests.follow())
+        await self._until(lambda: changed() or not is_loading(), LOADING_MS)
+        if not changed() and (is_loading() or not requests.went_well):
             self.finished = False
         return changed()
 
@@ -114,7 +132,7 @@ class ScrollThrough:
         """Such a list counts `scrollTop` from its end, below zero."""
         return win.getComputedStyle(self._scroller).flexDirection == "column-reverse"
 
-    def _is_loading(self) -> bool:
+    def _shows_loading(self) -> bool:
         elements = self._reader.elements()
         edge = _box(elements[0]).top if elements else self._bottom()
         return any(is_shown(node) and _box(node).top <= edge for node in find_all(self._scroller, _LOADING))

@@ -33,6 +33,11 @@ class Transcript:
         self._looks = 0
         self._keeps_elements = False
         self.has_gap = False
+        self.grew_at_start = False
+        """Messages came above the one that had been the first."""
+
+    def texts(self) -> list[str]:
+        return [sighting.text.partition(" ")[2] for sighting in self._order]  # see `_text_of`
 
     def messages(self) -> list[Message]:
         found = [sighting.message for sighting in self._order]
@@ -55,6 +60,7 @@ class Transcript:
                 known = sighting
             sighting.look = self._looks
         self.has_gap = self.has_gap or bool(fresh and self._order)
+        self.grew_at_start = self.grew_at_start or bool(self._order and self._order[0].before)
         order: list[Sighting] = []
         for sighting in self._order:
             order.extend(sighting.before + [sighting] + sighting.after)

@@ -5,7 +5,6 @@ from ctxport.browser.window import win
 from ctxport.content.copy_run import shortened
 from ctxport.content.departures import departures_of
 from ctxport.content.page_reader.messages import MessageReader
-from ctxport.content.page_reader.nodes import find_all, fits
 from ctxport.content.screen.snapshot import Snapshot
 from ctxport.content.turn.finding import boxed
 from ctxport.core.manifest import AdapterManifest
@@ -20,9 +19,9 @@ _OPENING = 60
 
 class Witness:
     def __init__(self, site: AdapterManifest, pointed: Element) -> None:
-        self._dom = site["dom"]
-        self._reader = MessageReader(self._dom, win.document, lambda doubt: None)
-        self._snapshot = None if "thread" in self._dom else Snapshot(self._dom)
+        dom = site["dom"]
+        self._reader = MessageReader(dom, win.document, lambda doubt: None)
+        self._snapshot = None if "thread" in dom else Snapshot(dom)
         self.role = self._reader.role_of(pointed)
         elements = [] if departures_of(site).shows_previous_chat() else self._reader.elements()
         holders = [index for index, node in enumerate(elements) if node.contains(pointed)]
@@ -41,8 +40,7 @@ class Witness:
         return places if places and (messages[places[-1]].get("unfinished") or self._is_settled()) else []
 
     def _is_settled(self) -> bool:
-        unfinished = self._dom.get("unfinished_selector")
-        if fits(self._element, unfinished) or find_all(self._element, unfinished):
+        if self._reader.is_unfinished(self._element):
             return False
         return not self._element.isConnected or self._turn_of(self._element).phrases == self._turns[self._at].phrases
 

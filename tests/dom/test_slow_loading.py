@@ -1,0 +1,62 @@
+"""Earlier messages that load slowly and with no sign are waited for, or else the user is told."""
+
+import pytest
+
+from page.steps import body, copy, front_matter, transcript, visit
+from sampling import sampled
+from standins import faults
+
+DELAY_BEFORE_ASKING = """
+const [milliseconds] = arguments, send = fetch;
+fetch = (...request) => new Promise((done) => setTimeout(done, milliseconds)).then(() => send(...request));
+"""
+
+
+def open_long_chat(user, site, count):
+    """The page draws ten messages at a time."""
+    texts = [f"Message {number}" + "\n\nAnd so on." * 3 for number in range(count)]
+    visit(user, site.url_of(site.add_chat("Long", texts)))
+    return texts
+
+
+@pytest.fixture
+def site(sites):
+    return sites["meta-ai"]
+
+
+def spoil_earlier(site, monkeypatch, fault):
+    handle = site.handle
+    monkeypatch.setattr(
+        site, "handle", lambda ask: fault(lambda: handle(ask)) if "before" in ask.query else handle(ask)
+    )
+
+
+@pytest.mark.parametrize("seconds", sampled([0.5, 2, 5], 2))
+def test_a_request_in_flight_is_waited_for(user, site, monkeypatch, seconds):
+    texts = open_long_chat(user, site, 12)
+    spoil_earlier(site, monkeypatch, faults.delay(seconds))
+    assert body(copy(user, timeout=30)) == transcript(texts)
+
+
+@pytest.mark.parametrize("how", sampled(["fails", "hangs"], "fails"))
+def test_a_request_that_brings_nothing_gives_a_partial_copy(user, site, monkeypatch, how):
+    open_long_chat(user, site, 12)
+    gate = faults.Gate()
+    spoil_earlier(site, monkeypatch, faults.status(503, body={"messages": []}) if how == "fails" else gate)
+    user.click("copy-button")
+    toast = user.outcome(30)
+    assert (toast.state, "may be missing" in toast.text) == ("warning", True)
+    assert front_matter(user.clipboard())["partial"] is True
+    gate.release()
+
+
+@pytest.mark.parametrize("seconds", sampled([2, 5], 2))
+def test_what_comes_with_no_request_to_see_is_told_of_and_the_next_copy_waits_for_it(user, site, seconds):
+    texts = open_long_chat(user, site, 22)
+    user.run(DELAY_BEFORE_ASKING, seconds * 1000)
+    user.click("copy-button")
+    user.wait(lambda: user.outcome().state == "warning", "the warning", 30)
+    user.dismiss_toast()
+    assert body(copy(user, timeout=60)) == transcript(texts)
+    user.run("standin.say('user', 'More'); return standin.streamReply(3)")
+    assert user.toast() is None
