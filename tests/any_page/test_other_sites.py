@@ -15,7 +15,7 @@ VIRTUAL_LIST = Path(__file__).parents[1] / "dom" / "virtual_list.html"
 COMPOSER = "<textarea></textarea>"
 SPOIL_THE_PACK = """
 const send = chrome.runtime.sendMessage;
-chrome.runtime.sendMessage = (message) => send(message.kind == "packs.install" ? { ...message, payload: "{}" } : message);
+chrome.runtime.sendMessage = (call) => send(call.kind == "packs.install" ? { ...call, payload: "{}" } : call);
 """
 
 

@@ -48,10 +48,12 @@ def report(user):
 
 
 def test_each_fault_is_laid_at_its_own_stage(user, chatgpt):
-    visit(user, chatgpt.url_of(chatgpt.add_chat("Tides")))
+    visit(user, chatgpt.url_of(chatgpt.add_chat("Quokka plans")))
     open_popup(user)
     assert check(user) == {}
     assert find(user, "#check-status").text == "Everything works."
+    assert find(user, "[data-stage=list] p").text == "1 conversation"
+    check_each_list(user, chatgpt)
     for pattern, fault, expected, line in [
         ("auth/session", faults.edited(lambda _: {}), ["auth", "request", "parse", "list"], "auth: failed, signed_out"),
         ("auth/session", faults.status(404), ["auth", "request", "parse", "list"], "auth: failed, changed, HTTP 404"),
@@ -71,9 +73,10 @@ def test_a_page_without_its_anchors_and_one_without_a_conversation(user, claude)
     visit(user, claude.serve(f"/chat/{chat}", "<!doctype html><p>A new design"), "floating-button")
     open_popup(user)
     assert check(user) == {"header": "failed", "sidebar": "warning"}
-    user.close_other_tabs()
+    popup = user.driver.current_window_handle
+    user.driver.switch_to.window(user.tab)
     user.open(claude.origin + "/recents")
-    open_popup(user)
+    user.driver.switch_to.window(popup)
     assert check(user) == {"url": "warning"} | dict.fromkeys(["auth", "request", "parse", "layer", "header"], "skipped")
 
 
@@ -94,12 +97,7 @@ def test_the_layer_that_served_the_copy_is_named(user, claude):
         assert f"layer: {layer}\n" in report(user)
 
 
-def test_each_list_is_checked(user, chatgpt):
-    visit(user, chatgpt.url_of(chatgpt.add_chat("Quokka plans")))
-    open_popup(user)
-    assert check(user) == {}
-    assert find(user, "[data-stage=list] p").text == "1 conversation"
-
+def check_each_list(user, chatgpt):
     def undated(reply):
         return reply | {"items": [{"id": row["id"], "title": row["title"]} for row in reply["items"]]}
 

@@ -78,22 +78,24 @@ def test_a_draft_is_left_alone_and_both_tabs_say_so(user, chat, chatgpt):
     assert "ChatGPT: The message box holds a draft" in user.outcome().text
 
 
-@pytest.mark.parametrize("how", ["button", "escape", "first tab", "closing"])
-def test_cancel_while_the_new_tab_waits(user, chat, chatgpt, how):
+def test_cancel_while_the_new_tab_waits(user, chat, chatgpt):
     serve_new_chat(chatgpt, "")
-    continue_in(user, chatgpt)
-    user.control("toast-cancel")
-    new_tab = user.driver.current_window_handle
-    if how == "closing":
-        user.driver.close()
-    else:
-        if how == "first tab":
-            go_back(user)
-        user.press(Keys.ESCAPE) if how == "escape" else user.click("toast-cancel")
-        user.driver.switch_to.window(new_tab)
-        assert user.outcome().kind == "cancelled"
-    go_back(user)
-    assert (user.outcome().kind, user.clipboard()) == ("cancelled", UNTOUCHED)
+    for how in ["button", "escape", "first tab", "closing"]:
+        continue_in(user, chatgpt)
+        user.control("toast-cancel")
+        new_tab = user.driver.current_window_handle
+        if how != "closing":
+            if how == "first tab":
+                go_back(user)
+            user.press(Keys.ESCAPE) if how == "escape" else user.click("toast-cancel")
+            user.driver.switch_to.window(new_tab)
+            assert user.outcome().kind == "cancelled", how
+        else:
+            user.driver.close()
+        go_back(user)
+        assert (user.outcome().kind, user.clipboard()) == ("cancelled", UNTOUCHED), how
+        user.close_other_tabs()
+        user.dismiss_toast()
 
 
 def test_cancel_while_the_new_tab_loads(user, chat, chatgpt):

@@ -4,6 +4,7 @@ import functools
 from pathlib import Path
 
 import pytest
+from selenium.webdriver import Keys
 
 from everyday.doing import shortcut
 from javascript import bundle, run_node
@@ -11,7 +12,8 @@ from page.steps import copy
 
 HERE = Path(__file__).parent
 DRAFT = "Half a thought"
-BOTH = pytest.mark.parametrize("app", ["react", "svelte"], indirect=True)
+SITES = {"react": "chatgpt", "svelte": "huggingchat"}
+BOTH = pytest.mark.parametrize("app", SITES, indirect=True)
 
 
 @functools.cache
@@ -56,27 +58,21 @@ class App:
 
 @pytest.fixture
 def app(request, user, sites):
-    return App(user, sites[{"react": "chatgpt", "svelte": "huggingchat"}[request.param]], request.param)
+    return App(user, sites[SITES[request.param]], request.param)
 
 
 @BOTH
-def test_a_late_script_finds_the_page_as_the_server_drew_it(user, app):
+def test_a_late_script_finds_the_page_as_the_server_drew_it_even_after_a_copy(user, app):
     app.open()
+    user.click("floating-button")  # its toast stays for the hydration
+    assert user.outcome().state == "success"
+    user.hover(app.find("#row"), 0.1)
     app.start()
     app.until_hydrated("page")
     user.control("list-icon")
+    user.press(Keys.ESCAPE)
+    user.set_clipboard("")
     assert "Answer about Tides" in copy(user)
-    app.expect_unharmed()
-
-
-@BOTH
-def test_the_floating_button_and_its_toast_are_harmless_meanwhile(user, app):
-    app.open()
-    user.click("floating-button")
-    assert user.outcome().state == "success"
-    app.start()
-    app.until_hydrated("page")
-    user.control("copy-button")
     app.expect_unharmed()
 
 
@@ -114,18 +110,19 @@ def test_each_place_waits_for_its_own_boundary(user, app, held, waiting, ready):
     app.expect_unharmed()
 
 
-@BOTH
-def test_the_controls_come_in_the_end_without_a_sign(new_user, app):
-    user = app.user = new_user()  # a process never returns to real time, and the shared browser's tabs share theirs
+def test_the_controls_come_in_the_end_without_a_sign(new_user, sites):
+    user = new_user()  # a process never returns to real time, and the shared browser's tabs share theirs
 
     def pass_seconds(seconds):
         until = user.run("return performance.now()") + seconds * 1000 - 1
         user.cdp("Emulation.setVirtualTimePolicy", policy="advance", budget=seconds * 1000)
         user.wait(lambda: user.run("return performance.now()") >= until, "the time to pass")
 
-    app.open()
-    pass_seconds(5)
-    assert (user.controls("copy-button"), user.controls("list-icon")) == ([], [])
-    pass_seconds(11)
-    user.control("copy-button")
-    user.control("list-icon")
+    for framework, site_id in SITES.items():
+        with user.another_tab():
+            App(user, sites[site_id], framework).open()
+            pass_seconds(5)
+            assert (user.controls("copy-button"), user.controls("list-icon")) == ([], [])
+            pass_seconds(11)
+            user.control("copy-button")
+            user.control("list-icon")

@@ -14,6 +14,7 @@ require("esbuild")
   .build({
     entryPoints: [given.entry],
     bundle: true,
+    minify: true, // a test may open twenty tabs, and each parses the script anew
     write: false,
     platform: given.server ? "node" : "browser",
     nodePaths: [process.env.NODE_PATH],

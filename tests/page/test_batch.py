@@ -34,6 +34,22 @@ const node = document.body.appendChild(document.createElement(box.match(/\\w+/)[
 if (box.includes("search")) node.type = "search";
 node.focus();
 """
+SCROLL_BY_STEPS = """
+const list = document.querySelector(".s-list:not([hidden] *)"), seen = { bare: 0, moves: 0 };
+const isBox = (node) => node.dataset?.place == "checkbox";
+new MutationObserver((records) => (seen.moves += records.some((record) => [...record.addedNodes].some(isBox))))
+  .observe(list, { childList: true, subtree: true });
+for (let step = 0; step < 20; step++) {
+  list.scrollTop += 250;
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const inView = [...list.querySelectorAll("a")].filter((link) => {
+    const { top, bottom } = link.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
+  seen.bare += inView.filter((link) => ![...link.children].some(isBox)).length;
+}
+return seen;
+"""
 PIN = """
 const [row] = arguments, section = document.createElement("div");
 row.parentElement.before(section);
@@ -60,19 +76,6 @@ def test_ticked_rows_are_copied_in_sidebar_order(user, site):
     assert titles(bundle) == named(1, 3, 4, 6)
     assert re.findall(r"Answer about (.*)", bundle) == named(1, 3, 4, 6)
     assert front_matter(bundle).items() >= {"bundle": "merged", "conversations": 4, "total_messages": 8}.items()
-
-
-def test_escape_and_close_end_batch_mode_and_forget_the_selection(user, chatgpt):
-    chats = open_chats(user, chatgpt)
-    for leave in (lambda: user.press(Keys.ESCAPE), lambda: user.click("batch-close")):
-        select(user, chats[1])
-        expect_count(user, 1)
-        user.click("batch-all")
-        expect_count(user, 3)
-        assert all(is_ticked(user, chat) for chat in chats)
-        leave()
-        user.wait(lambda: not user.controls("batch-bar") and not user.controls("batch-checkbox"), "batch mode to end")
-    assert chatgpt.requests("/conversation") == []
 
 
 @both_sites
@@ -106,6 +109,14 @@ def test_ranges_and_select_all_reach_rows_out_of_view(user, chatgpt, virtual):
     user.click("batch-all")
     expect_count(user, 120)
     assert is_ticked(user, chats[119])
+
+
+def test_the_controls_keep_up_with_a_long_list_and_seldom_change_it(user, claude):
+    chats = open_chats(user, claude, 300)
+    select(user, chats[5])
+    assert user.run(SCROLL_BY_STEPS) == {"bare": 0, "moves": pytest.approx(3, abs=2)}
+    under_pointer = user.run("return document.querySelector('.s-rows > :hover')")
+    user.control("list-icon", under_pointer)
 
 
 def test_progress_shows_and_cancel_stops_the_requests(user, chatgpt):
@@ -224,23 +235,14 @@ def test_the_menu_waits_for_a_selection_that_is_still_being_read(user, claude):
     user.wait(lambda: not chevron.get_property("disabled"), "the menu")
 
 
-def test_escape_in_the_site_s_own_dialog_keeps_the_selection(user, claude):
+def test_escape_in_a_text_box_or_the_site_s_own_dialog_keeps_the_selection(user, claude):
     chats = open_chats(user, claude)
     select(user, chats[1], chats[2])
-    user.run("document.body.appendChild(document.createElement('dialog')).showModal()")
-    user.press(Keys.ESCAPE)
-    settle(user)
-    expect_count(user, 2)
-
-
-@pytest.mark.parametrize("box", ["<textarea></textarea>", "<input>", "<input type=search>", ".s-editor"])
-def test_escape_in_a_text_box_keeps_the_selection(user, claude, box):
-    chats = open_chats(user, claude)
-    select(user, chats[1], chats[2])
-    user.run(FOCUS_BOX, box)
-    user.press(Keys.ESCAPE)
-    settle(user)
-    expect_count(user, 2)
+    for box in ["<textarea></textarea>", "<input>", "<input type=search>", ".s-editor", None]:
+        user.run(FOCUS_BOX if box else "document.body.appendChild(document.createElement('dialog')).showModal()", box)
+        user.press(Keys.ESCAPE)
+        settle(user)
+        expect_count(user, 2)
 
 
 def test_retry_follows_the_present_ticks(user, claude):
@@ -306,15 +308,19 @@ def test_a_pinned_row_does_not_hide_the_undrawn_rows_below_it(user, claude):
     expect_count(user, 90)
 
 
-def test_double_clicks_start_selecting_and_select_all(user, claude):
+def test_double_clicks_select_and_escape_or_close_forgets_the_selection(user, claude):
     chats = open_chats(user, claude)
-    for _ in range(2):  # the second time, batch mode is loaded and starts between the clicks
+    # The second time, batch mode is loaded and starts between the clicks.
+    for leave in (lambda: user.press(Keys.ESCAPE), lambda: user.click("batch-close")):
         double_click(user, user.control("list-select", user.hover_row(chats[1])))
         expect_count(user, 1)
         double_click(user, "batch-all")
         expect_count(user, 3)
+        assert all(is_ticked(user, chat) for chat in chats)
         assert (user.driver.current_url, user.controls("menu"), user.toast()) == (claude.url_of(chats[0]), [], None)
-        user.click("batch-close")
+        leave()
+        user.wait(lambda: not user.controls("batch-bar") and not user.controls("batch-checkbox"), "batch mode to end")
+    assert claude.requests("/chat_conversations/") == []
 
 
 def test_a_few_undrawn_rows_are_not_passed_over(user, claude):

@@ -110,34 +110,30 @@ def test_a_scripted_click_does_nothing(user, chatgpt):
     assert [request.path for request in chatgpt.requests("/conversation")] == [f"/backend-api/conversation/{chats[0]}"]
 
 
-def test_the_copy_is_of_the_chat_that_was_clicked(user, chatgpt):
+def test_the_copy_is_of_the_chat_that_was_clicked_and_names_it(user, chatgpt):
     chats = open_chats(user, chatgpt)
     chatgpt.inject("session", gate := faults.Gate())
     user.click("copy-button")
     user.wait(gate.reached.is_set)
     user.open_row(chats[1])
     gate.release()
+    assert "Chat 0" in user.outcome().text
     bundle = copied(user)
     assert front_matter(bundle)["url"] == chatgpt.url_of(chats[0])
     assert "Answer about Chat 0" in bundle
 
 
-def test_a_double_click_copies_once(user, claude):
+def test_a_double_click_copies_once_and_a_click_counts_while_the_icon_changes_back(user, claude):
     chats = open_chats(user, claude)
+    button = user.control("copy-button")
+    resting = button.get_property("innerHTML")
     claude.inject(chats[0], gate := faults.Gate())
-    user.click("copy-button")
-    user.click("copy-button")
+    user.click(button)
+    user.click(button)
     user.wait(gate.reached.is_set)
     gate.release()
     assert "Answer about Chat 0" in copied(user)
     assert len(claude.requests(chats[0])) == 1
-
-
-def test_a_click_counts_while_the_button_changes_its_icon_back(user, claude):
-    open_chats(user, claude)
-    button = user.control("copy-button")
-    resting = button.get_property("innerHTML")
-    copy(user)
     with user.pressing(button):
         user.wait(lambda: button.get_property("innerHTML") == resting, "the usual icon")
     assert "Answer about Chat 0" in copied(user)

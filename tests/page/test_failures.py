@@ -25,7 +25,14 @@ def expect_refusal(user, kind, advice, timeout=10):
 
 @both_sites
 def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
-    open_chats(user, site)
+    chats = open_chats(user, site)
+    site.inject(READ, faults.edited(renamed))
+    user.click_in_row(chats[1], "list-icon")  # not the open chat, so the page cannot supply it
+    toast = refusal(user)
+    assert (toast.kind, "Update CtxPort" in toast.text) == ("changed", True)
+    user.dismiss_toast()
+    site.heal()
+
     clear_screen(user)
     for fault, kind, advice in [
         (faults.status(404), "not_found", "deleted"),
@@ -38,16 +45,6 @@ def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
         expect_refusal(user, kind, advice)
         site.heal()
     assert "Answer about Chat 0" in copy(user)
-
-
-@both_sites
-def test_a_changed_reply_is_never_a_plain_success(user, site):
-    chats = open_chats(user, site)
-    site.inject(READ, faults.edited(renamed))
-    user.click_in_row(chats[1], "list-icon")  # not the open chat, so the page cannot supply it
-    toast = refusal(user)
-    assert toast.kind == "changed"
-    assert "Update CtxPort" in toast.text
 
 
 @both_sites
@@ -68,12 +65,6 @@ def test_a_token_that_is_refused_twice_is_not_tried_again(user, chatgpt):
     chatgpt.inject(READ, faults.status(401))
     expect_refusal(user, "signed_out", "Sign in")
     assert len(chatgpt.requests(chats[0])) == len(chatgpt.requests("session")) == 2
-
-
-def test_a_challenge_on_the_session_route(user, chatgpt):
-    open_chats(user, chatgpt)
-    chatgpt.inject("session", faults.challenge())
-    expect_refusal(user, "challenge", "Reload its page")
 
 
 @both_sites
@@ -100,29 +91,39 @@ def test_a_long_rate_limit_is_reported_after_one_request(user, chatgpt):
     assert len(chatgpt.requests(READ)) == 1
 
 
-def test_a_short_rate_limit_is_waited_out(user, chatgpt):
+def test_a_challenge_on_the_session_route_is_reported_and_a_short_rate_limit_is_waited_out(user, chatgpt):
     open_chats(user, chatgpt)
+    chatgpt.inject("session", faults.challenge())
+    expect_refusal(user, "challenge", "Reload its page")
+    chatgpt.heal()
     chatgpt.inject(READ, faults.rate_limit(1), times=1)
     assert "Answer about Chat 0" in copy(user)
     refused, repeated = chatgpt.requests(READ)
     assert repeated.time - refused.time >= 1
 
 
-def test_server_errors_are_retried_a_few_times(user, claude):
+def test_cancel_a_broken_connection_and_server_errors_that_are_retried_a_few_times(user, claude):
     open_chats(user, claude)
+    claude.inject(READ, faults.Gate())
+    user.click("copy-button")
+    user.click("toast-cancel")
+    assert user.outcome().kind == "cancelled"
+    claude.heal()
+    user.dismiss_toast()
+    assert user.clipboard() == UNTOUCHED
+
+    for fault in (faults.dropped(), faults.truncated()):
+        claude.inject(READ, fault)
+        expect_refusal(user, "offline", "Check your connection", timeout=20)
+        claude.heal()
+
+    claude.log.clear()
     claude.inject(READ, faults.status(503))
     expect_refusal(user, "server_error", "503", timeout=20)
     assert 2 <= len(claude.requests(READ)) <= 5
     claude.heal()
     claude.inject(READ, faults.status(502), times=1)
     assert "Answer about Chat 0" in copy(user)
-
-
-@pytest.mark.parametrize("fault", [faults.dropped(), faults.truncated()], ids=["dropped", "truncated"])
-def test_a_broken_connection(user, claude, fault):
-    open_chats(user, claude)
-    claude.inject(READ, fault)
-    expect_refusal(user, "offline", "Check your connection", timeout=20)
 
 
 @pytest.mark.opt_in
@@ -133,25 +134,14 @@ def test_a_stalled_reply_times_out(user, claude):
     expect_refusal(user, "timeout", "Try again", timeout=360)
 
 
-def test_cancel_abandons_the_request(user, claude):
-    open_chats(user, claude)
-    claude.inject(READ, faults.Gate())
-    user.click("copy-button")
-    user.click("toast-cancel")
-    assert user.outcome().kind == "cancelled"
-    claude.heal()
-    user.dismiss_toast()
-    assert user.clipboard() == UNTOUCHED
-
-
-def test_a_copy_succeeds_ten_seconds_after_the_click(user, chatgpt):
+def test_a_copy_succeeds_long_after_the_click(user, chatgpt):
     open_chats(user, chatgpt)
     chatgpt.inject(READ, gate := faults.Gate())
     user.click("copy-button")
     user.wait(gate.reached.is_set)
     toast = user.wait(user.toast)
     assert (toast.state, "Copied" in toast.text, user.clipboard()) == ("busy", False, UNTOUCHED)
-    time.sleep(10)  # the subject of the test: the click's permission to write runs out after five seconds
+    time.sleep(6)  # the subject of the test: the click's permission to write runs out after five seconds
     gate.release()
     assert "Answer about Chat 0" in copied(user)
 

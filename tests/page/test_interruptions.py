@@ -62,34 +62,32 @@ def test_the_shortcut_in_preview_copies_what_it_shows(user, claude):
     assert (copied(user), len(claude.requests(chats[0]))) == (shown, 2)
 
 
-def test_the_shortcut_in_an_emptied_preview_copies_nothing(user, claude):
+def test_an_emptied_preview_copies_nothing_and_one_that_the_site_removed_does_not_take_the_next_copy(user, claude):
     open_chats(user, claude)
     preview_without_the_answer(user)
     user.click(user.controls("preview-turn")[0])
     shortcut(user, "C")
     settle(user)
     assert (len(user.controls("preview")), user.toast(), user.clipboard()) == (1, None, UNTOUCHED)
-
-
-def test_a_preview_that_the_site_removed_does_not_take_the_next_copy(user, claude):
-    open_chats(user, claude)
-    preview_without_the_answer(user)
     user.run("document.querySelector('ctxport-ui[data-place=over]').remove()")
     assert "Answer about Chat 0" in copy(user)
 
 
-@pytest.mark.parametrize("focus", ["copy-button", "composer"])
-def test_escape_cancels_a_single_copy_and_is_kept_from_the_site(user, claude, focus):
+def test_escape_cancels_a_single_copy_and_is_kept_from_the_site(user, claude):
     chats = open_chats(user, claude)
     user.run("addEventListener('keydown', (event) => { window.escaped ||= event.key === 'Escape' })")
-    if focus == "composer":
+
+    def from_the_composer():
         user.run("document.querySelector('.s-editor').focus()")
-    start = (lambda: shortcut(user, "C")) if focus == "composer" else (lambda: user.click(focus))
-    gate = held(user, claude, chats[0], start)
-    user.press(Keys.ESCAPE)
-    assert user.outcome().kind == "cancelled"
-    gate.release()
-    assert (user.clipboard(), user.run("return !!window.escaped")) == (UNTOUCHED, False)
+        shortcut(user, "C")
+
+    for start in (lambda: user.click("copy-button"), from_the_composer):
+        gate = held(user, claude, chats[0], start)
+        user.press(Keys.ESCAPE)
+        assert user.outcome().kind == "cancelled"
+        gate.release()
+        assert (user.clipboard(), user.run("return !!window.escaped")) == (UNTOUCHED, False)
+        user.dismiss_toast()
 
 
 def test_a_batch_is_cancelled_and_resumed_by_keyboard(user, claude):
@@ -105,19 +103,17 @@ def test_a_batch_is_cancelled_and_resumed_by_keyboard(user, claude):
     assert (user.controls("batch-bar"), user.toast()) == ([], None)
 
 
-def test_a_double_click_on_cancel_does_not_retry(user, claude):
+def test_double_clicks_pick_no_site_in_the_menu_and_do_not_retry_what_they_cancel(user, claude):
     chats = open_chats(user, claude)
-    held(user, claude, chats[1], lambda: copy_all(user, chats))
-    double_click(user, "toast-cancel")
-    assert (user.outcome().kind, len(claude.requests(chats[1]))) == ("cancelled", 1)
-
-
-def test_double_clicks_open_the_menu_and_pick_no_site(user, claude):
-    open_chats(user, claude)
     double_click(user, "menu-button")
     double_click(user, item(user, "continue"))
     assert item(user, "back")
     assert user.other_tabs() == {}
+    user.press(Keys.ESCAPE, Keys.ESCAPE)
+
+    held(user, claude, chats[1], lambda: copy_all(user, chats))
+    double_click(user, "toast-cancel")
+    assert (user.outcome().kind, len(claude.requests(chats[1]))) == ("cancelled", 1)
 
 
 @pytest.mark.parametrize("newer", ["copied", "failed", "previewed"])
@@ -138,14 +134,6 @@ def test_a_batch_that_gives_way_to_another_copy_says_so_and_can_be_resumed(user,
     user.click("toast-resume")
     user.wait(lambda: user.outcome().state == "success", "the batch")
     assert (titles(copied(user)), len(claude.requests(chats[1]))) == (named(1, 2, 3), 1)
-
-
-def test_a_copy_that_ends_in_another_chat_names_its_own(user, claude):
-    chats = open_chats(user, claude)
-    gate = held(user, claude, chats[0], lambda: user.click("copy-button"))
-    user.open_row(chats[1])
-    gate.release()
-    assert "Chat 0" in user.outcome().text
 
 
 def test_a_batch_outlives_a_worker_that_is_stopped_while_it_paces(new_user, built_extension, chatgpt):
