@@ -2,7 +2,7 @@
 
 from ctxport.browser.window import win
 from ctxport.content.page_reader.messages import MessageReader
-from ctxport.content.page_reader.scroll_through import ScrollThrough
+from ctxport.content.page_reader.scrolling.scroll_through import ScrollThrough
 from ctxport.core.host import Job
 from ctxport.core.notices import in_english
 

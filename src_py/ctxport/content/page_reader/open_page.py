@@ -9,9 +9,9 @@ from ctxport.content.any_page.learning import Lesson
 from ctxport.content.any_page.reader import GENERAL
 from ctxport.content.controls.toast import warn_afterwards
 from ctxport.content.departures import SETTLING_MS, departures_of
-from ctxport.content.page_reader.earlier import stop_watching
 from ctxport.content.page_reader.messages import MessageReader
-from ctxport.content.page_reader.scroll_through import ScrollThrough, is_at
+from ctxport.content.page_reader.scrolling.earlier import stop_watching
+from ctxport.content.page_reader.scrolling.scroll_through import ScrollThrough, is_at
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import CtxPortError
 from ctxport.core.hooks import HookContext

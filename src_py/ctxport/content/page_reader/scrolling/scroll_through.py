@@ -5,11 +5,17 @@ from collections.abc import Callable
 from ctxport.browser.dom import Element, Rect
 from ctxport.browser.window import deferred, detach, now, win
 from ctxport.content.controls.header_slot import is_shown
-from ctxport.content.page_reader.earlier import LOADING_MS, Requests, be_as_patient_as, patience_ms, watch_start
 from ctxport.content.page_reader.editors import unroll_editors
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.nodes import find_all
-from ctxport.content.page_reader.transcript import Transcript
+from ctxport.content.page_reader.scrolling.earlier import (
+    LOADING_MS,
+    Requests,
+    be_as_patient_as,
+    patience_ms,
+    watch_start,
+)
+from ctxport.content.page_reader.scrolling.transcript import Transcript
 from ctxport.content.scrolling import overflows, scroller_of, scrolls
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job

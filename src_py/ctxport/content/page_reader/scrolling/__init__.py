@@ -1,0 +1,1 @@
+"""Collecting a conversation that the page loads, or draws, only as it is scrolled."""
