@@ -18,7 +18,7 @@ def on(*layouts):
 _HEADERS = ["chatgpt/shell", "chatgpt/classic", "claude/dframe", "claude/2025-12"]
 every_layout = on(*_HEADERS, "chatgpt/shell-no-links")
 every_header = on(*sampled(_HEADERS, "chatgpt/shell", "claude/dframe"))
-both_sites = on(*sampled(["chatgpt/shell", "claude/dframe"], "chatgpt/shell"))
+on_chatgpt = on(*sampled(["chatgpt/shell", "claude/dframe"], "chatgpt/shell"))  # Claude too, with opt_in
 
 
 def open_chats(user, site, count=3):

@@ -8,7 +8,6 @@ from selenium.webdriver import Keys
 
 from page.steps import (
     UNTOUCHED,
-    both_sites,
     clear_screen,
     copied,
     copy,
@@ -19,6 +18,7 @@ from page.steps import (
     front_matter,
     is_ticked,
     named,
+    on_chatgpt,
     open_chats,
     refusal,
     select,
@@ -78,7 +78,7 @@ def test_ticked_rows_are_copied_in_sidebar_order(user, site):
     assert front_matter(bundle).items() >= {"bundle": "merged", "conversations": 4, "total_messages": 8}.items()
 
 
-@both_sites
+@on_chatgpt
 def test_the_selection_survives_scrolling_through_recycled_rows(user, site):
     site.virtual_rows = True
     chats = open_chats(user, site, 300)
@@ -135,7 +135,7 @@ def test_progress_shows_and_cancel_stops_the_requests(user, chatgpt):
     assert chatgpt.requests(chats[-1]) == []
 
 
-@both_sites
+@on_chatgpt
 def test_failures_are_named_and_retry_fetches_only_those(user, site):
     chats = open_chats(user, site, 4)
     site.inject(f"{chats[1]}|{chats[3]}", faults.status(404))

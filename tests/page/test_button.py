@@ -5,11 +5,11 @@ import re
 from page.steps import (
     UNTOUCHED,
     body,
-    both_sites,
     copied,
     copy,
     every_header,
     front_matter,
+    on_chatgpt,
     open_chats,
     select,
     settle,
@@ -77,7 +77,7 @@ def test_the_button_follows_the_sites_theme_and_font(user, site):
     assert user.control("copy-button").value_of_css_property("font-family").startswith("Inter")
 
 
-@both_sites
+@on_chatgpt
 def test_a_copy_is_the_bundle_and_the_toast_counts_it(user, site):
     texts = ["Was ist 🌊? 潮汐", "Two bulges:\n\n```python\nprint('<b>')\n```", "Thanks", "Any time."]
     chat = site.add_chat('Tides: "why" <img src=x>', texts)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from page.steps import UNTOUCHED, both_sites, clear_screen, copied, copy, open_chats, refusal, visit
+from page.steps import UNTOUCHED, clear_screen, copied, copy, on_chatgpt, open_chats, refusal, visit
 from standins import faults
 from standins.chats import new_id
 
@@ -23,7 +23,7 @@ def expect_refusal(user, kind, advice, timeout=10):
     user.dismiss_toast()
 
 
-@both_sites
+@on_chatgpt
 def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
     chats = open_chats(user, site)
     site.inject(READ, faults.edited(renamed))
@@ -47,7 +47,7 @@ def test_each_refusal_says_what_to_do_and_the_next_copy_works(user, site):
     assert "Answer about Chat 0" in copy(user)
 
 
-@both_sites
+@on_chatgpt
 def test_signed_out_until_the_user_signs_in(user, site):
     open_chats(user, site)
     clear_screen(user)
@@ -67,7 +67,7 @@ def test_a_token_that_is_refused_twice_is_not_tried_again(user, chatgpt):
     assert len(chatgpt.requests(chats[0])) == len(chatgpt.requests("session")) == 2
 
 
-@both_sites
+@on_chatgpt
 def test_an_empty_chat(user, site):
     visit(user, site.url_of(site.add_chat("Nothing yet", [])))
     expect_refusal(user, "empty", "Send a message first")

@@ -2,7 +2,7 @@
 
 from selenium.webdriver import Keys
 
-from page.steps import both_sites, copied, every_layout, expect_count, front_matter, on, open_chats, select, settle
+from page.steps import copied, every_layout, expect_count, front_matter, on, on_chatgpt, open_chats, select, settle
 
 FOCUSED = """
 let element = document.activeElement;
@@ -76,7 +76,7 @@ def test_rows_work_on_the_home_page_and_for_project_chats(user, chatgpt):
     user.wait(lambda: not user.controls("list-icon"), "the icon to leave with the pointer")
 
 
-@both_sites
+@on_chatgpt
 def test_turning_the_site_off_leaves_nothing_behind(user, site):
     snapshot = "return [document.documentElement.outerHTML, document.adoptedStyleSheets.length]"
     chats = open_chats(user, site)
