@@ -18,7 +18,7 @@ def on(*layouts):
 _HEADERS = ["chatgpt/shell", "chatgpt/classic", "claude/dframe", "claude/2025-12"]
 every_layout = on(*_HEADERS, "chatgpt/shell-no-links")
 every_header = on(*sampled(_HEADERS, "chatgpt/shell", "claude/dframe"))
-both_sites = on(*sampled(["chatgpt/shell", "claude/dframe"], "chatgpt/shell"))
+on_chatgpt = on(*sampled(["chatgpt/shell", "claude/dframe"], "chatgpt/shell"))  # Claude too, with opt_in
 
 
 def open_chats(user, site, count=3):
@@ -48,9 +48,9 @@ def copied(user, timeout=10):
     return text
 
 
-def copy(user, control="copy-button"):
+def copy(user, control="copy-button", timeout=10):
     user.click(control)
-    return copied(user)
+    return copied(user, timeout)
 
 
 def refusal(user, timeout=10):
