@@ -11,7 +11,7 @@ from ctxport.core.manifest.conditions import is_permitted
 from ctxport.core.manifest.paths import get_by_path, set_by_path
 from ctxport.core.manifest.templates import fill_json
 from ctxport.core.manifest.validation import find_faults
-from ctxport.core.reading.markup import first_span, with_citations
+from ctxport.core.reading.markup import SpanFinder, with_citations
 from ctxport.core.runtime.boundary import Regex
 from ctxport.core.text.citations import citation
 from ctxport.sites import open_webui, qwen
@@ -95,7 +95,7 @@ def test_a_value_stays_text_unless_the_template_types_it():
     ],
 )
 def test_a_span_does_not_start_in_code(text, start):
-    found = first_span(text, 0, [Regex("<t>")])
+    found = SpanFinder(text, [Regex("<t>")]).first_from(0)
     assert (found and found[1].start) == start
 
 

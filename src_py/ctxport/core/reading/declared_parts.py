@@ -8,7 +8,7 @@ from ctxport.core.manifest.conditions import any_holds, holds, pattern
 from ctxport.core.manifest.paths import as_text, get_by_path, text_at
 from ctxport.core.manifest.rules import FileRule, Markup, PartRule
 from ctxport.core.model import NO_TEXT, Part, Role, Source, text_part
-from ctxport.core.reading.markup import first_span, trimmed, unescaped, with_citations
+from ctxport.core.reading.markup import SpanFinder, trimmed, unescaped, with_citations
 from ctxport.core.reading.unread_text import moved_rows, pass_over, unread_text
 from ctxport.core.runtime.boundary import Regex, field, to_json
 from ctxport.core.text.links import host_of
@@ -74,11 +74,11 @@ class _Message:
                 part["text"] = dollar_maths(part["text"])
 
     def _split(self, text: str, markup: Markup) -> None:
-        patterns = [pattern(span["pattern"]) for span in markup["spans"]]
+        spans = SpanFinder(text, [pattern(span["pattern"]) for span in markup["spans"]])
         position = 0
         pieces: list[str] = []
         while True:
-            found = first_span(text, position, patterns)
+            found = spans.first_from(position)
             if found is None:
                 self._add_text(trimmed("".join(pieces) + text[position:]) if position else text)
                 return

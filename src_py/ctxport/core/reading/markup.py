@@ -28,17 +28,26 @@ def trimmed(text: str) -> str:
     return _BLANK_LINES.sub(text, "").rstrip()
 
 
-def first_span(text: str, start: int, patterns: list[Regex]) -> tuple[int, Match] | None:
-    """The earliest match that does not start inside code, and the index of its pattern."""
-    first: tuple[int, Match] | None = None
-    code = CodeFinder(text, start)
-    for index, regex in enumerate(patterns):
-        match = regex.search(text, start)
-        while match is not None and (match.end == match.start or code.holds(match.start)):
-            match = regex.search(text, match.start + 1) if match.start < len(text) else None
-        if match is not None and (first is None or match.start < first[1].start):
-            first = (index, match)
-    return first
+class SpanFinder:
+    """Goes through a text once for each pattern, however many spans the others find."""
+
+    def __init__(self, text: str, patterns: list[Regex]) -> None:
+        self._text = text
+        self._patterns = patterns
+        self._ahead = [regex.search(text) for regex in patterns]
+
+    def first_from(self, start: int) -> tuple[int, Match] | None:
+        """The earliest match that does not start inside code, and the index of its pattern. `start` never goes back."""
+        code = CodeFinder(self._text, start)
+        while True:
+            ahead = [(index, match) for index, match in enumerate(self._ahead) if match is not None]
+            if not ahead:
+                return None
+            index, match = min(ahead, key=lambda one: one[1].start)
+            if match.start >= start and match.end > match.start and not code.holds(match.start):
+                return index, match
+            onward = max(start, match.start + 1)
+            self._ahead[index] = self._patterns[index].search(self._text, onward) if onward <= len(self._text) else None
 
 
 class CodeFinder:

@@ -6,7 +6,7 @@ from ctxport.core.hooks import HookContext
 from ctxport.core.model import Part
 from ctxport.core.notices import notice
 from ctxport.core.reading.documents import documents_of, note
-from ctxport.core.reading.markup import first_span
+from ctxport.core.reading.markup import SpanFinder
 from ctxport.core.runtime.boundary import Regex
 
 _ATTRIBUTE = Regex(r"\b(\w+)=\x22([^\x22]*)\x22")
@@ -25,8 +25,9 @@ def split_at_tags(text: str, opening: Regex) -> list[Stretch]:
     """`opening` captures a tag's name and its attributes. A tag that is quoted as code stays text."""
     stretches: list[Stretch] = []
     position = 0
+    spans = SpanFinder(text, [opening])
     while position < len(text):
-        found = first_span(text, position, [opening])
+        found = spans.first_from(position)
         prose = text[position : len(text) if found is None else found[1].start]
         if prose.strip():
             stretches.append({"tag": "", "attributes": {}, "text": prose.lstrip("\r\n").rstrip(), "closed": True})

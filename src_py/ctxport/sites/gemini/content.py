@@ -22,7 +22,7 @@ from ctxport.core.hook_tools import (
     unread_text,
     with_citations,
 )
-from ctxport.core.reading.markup import first_span, trimmed, unescaped
+from ctxport.core.reading.markup import SpanFinder, trimmed, unescaped
 from ctxport.core.runtime.boundary import floor
 from ctxport.sites.gemini.wire import at, list_in, text_in, without
 
@@ -119,8 +119,9 @@ def _body(candidate: Any, sources: list[Source]) -> list[Part]:
     parts: list[Part] = []
     placed: list[str] = []
     position = 0
+    spans = SpanFinder(text, [_PLACEHOLDER])
     while True:
-        found = first_span(text, position, [_PLACEHOLDER])
+        found = spans.first_from(position)
         parts.append(_prose(text[position : found[1].start] if found else text[position:], bool(found or position)))
         if found is None:
             return parts + [image for key, image in generated.items() if key not in placed] + pictures + documents

@@ -2,7 +2,7 @@
 
 from ctxport.core.hook_tools import HookContext, Part, Regex, dollar_maths, text_part
 from ctxport.core.reading.documents import documents_of, note, replace_literally
-from ctxport.core.reading.markup import first_span, trimmed
+from ctxport.core.reading.markup import SpanFinder, trimmed
 
 _THINKING = Regex(r"<think>([\s\S]*?)(?:</think>|$)")
 _ARTIFACT = Regex(r'<artifact((?:\s+\w+="[^"]*")+)\s*>\n?([\s\S]*?)(?:</artifact>|$)')
@@ -17,8 +17,9 @@ def ends_in_a_span(text: str) -> bool:
 def read_spans(text: str, ctx: HookContext, is_excerpt: bool) -> list[Part]:
     parts: list[Part] = []
     position = 0
+    spans = SpanFinder(text, [_THINKING, _ARTIFACT])
     while True:
-        found = first_span(text, position, [_THINKING, _ARTIFACT])
+        found = spans.first_from(position)
         if found is None:
             return parts + _prose(trimmed(text[position:]) if position or is_excerpt else text)
         index, match = found
