@@ -177,3 +177,10 @@ def test_the_common_chat_format_is_no_sites(about, extra, count):
     result = convert(save("a.json", about | {"messages": messages}))
     assert (result.exit_code, result.stdout) == (1, "")
     assert "is not a conversation of a known site" in result.stderr
+
+
+def test_ctxport_s_own_json_is_named_as_such():
+    Path("own.json").write_text(convert(save("a.json", chat(1)), "--json").stdout, encoding="utf-8")
+    result = convert("own.json")
+    assert result.exit_code == 1
+    assert "is CtxPort's own JSON" in result.stderr

@@ -52,7 +52,9 @@ def test_history_is_closed_until_it_is_switched_on(agent, browser, chatgpt, clau
         ("read_conversation", {"url": url}),
         ("open_browser", {"url": url}),
     ]:
-        assert re.search(r'Ask the user to switch on .* "AI clients" .*options\.html', agent.error(tool, **arguments))
+        assert re.search(
+            r"Ask the user to switch on .* in the options of CtxPort .*options\.html", agent.error(tool, **arguments)
+        )
     assert chatgpt.log == claude.log == []
 
     browser.open_sites(claude)

@@ -2,7 +2,7 @@
 
 from ctxport.protocol.problem import Problem
 
-WHERE_TO_ALLOW = 'in the options of CtxPort, under Sites'
+WHERE_TO_ALLOW = "in the options of CtxPort"
 _CLICK_FIRST = (
     "A screenshot needs the user's consent. Ask them to show the page, click CtxPort's toolbar icon there, "
     "and stay on that tab; then call again."

@@ -60,6 +60,8 @@ class Detector:
             return self._last_sure[1]  # an export has thousands alike
         fits = {provider: fit for provider, entry in self._sites.items() if (fit := _fit(reply, entry))}
         best = sorted(provider for provider, fit in fits.items() if fit == max(fits.values()))
+        if not best and "ctxport" in fields:
+            raise UnknownSiteError("is CtxPort's own JSON, so it is converted already. `library import` takes it.")
         if not best:
             known = ", ".join(sorted(self._sites))
             raise UnknownSiteError(f"is not a conversation of a known site ({known}): {_shape(reply)}.")
