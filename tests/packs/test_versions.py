@@ -23,12 +23,12 @@ STATED = {
     "librechat": "1.0.0 390e8dc2",
     "meta-ai": "1.0.0 f4469bac",
     "mistral": "1.1.0 67d76137",
-    "notebooklm": "1.0.0 84dde67c",
+    "notebooklm": "1.1.0 84dde67c",
     "open-webui": "1.3.0 78bf46f0",
     "perplexity": "1.2.0 da0afd82",
     "poe": "1.0.0 75b20cce",
-    "qwen": "1.2.0 af544949",
-    "yuanbao": "1.0.0 f5769907",
+    "qwen": "1.2.0 155e6e51",
+    "yuanbao": "1.1.0 544e8791",
     "zai": "1.0.0 4a010966",
 }
 

@@ -79,14 +79,15 @@ def qwen(*phases, **fields):
     return {"data": {"chat": {"messages": [{"role": "user", "content": "Write it"}, answer]}}}
 
 
-def test_qwen_s_research_report_is_the_answer_and_cites_by_its_own_numbers(copy):
+@pytest.mark.parametrize("phase", ["answer", "ReportGeneration", "deep_research_answer"])
+def test_qwen_s_research_report_is_the_answer_and_cites_by_its_own_numbers(copy, phase):
     reference = {"index_number": 7, "title": "Sea", "url": "https://sea.example/"}
     reply = qwen(
         {"phase": "ResearchPlanning", "content": "First, the tables."},
         {"phase": "KeepAlive", "content": ""},
         {"phase": "WebResearch", "content": "", "extra": {"deep_research": [{"query": "tide tables"}]}},
         {
-            "phase": "ReportGeneration",
+            "phase": phase,
             "content": "Twice [[7]].",
             "extra": {"deep_research": {"references": [reference]}},
         },
@@ -94,6 +95,25 @@ def test_qwen_s_research_report_is_the_answer_and_cites_by_its_own_numbers(copy)
     copied = copy(reply, "qwen")
     assert copied.reply == "Twice ([sea.example](https://sea.example/)).\n\nSources:\n- [Sea](https://sea.example/)"
     assert copied.warnings == []
+
+
+def test_qwen_s_finished_report_names_its_files_without_their_keys(copy):
+    def ending_in(files):
+        report = {"phase": "answer", "content": "Twice."}
+        return copy(qwen(report, {"phase": "PdfMdGen", "extra": {"deep_research": files}}), "qwen")
+
+    file = {"name": "Tides", "link": "https://cdn.qwenlm.ai/a?key=secret"}
+    copied = ending_in({"pdf": file, "md": file})
+    assert copied.reply == "Twice.\n\n[File: The report as PDF]\n\n[File: The report as Markdown]"
+    assert copied.warnings == []
+    assert "PdfMdGen" in ending_in({"docx": file}).warnings[0]
+
+
+@pytest.mark.parametrize("steps", [[{"query": "tide tables"}], {"query": {"query": "tide tables"}}])
+def test_qwen_s_research_has_its_steps_in_a_list_or_by_name(copy, steps):
+    research = {"phase": "WebResearch", "content": "", "extra": {"deep_research": steps}}
+    copied = copy(qwen(research, {"phase": "answer", "content": "Twice."}, {"phase": "finished"}), "qwen", tools=True)
+    assert ("tide tables" in copied.reply, copied.warnings) == (True, [])
 
 
 def test_qwen_s_older_search_and_thinking_are_in_content_and_a_mark_is_not_linked_by_a_guess(copy):

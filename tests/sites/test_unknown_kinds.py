@@ -7,7 +7,7 @@ import pytest
 
 from ctxport.core.adapter import ManifestAdapter
 from every_site.engine import ENTRIES, parts
-from manifests.fixtures import doubao, librechat, yuanbao
+from manifests.fixtures import deepseek, doubao, librechat, yuanbao
 
 SEA = {"title": "Sea", "url": "https://sea.example/"}
 
@@ -32,6 +32,11 @@ def in_yuanbao(block):
 
 def yuanbao_step(**step):
     return in_yuanbao({"type": "deepSearchAgent", "contents": [step]})
+
+
+def in_deepseek(fragment):
+    answer = deepseek.said(2, 1, "ASSISTANT", fragment, deepseek.piece("RESPONSE", "Twice a day"))
+    return "deepseek", deepseek.history(2, deepseek.said(1, None, "USER", deepseek.piece("REQUEST", "Why?")), answer)
 
 
 def in_librechat(**fields):
@@ -59,6 +64,9 @@ def read(site, reply):
         (doubao_results({"map_card": {"zoom": 3}}), "a search result"),
         (doubao_tag(caption="A film about tides"), "a tag in the text"),
         (yuanbao_step(type="chart", label="Tide heights"), "chart"),
+        (yuanbao_step(type="chart", label="Tide heights", msg="", docs=[]), "chart"),
+        (yuanbao_step(type="text", thought="The moon pulls"), "text"),
+        (yuanbao_step(type="searchGuid", pages=[SEA]), "searchGuid"),
         (in_yuanbao({"type": "searchGuid", "docs": [{"index": 1, "heading": "Sea"}]}), "a source"),
         (in_librechat(attachments=[{"type": "ui_resources", "ui_resources": [{"uri": "ui://a"}]}]), "ui_resources"),
         (in_open_webui({"type": "output_image"}), "output_image"),
@@ -74,6 +82,8 @@ def test_it_has_a_placeholder_and_a_warning(case, name):
     "case",
     [
         doubao_results({"index": 1, "product_card": SEA}),
+        doubao_results(SEA),
+        yuanbao_step(type="toolCall", docs=[], items=[{"bubbles": [{"text": "Sea", "link": SEA["url"]}]}]),
         doubao_tag(**SEA, insert_text="(the sea)"),
         yuanbao_step(type="toolCall", items=[{"bubbles": [{"text": "Sea", "link": SEA["url"]}, {"text": "tides"}]}]),
     ],
@@ -93,6 +103,10 @@ def test_a_page_is_a_source_whatever_holds_it(case):
             doubao.block(10000, "text_block", {"text": "", "summary": "Thinking it over"}, parent_id="t"),
         ),
         doubao_tag(text="The moon"),
+        yuanbao_step(type="text", msg=""),
+        yuanbao_step(type="searchGuid", docs=[]),
+        in_deepseek(deepseek.piece("CONTENT_RISK", "This answer was made by an AI")),
+        in_deepseek(deepseek.piece("PARTIAL_FILE_READ", ratio=42)),
         in_librechat(attachments=[{"type": "memory", "memory": {"value": "Lives by the sea"}}]),
     ],
 )

@@ -42,7 +42,8 @@ _REFERENCE = r"\[reference:(\d+)\]"
 _ANY_REFERENCE = Regex(_REFERENCE)
 _TEXTS = ("REQUEST", "RESPONSE", "TEMPLATE_RESPONSE")
 _TOOLS = {"TOOL_SEARCH": "Search", "TOOL_FIND": "Find in page", "READ_LINK": "Read link"}
-_WITHOUT_PARTS = ("SEARCH", "TOOL_OPEN", "TIP")
+_ONLY_SOURCES = ("SEARCH", "TOOL_OPEN")
+_BANNERS = ("TIP", "CONTENT_RISK", "PARTIAL_FILE_READ")  # the site's own remarks, such as that an AI made the answer
 
 MANIFEST: AdapterManifest = {
     "id": "deepseek",
@@ -208,7 +209,9 @@ def _parts(fragment: Any) -> list[Part]:
         return [
             {"type": "tool_call", "text": "\n".join(queries) if kind == "TOOL_SEARCH" else text, "name": _TOOLS[kind]}
         ]
-    return [] if kind in _WITHOUT_PARTS else [unknown_block(kind or "a part of no known kind", fragment)]
+    if kind in _ONLY_SOURCES or kind in _BANNERS:
+        return []
+    return [unknown_block(kind or "a part of no known kind", fragment)]
 
 
 def _content(fragment: Any) -> str:

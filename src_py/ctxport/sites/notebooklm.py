@@ -46,7 +46,7 @@ _LIST = _rpc(_NOTEBOOKS, [None, 1, None, [2]])
 
 MANIFEST: AdapterManifest = {
     "id": "notebooklm",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "name": "NotebookLM",
     "conversation_url_template": "https://notebook.google.com/notebook/{conversation_id}",
     "urls": {

@@ -30,14 +30,24 @@ _ASIDE: list[PartRule] = [
 _SOURCE: PartRule = {"type": "source", "name": "title", "url": "url", "key": "index_number"}
 _ANSWER: list[PartRule] = [{"type": "text", "text": "content"}, _SOURCE | {"each": "extra.deep_research.references"}]
 _THINKING: list[PartRule] = [{"type": "thinking", "text": "content"}]
+# The same report as files, whose links carry an access key.
+_REPORT_FILES: PartRule = {
+    "parts": [
+        {"when": {"field": "extra.deep_research." + key, "exists": True}, "type": "attachment", "label": label}
+        for key, label in [("pdf", "The report as PDF"), ("md", "The report as Markdown")]
+    ],
+    "otherwise": [{"type": "unknown", "name": "phase"}],
+}
 _PHASES: dict[str, list[PartRule]] = {
     "answer": _ANSWER,
     "ReportGeneration": _ANSWER,
+    "deep_research_answer": _ANSWER,
     "ResearchNotice": _ANSWER,
+    "PdfMdGen": [{"type": "text", "text": "content"}, _REPORT_FILES],
     "think": _THINKING,
     "DeepThinking": _THINKING,
     "ResearchPlanning": _THINKING,
-    "WebResearch": [{"each": "extra.deep_research", "type": "tool_call", "label": "Research", "text": "query"}],
+    "WebResearch": [{"each": "extra.deep_research.*", "type": "tool_call", "label": "Research", "text": "query"}],
     "thinking_summary": [
         {
             "type": "thinking",
@@ -60,7 +70,10 @@ _PHASES: dict[str, list[PartRule]] = {
     "image_gen_tool": _IMAGES,
     "image_edit_tool": _IMAGES,
     "image_gen": [{"type": "image", "label": "Generated image"}],
+    # Signals of the stream.
     "KeepAlive": [],
+    "InterruptReceived": [],
+    "finished": [],
     # The user's memory, which the site does not show.
     "bio": [],
     "history_retriever": [],
@@ -175,6 +188,7 @@ MANIFEST: AdapterManifest = {
             "Sidebar rows carry no id, so they have no icon and no batch.",
             "Uploads and generated images are named, but cannot be downloaded.",
             "The sources of a web search are listed, but its marks, such as `[[1]]`, are not linked to them.",
+            "A research report lists the pages that it cites, not all that were read.",
             "Once Qwen's 15-minute token has expired, a background tab opens for a moment to renew it.",
         ],
     },

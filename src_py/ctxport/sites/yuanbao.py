@@ -41,12 +41,19 @@ _TOOL_CALL: list[PartRule] = [
     {"type": "tool_call", "name": "title|tcname"},
     _SOURCE | {"each": "items.*.bubbles.*", "when": {"field": "link", "matches_pattern": r"^https?://\w"}},
 ]
-_STEP: list[PartRule] = [
-    {"type": "thinking", "text": "msg|text"},
-    _SOURCES,
-    {"unless": {"field": "msg|text|docs", "exists": True}, "kind_path": "type", "kinds": {"toolCall": _TOOL_CALL}},
+_MAY_BE_EMPTY: list[PartRule] = [
+    {"unless": {"field": "msg|text|docs", "exists": True}, "type": "unknown", "name": "type"}
 ]
-_THOUGHTS: list[PartRule] = [{"each": "contents", "parts": _STEP}]
+# A step of the thinking. One that gives nothing gets a placeholder, unless it is an empty text or search.
+_STEP: PartRule = {
+    "parts": [
+        {"type": "thinking", "text": "msg|text"},
+        _SOURCES,
+        {"when": {"field": "type", "equals": "toolCall"}, "parts": _TOOL_CALL},
+    ],
+    "otherwise": [{"kind_path": "type", "kinds": {"text": _MAY_BE_EMPTY, "searchGuid": _MAY_BE_EMPTY}}],
+}
+_THOUGHTS: list[PartRule] = [{"each": "contents", "parts": [_STEP]}]
 _FILE: PartRule = {"type": "attachment", "name": "fileName", "image_when": {"field": "type", "equals": "image"}}
 _BLOCKS: dict[str, list[PartRule]] = {
     "text": [{"type": "text", "text": "msg"}],
@@ -63,7 +70,7 @@ _BLOCKS: dict[str, list[PartRule]] = {
 
 MANIFEST: AdapterManifest = {
     "id": "yuanbao",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "name": "Yuanbao",
     "conversation_url_template": f"{_HOME}/chat/{_MAIN_AGENT}/" + "{conversation_id}",
     "urls": {

@@ -26,7 +26,8 @@ from ctxport.sites import file_part, is_named, source_of, written
 
 _SURELY_SHOWN = ["", "0", "6"]  # ordinary, and edited
 _HEADING = "10040"  # of the thinking, whose blocks name it as their parent
-_WITHOUT_CONTENT = [_HEADING, "10053", "10091", "10101"]  # a disclaimer, the time taken, and a sign of progress
+_DISCLAIMER, _TIME_TAKEN, _PROGRESS = "10053", "10091", "10101"
+_WITHOUT_CONTENT = [_HEADING, _DISCLAIMER, _TIME_TAKEN, _PROGRESS]
 
 
 def read_message(raw: Any, ctx: HookContext) -> Content:
@@ -101,11 +102,14 @@ def _parts_of(block: Any, content: Any, is_thinking: bool, ctx: HookContext) -> 
 
 
 def _cards(content: Any, sources: list[Source]) -> list[Part]:
-    """A search result has one card, under the name of its kind. One that names no page gets a placeholder."""
+    """Adds each search result's page to `sources`, and gives a placeholder for a result that names none.
+
+    A result holds its page in a card, under the name of the card's kind, or in its own fields.
+    """
     parts: list[Part] = []
     for result in list_at(content, "search_query_result_block.results+text_block.search_references"):
         cards = [card for card in list_at(result, "*") if isinstance(card, dict) and card]
-        named = [one for one in [_source(card) for card in cards] if is_named(one)]
+        named = [one for one in [_source(card) for card in cards or [result]] if is_named(one)]
         sources.extend(named)
         if not named and (cards or prose_in(result)):
             parts.append(unknown_block("a search result", result))
@@ -113,7 +117,10 @@ def _cards(content: Any, sources: list[Source]) -> list[Part]:
 
 
 def _tags(block: Any, content: Any, sources: list[Source]) -> list[Part]:
-    """Pictures from the web and cited pages are not in the text, but in tags beside it. Others mark up its words."""
+    """Tags beside the text hold its pictures from the web and its cited pages, which are added to `sources`.
+
+    Any other tag gets a placeholder, unless it only repeats words of the text.
+    """
     parts: list[Part] = []
     for tag in list_at(block, "meta_info") + list_at(content, "text_block.text_tags"):
         info = _opened(get_by_path(tag, "tag_info|info"))

@@ -9,8 +9,6 @@ from ctxport.core.runtime.boundary import field
 from ctxport.desktop.imports.formats.format import Format, Sites, in_the_export, note_unread, read_as
 
 _KNOWN = re.compile("fragments|files|tips|content|thinking_content|search_results")
-_BANNERS = ("CONTENT_RISK", "PARTIAL_FILE_READ")
-"""The site's own remarks, such as that an answer is made by an AI."""
 
 
 def _fits(record: Any) -> bool:
@@ -56,8 +54,6 @@ def _message(given: dict[str, Any]) -> dict[str, Any]:
 
 def _as_in_the_api(fragment: Any) -> Any:
     kind = text_at(fragment, "type")
-    if kind in _BANNERS:
-        return {"type": "TIP"}
     if kind == "TOOL_OPEN":
         return {"result": fragment} | fragment
     if kind == "TOOL_SEARCH":
