@@ -22,12 +22,19 @@ def on_cpython():
 
 
 @pytest.fixture(scope="session")
-def chromium(shared_user):
-    entries = load_site_modules()
-    return InChromium(shared_user.driver, "manifests.in_browser", *entries)
+def transpiled_sites(shared_user):
+    return InChromium(shared_user.driver, "manifests.in_browser", *load_site_modules())
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
+def chromium(transpiled_sites, shared_user):
+    """Hashing needs a secure context, and an earlier test may have left the browser on any page."""
+    if not shared_user.run("return isSecureContext"):
+        shared_user.open("https://aistudio.google.com/robots.txt")
+    return transpiled_sites
+
+
+@pytest.fixture
 def in_chromium(chromium):
     def run(site, example):
         key = module_key(f"ctxport.sites.{site}")
