@@ -22,6 +22,7 @@ class HoverSlot:
         self._shift = [0.0, 0.0]
         self._retry: int | None = None
         self._pointer = ""
+        """Where it was when it last entered an element."""
         self.link: Element
         """Of the row that the control is in, or was in last."""
         signal.addEventListener("abort", lambda: win.clearTimeout(self._retry))
@@ -31,8 +32,9 @@ class HoverSlot:
         self._move_to(under_pointer())
 
     def _follow(self, event: Event) -> None:
-        before, self._pointer = self._pointer, f"{event.clientX} {event.clientY}"
-        is_scrolling = event.type == "pointerover" and self._pointer == before
+        before = self._pointer
+        if event.type == "pointerover":
+            self._pointer = f"{event.clientX} {event.clientY}"
         win.clearTimeout(self._retry)
         if self.host.isConnected:
             in_use = self.host.shadowRoot.querySelector('[aria-expanded="true"]')
@@ -40,8 +42,10 @@ class HoverSlot:
             typing = off_the_rows and self.host.shadowRoot.querySelector(":focus-visible")
             if in_use or typing or event.target is self.host:
                 return
-        if is_scrolling:  # each move would have the browser lay out the whole list once more
-            self._move_later(event.target, _SCROLL_PAUSE_MS)
+        if event.type == "pointerover":
+            # The browser has just laid out the whole list for this frame, and a move now would have it do so again.
+            is_scrolling = self._pointer == before
+            self._move_later(event.target, _SCROLL_PAUSE_MS if is_scrolling else 0)
         else:
             self._move_to(event.target)
 
