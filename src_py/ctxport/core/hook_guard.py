@@ -36,7 +36,8 @@ def _is_source(source: Any) -> bool:
 
 
 def _is_content(content: Any) -> bool:
-    return _are(field(content, "parts"), _is_part) and _are(field(content, "sources") or [], _is_source)
+    sources = field(content, "sources")
+    return _are(field(content, "parts"), _is_part) and (not sources or _are(sources, _is_source))
 
 
 def _is_message(message: Any) -> bool:

@@ -55,7 +55,9 @@ def may_open_block(text: str) -> bool:
 
 def may_leave_block_open(text: str) -> bool:
     """False too where each fence is closed at its own indentation, which holds in any list and needs no scan."""
-    return may_open_block(_TIDY_BLOCK.sub("\n" + text, "") if "```" in text else text)
+    if "```" not in text:
+        return may_open_block(text)
+    return may_open_block(_TIDY_BLOCK.sub("\n" + text if text[0] in " `" else text, ""))  # it starts at a line end
 
 
 class Scanner:

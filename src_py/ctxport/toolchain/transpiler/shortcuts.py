@@ -182,7 +182,7 @@ class _Shortcuts(ast.NodeTransformer):
                 targets = [item, index]
             case _:
                 targets, items = [node.target], node.iter
-        if self._kinds(items) != {list}:
+        if len(targets) == 1 and self._kinds(items) != {list}:  # `enumerate` makes a list of anything already
             return self.generic_visit(node)
         self._loops += 1
         listed, counter = ast.Name(f"_items{self._loops}"), ast.Name(f"{COUNTER}{self._loops}")
