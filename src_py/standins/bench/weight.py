@@ -107,8 +107,8 @@ def sidebar_rows(rig: Rig) -> Iterator[Result]:
     pairs = [(weigh(rig.extended), weigh(rig.plain)) for _ in range(3)]
     nodes, listeners, heap = (statistics.median(ours[key] - bare[key] for ours, bare in pairs) for key in pairs[0][0])
     measured = f"{nodes:.0f}; {listeners:.0f}; {heap / 1e6:.1f} MB"
-    met = nodes <= 100 and listeners <= 50 and heap <= 2e6
-    yield Result("5,000 rows: added nodes; listeners; heap", measured, "100; 50; 2 MB", met)
+    met = nodes <= 40 and listeners <= 50 and heap <= 1.5e6
+    yield Result("5,000 rows: added nodes; listeners; heap", measured, "40; 50; 1.5 MB", met)
 
 
 def batch_mode(rig: Rig) -> Iterator[Result]:
