@@ -36,7 +36,7 @@ def project(tmp_path_factory, built_extension):
 @pytest.mark.parametrize(
     ("path", "addition", "named"),
     [
-        ("core/manifest/paths.py", "x = [*_compiled]\n", "paths.py:{line}: "),
+        ("core/manifest/paths.py", "x = [*_readers]\n", "paths.py:{line}: "),
         ("sites/claude/__init__.py", 'MANIFEST["colour"] = 1\n', "__init__.py: colour: unknown field"),
         ("sites/claude/__init__.py", "x = (\n", "__init__.py:{line}: "),
         ("sites/claude/__init__.py", "x = y\n", "__init__.py:{line}: "),

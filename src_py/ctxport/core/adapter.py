@@ -108,13 +108,14 @@ class ManifestAdapter:
     async def prepare(self) -> None:
         """Get the token and the variables that a read will need, so that it takes one round trip. It reads no chat."""
         host = self._client().host
-        if "endpoint" not in self.manifest or host.now() < self._may_prepare_at:
+        url, urls = host.location(), self.manifest["urls"]
+        is_read_from_page = "unsaved_id" not in urls and matches_any(urls.get("unsaved_url_patterns", []), url)
+        if "endpoint" not in self.manifest or is_read_from_page or host.now() < self._may_prepare_at:
             return
         self._may_prepare_at = host.now() + SPECULATION_MS  # else a refused request would follow each move
         job = Job(False, 0)
         job.speculative = True
         job.may_run_app = False
-        url = host.location()
         given = await self._given(self._context(url, self.conversation_id(url) or ""), headless=False)
         await self._accounts().prepare({name: value for name, value in given.items() if value}, job)
 
