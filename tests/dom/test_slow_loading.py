@@ -5,10 +5,21 @@ import pytest
 from page.steps import body, copy, front_matter, transcript, visit
 from sampling import sampled
 from standins import faults
+from standins.wire import json_response
 
 DELAY_BEFORE_ASKING = """
 const [milliseconds] = arguments, send = fetch;
 fetch = (...request) => new Promise((done) => setTimeout(done, milliseconds)).then(() => send(...request));
+"""
+REDRAW_ON_SCROLL = """
+const last = [...document.querySelectorAll("[data-testid=assistant-message]")].at(-1);
+const redraw = () => ((last.style.display = "none"), setTimeout(() => (last.style.display = ""), 200));
+addEventListener("scroll", redraw, { capture: true, once: true });
+"""
+POLL_AND_COUNT_ON_SCROLL = """
+fetch("/updates?after=1").then(() => fetch("/updates?after=2"));
+const ask = () => (fetch("/api/metrics", { method: "POST" }), fetch("/stream"));
+addEventListener("scroll", ask, { capture: true, once: true });
 """
 
 
@@ -32,10 +43,25 @@ def spoil_earlier(site, monkeypatch, fault):
 
 
 @pytest.mark.parametrize("seconds", sampled([0.5, 2, 5], 2))
-def test_a_request_in_flight_is_waited_for(user, site, monkeypatch, seconds):
+@pytest.mark.parametrize("redraws", sampled([False, True], True))
+def test_a_request_in_flight_is_waited_for(user, site, monkeypatch, seconds, redraws):
     texts = open_long_chat(user, site, 12)
     spoil_earlier(site, monkeypatch, faults.delay(seconds))
+    if redraws:  # as a list does that mounts only what is in view
+        user.run(REDRAW_ON_SCROLL)
     assert body(copy(user, timeout=30)) == transcript(texts)
+
+
+def test_a_long_poll_a_stream_and_failing_statistics_are_not_waited_for(user, site):
+    texts = open_long_chat(user, site, 10)
+    site.inject("after=1", poll := faults.Gate())
+    site.inject("after=2", faults.Gate())
+    site.inject("/metrics", lambda answer: poll.release() or faults.status(503)(answer))  # just after the scroll
+    site.inject("/stream", lambda _: faults.stalled()(lambda: json_response(texts)))
+    user.run(POLL_AND_COUNT_ON_SCROLL)
+    user.wait(poll.reached.is_set)
+    assert body(copy(user, timeout=8)) == transcript(texts)
+    assert [len(site.requests(path)) for path in ("/updates", "/metrics", "/stream")] == [2, 1, 1]
 
 
 @pytest.mark.parametrize("how", sampled(["fails", "hangs"], "fails"))
@@ -43,6 +69,7 @@ def test_a_request_that_brings_nothing_gives_a_partial_copy(user, site, monkeypa
     open_long_chat(user, site, 12)
     gate = faults.Gate()
     spoil_earlier(site, monkeypatch, faults.status(503, body={"messages": []}) if how == "fails" else gate)
+    user.run(REDRAW_ON_SCROLL)
     user.click("copy-button")
     toast = user.outcome(30)
     assert (toast.state, "may be missing" in toast.text) == ("warning", True)

@@ -18,7 +18,8 @@ LOADING_MS = 10_000
 _WATCH_MS = 60_000
 
 _patience: dict[str, float] = {"ms": 1000}
-_watches: list[Observer] = []
+_watches: list[tuple[Observer, int]] = []
+"""One at most, with the timer that ends it."""
 
 
 def patience_ms() -> float:
@@ -59,12 +60,11 @@ def watch_start(reader: MessageReader, copied: list[str], on_late: Callable[[], 
         elements = reader.elements()
         texts = [reader.text_of(element) for element in elements] if len(elements) > len(copied) else []
         if copied[0] in texts and texts[0] != copied[0]:
-            changes.disconnect()
+            stop_watching()
             on_late()
 
     changes = new(win.MutationObserver, changed)
-    _watches.append(changes)
-    win.setTimeout(lambda: changes.disconnect(), _WATCH_MS)
+    _watches.append((changes, win.setTimeout(stop_watching, _WATCH_MS)))
     node: Element | None = (reader.elements() + [win.document.body])[0]
     while node:
         changes.observe(node.parentNode, {"childList": True})
@@ -72,6 +72,8 @@ def watch_start(reader: MessageReader, copied: list[str], on_late: Callable[[], 
 
 
 def stop_watching() -> None:
-    """For a new reading, which takes the place of the last."""
+    """A new reading calls this first, since it takes the place of the last."""
     while _watches:
-        _watches.pop().disconnect()
+        changes, timer = _watches.pop()
+        changes.disconnect()
+        win.clearTimeout(timer)
