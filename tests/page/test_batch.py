@@ -50,6 +50,14 @@ for (let step = 0; step < 20; step++) {
 }
 return seen;
 """
+SCROLL_AS_BATCH_MODE_STARTS = """
+const list = document.querySelector(".s-list:not([hidden] *)");
+new MutationObserver((_, observer) => {
+  observer.disconnect();
+  list.scrollTop += 1;
+  for (const until = Date.now() + 150; Date.now() < until; );  // a frame is overdue now, and goes ahead of any timer
+}).observe(list, { subtree: true, attributeFilter: ["data-selecting"] });
+"""
 PIN = """
 const [row] = arguments, section = document.createElement("div");
 row.parentElement.before(section);
@@ -117,6 +125,13 @@ def test_the_controls_keep_up_with_a_long_list_and_seldom_change_it(user, claude
     assert user.run(SCROLL_BY_STEPS) == {"bare": 0, "moves": pytest.approx(3, abs=2)}
     under_pointer = user.run("return document.querySelector('.s-rows > :hover')")
     user.control("list-icon", under_pointer)
+
+
+def test_the_checkboxes_come_although_the_list_is_scrolling(user, claude):
+    chats = open_chats(user, claude, 60)
+    user.run(SCROLL_AS_BATCH_MODE_STARTS)
+    select(user, chats[1])
+    user.wait(lambda: len(user.controls("batch-checkbox")) == 60, "the checkboxes")
 
 
 def test_progress_shows_and_cancel_stops_the_requests(user, chatgpt):

@@ -29,7 +29,8 @@ class CheckboxSlots:
         self._start = 0
         """The index of the first link that has a control."""
         self._frame: int | None = None
-        self._timer: int | None = win.setTimeout(self.refresh)
+        self._first_timer = win.setTimeout(self.refresh)
+        self._scroll_timer: int | None = None
         self._listening = new(win.AbortController)
         self._changes = new(win.MutationObserver, self._changed)
         attributes = sidebar.id_attributes + ["hidden", "inert"]
@@ -45,7 +46,8 @@ class CheckboxSlots:
         self._changes.disconnect()
         self._listening.abort()
         win.cancelAnimationFrame(self._frame)
-        win.clearTimeout(self._timer)
+        win.clearTimeout(self._first_timer)
+        win.clearTimeout(self._scroll_timer)
         for root in self._roots.values():
             root.host.remove()
 
@@ -78,8 +80,8 @@ class CheckboxSlots:
 
     def _scrolled(self, event: Event) -> None:
         if self._links and event.target.contains(self._links[0]):
-            win.clearTimeout(self._timer)
-            self._timer = win.setTimeout(self._catch_up)
+            win.clearTimeout(self._scroll_timer)
+            self._scroll_timer = win.setTimeout(self._catch_up)
 
     def _catch_up(self) -> None:
         if self._links and not _surround_view(self._links, self._start):
