@@ -10,6 +10,17 @@ while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeEle
 return element.dataset.ctxport;
 """
 
+WATCH_ARRIVALS = """
+window.tookClicksOnArrival = [];
+new MutationObserver((records) => {
+  for (const host of records.flatMap((record) => [...record.addedNodes])) {
+    if (host.dataset?.place != "row") continue;
+    const box = host.getBoundingClientRect();
+    tookClicksOnArrival.push(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) == host);
+  }
+}).observe(document, { childList: true, subtree: true });
+"""
+
 
 def copy_row(user, chat):
     user.click_in_row(chat, "list-icon")
@@ -97,3 +108,12 @@ def test_turning_the_site_off_leaves_nothing_behind(user, site):
     assert user.run(snapshot) == after
     user.store({"settings": {"version": 1, "disabled_sites": []}})
     user.control("copy-button")
+
+
+def test_the_control_takes_no_click_before_it_is_in_its_place(user, claude):
+    chats = open_chats(user, claude)
+    user.move_to(0, 0)
+    user.run(WATCH_ARRIVALS)
+    user.click_in_row(chats[1], "list-icon")
+    assert "Answer about Chat 1" in copied(user)
+    assert set(user.run("return tookClicksOnArrival")) == {False}

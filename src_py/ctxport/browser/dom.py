@@ -45,6 +45,7 @@ class Style(Protocol):
     height: str
     left: str
     opacity: str
+    pointerEvents: str
     overflowY: str
     padding: str
     position: str

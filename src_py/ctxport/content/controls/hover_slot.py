@@ -61,6 +61,7 @@ class HoverSlot:
             self.host.remove()
         elif link is not self.link or not self.host.isConnected:
             self.link = link
+            self.host.style.pointerEvents = "none"  # until the next frame, it is not where it will be drawn
             self._sidebar.row_of(link).append(self.host)
             self._sizes.disconnect()
             self._sizes.observe(self.host)
@@ -84,3 +85,4 @@ class HoverSlot:
         self._shift[0] += left - own.left
         self._shift[1] += line.top + (line.height - own.height) / 2 - own.top
         self.host.style.translate = f"{self._shift[0]}px {self._shift[1]}px"
+        self.host.style.pointerEvents = ""
