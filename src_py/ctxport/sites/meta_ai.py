@@ -45,7 +45,7 @@ MANIFEST: AdapterManifest = {
         "known_limitations": [
             "Only the open chat can be copied: there is no icon, batch, export or sync.",
             "A citation gives its host alone, and the list behind Sources is left out: the page has no addresses.",
-            "Earlier messages are missed if the page takes over a second to load them and shows no sign of loading.",
+            "Earlier messages that come late, with no spinner or request to wait for, are reported only afterwards.",
             "How the page shows an uploaded document is not known, so its name may be missing.",
         ],
     },
