@@ -3,7 +3,7 @@
 from ctxport.browser.dom import Element, Event, NavigationEvent
 from ctxport.browser.javascript import WeakRef
 from ctxport.browser.window import listen, new, now, win
-from ctxport.content.controls.header_slot import first_shown, is_shown
+from ctxport.content.visibility import first_shown, is_shown
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import id_in, shows_conversation
 from ctxport.core.manifest.dom import DomSource

@@ -4,7 +4,6 @@ from ctxport.browser.dom import Element, ShadowRoot
 from ctxport.browser.javascript import Map
 from ctxport.browser.window import new, win
 from ctxport.content.any_page.marks import marks_of, words_in
-from ctxport.content.controls.header_slot import is_shown
 from ctxport.content.page_reader.nodes import (
     CONTROL,
     ELEMENT_NODE,
@@ -14,6 +13,7 @@ from ctxport.content.page_reader.nodes import (
     find_all,
     is_left_out,
 )
+from ctxport.content.visibility import is_shown
 from ctxport.core.errors import CtxPortError
 
 MOST_ELEMENTS = 200_000

@@ -2,11 +2,11 @@
 
 from ctxport.browser.window import win
 from ctxport.content.check.recorder import Exchange, Recorder
-from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.sidebar import Sidebar
 from ctxport.content.departures import shows_chat
 from ctxport.content.page_host import PageHost
 from ctxport.content.reading import new_adapter, read_shown
+from ctxport.content.visibility import first_shown
 from ctxport.core.adapter import ManifestAdapter
 from ctxport.core.errors import Failure, as_failure
 from ctxport.core.host import Job

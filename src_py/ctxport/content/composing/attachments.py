@@ -2,7 +2,7 @@
 
 from ctxport.browser.dom import Element, Text
 from ctxport.browser.window import win
-from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.visibility import is_shown
 
 _LEVELS = 10  # of the box's ancestors: some sites show attachments outside its form
 _PREVIEW = 24  # characters

@@ -7,9 +7,9 @@ from ctxport.browser.window import delay, listen, new, now, win
 from ctxport.content.composing.attachments import Surroundings
 from ctxport.content.composing.box import empty, is_editable, is_prosemirror, paste, text_of, write
 from ctxport.content.composing.likeness import is_remnant, opens_alike, trimmed
-from ctxport.content.controls.header_slot import first_shown
 from ctxport.content.controls.hydration import is_hydrated
 from ctxport.content.controls.shadow_roots import HOST_TAG
+from ctxport.content.visibility import first_shown
 from ctxport.core.host import Job
 from ctxport.core.manifest import AdapterManifest
 from ctxport.core.manifest.conditions import shows_conversation

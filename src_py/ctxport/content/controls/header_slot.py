@@ -5,26 +5,13 @@ from collections.abc import Callable
 from ctxport.browser.dom import AbortSignal, Element
 from ctxport.browser.window import listen, new, now, win
 from ctxport.content.controls.hydration import POLL_MS, is_hydrated
+from ctxport.content.visibility import first_shown, is_shown
 from ctxport.core.manifest import Injection
 
 _GRACE_MS = 800  # for a header to appear before the control floats
 _SEARCHING_GAP_MS = 40
 _FLOATING_GAP_MS = 500
 _BESIDE_PX = 6
-
-
-def is_shown(node: Element) -> bool:
-    """Sites keep earlier views mounted, hidden or inert."""
-    return node.checkVisibility({"visibilityProperty": True}) and node.closest("[inert]") is None
-
-
-def first_shown(selectors: list[str], within: str | None = None) -> Element | None:
-    for selector in selectors:
-        shown = [node for node in win.document.querySelectorAll(selector) if is_shown(node)]
-        inside = [node for node in shown if within and node.closest(within)]
-        if shown:
-            return (inside or shown)[0]
-    return None
 
 
 def _lay_beside(host: Element, anchor: Element) -> None:

@@ -2,7 +2,7 @@
 
 from ctxport.browser.dom import Element
 from ctxport.browser.window import win
-from ctxport.content.controls.header_slot import is_shown
+from ctxport.content.visibility import is_shown
 from ctxport.core.manifest import Injection
 from ctxport.core.runtime.boundary import Regex, decode_component
 from ctxport.protocol.worker import Chat

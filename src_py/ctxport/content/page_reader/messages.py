@@ -2,7 +2,6 @@
 
 from ctxport.browser.dom import Document, Element
 from ctxport.browser.window import delay, new, win
-from ctxport.content.controls.header_slot import is_shown
 from ctxport.content.copy_run import shortened
 from ctxport.content.departures import message_selector
 from ctxport.content.page_reader.documents import (
@@ -26,6 +25,7 @@ from ctxport.content.page_reader.nodes import (
     words_of,
 )
 from ctxport.content.page_reader.pictures import is_icon, is_layer
+from ctxport.content.visibility import is_shown
 from ctxport.core.hooks import Warn
 from ctxport.core.manifest.conditions import first_capture, pattern
 from ctxport.core.manifest.dom import DomRole, DomSource

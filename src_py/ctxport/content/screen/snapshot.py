@@ -3,8 +3,8 @@
 from ctxport.browser.dom import Element, NodeList
 from ctxport.browser.javascript import Map
 from ctxport.browser.window import new, win
-from ctxport.content.controls.header_slot import is_shown
 from ctxport.content.departures import message_selector
+from ctxport.content.visibility import is_shown
 from ctxport.core.manifest.dom import DomSource
 from ctxport.core.manifest.paths import text_at
 from ctxport.core.model import Role

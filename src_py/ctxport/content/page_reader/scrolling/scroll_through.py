@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from ctxport.browser.dom import Element, Rect
 from ctxport.browser.window import deferred, detach, now, win
-from ctxport.content.controls.header_slot import is_shown
 from ctxport.content.page_reader.editors import unroll_editors
 from ctxport.content.page_reader.messages import MessageReader
 from ctxport.content.page_reader.nodes import find_all
@@ -17,6 +16,7 @@ from ctxport.content.page_reader.scrolling.earlier import (
 )
 from ctxport.content.page_reader.scrolling.transcript import Transcript
 from ctxport.content.scrolling import overflows, scroller_of, scrolls
+from ctxport.content.visibility import is_shown
 from ctxport.core.errors import CtxPortError
 from ctxport.core.host import Job
 
