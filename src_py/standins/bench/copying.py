@@ -48,6 +48,15 @@ thread.replaceChildren(...(arguments[0] ? [] : turns));
 
 def _timed_click(user: User, target: Target, stop: str) -> float:
     user.cdp("HeapProfiler.collectGarbage")
+    return _click(user, target, stop)
+
+
+def _profiled_copy(user: User) -> str:
+    user.cdp("HeapProfiler.collectGarbage")  # before the profile, which it would top
+    return profile(user, lambda: _click(user, "copy-button", _STOP_AT_TOAST)).hottest
+
+
+def _click(user: User, target: Target, stop: str) -> float:
     user.run(_START_CLOCK + stop)
     user.click(target)
     return float(user.run("return took.promise"))
@@ -74,7 +83,7 @@ def _measure(rig: Rig, count: int) -> tuple[Result, float]:
     ours, floor = medians(rig.rounds, copy, lambda: _timed_click(rig.plain, button, ""))
     name = f"click to clipboard, {count:,} messages ({len(reply.body) / 1e6:.1f} MB)"
     measured = f"{ours / floor:.2f}x ({ours:.0f} ms, floor {floor:.0f} ms; first click {first:.0f} ms)"
-    return Result(name, measured, "1.5x floor", ours <= 1.5 * floor, profile(rig.extended, copy).hottest), ours
+    return Result(name, measured, "1.5x floor", ours <= 1.5 * floor, _profiled_copy(rig.extended)), ours
 
 
 def click_to_clipboard(rig: Rig) -> Iterator[Result]:
@@ -136,6 +145,7 @@ def _screen_check(rig: Rig, latency_ms: int) -> Result:
     user.outcome()
     drawn, blank = medians(rig.rounds, lambda: copy(False), lambda: copy(True))
     measured = f"{drawn - blank:.1f} ms ({drawn:.1f} ms, against {blank:.1f} ms)"
-    hottest = profile(user, lambda: copy(False)).hottest
+    user.run(_SET_TURNS_ASIDE, False)
+    hottest = _profiled_copy(user)
     name = f"added by the screen check, {WINDOW} long turns, a reply after {latency_ms} ms"
     return Result(name, measured, "10 ms", drawn - blank <= 10, hottest)
