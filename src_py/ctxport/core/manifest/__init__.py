@@ -210,7 +210,7 @@ class AdapterManifest(TypedDict):
     name: str
     """The site's name, as messages to the user give it."""
     provider: NotRequired[Slug]
-    """The `source` of its bundles. By default, the `id`."""
+    """The `source` in a copy's front matter. By default, the `id`."""
     urls: Urls
     auth: NotRequired[Auth]
     endpoint: NotRequired[Endpoint]
@@ -229,7 +229,7 @@ class AdapterManifest(TypedDict):
     others are tried if the site then refuses the conversation or cannot find it."""
     account: NotRequired[AccountSource]
     account_template: NotRequired[str]
-    """The account's id, without `account`. Beside it, the key under which the first release kept its exports."""
+    """The account's id, without `account`. Beside it, the key of an export's ledger in the older format."""
     headers: NotRequired[dict[str, str]]
     """Sent with every request but the session's and the lookups'."""
     routes: NotRequired[list[Route]]
