@@ -1,6 +1,6 @@
 """Where the types are known, use JavaScript's own operators in place of the helpers that `lowering.py` would call.
 
-Reading a long chat is mostly tests and look-ups of a few nanoseconds each, so a call around each one doubles it.
+Reading a long chat is mostly small tests and look-ups, each of which costs less than a call around it.
 Python has no way to write some of these operators. They go through Transcrypt as marks, which `unmarked` replaces.
 """
 
@@ -16,7 +16,7 @@ from ctxport.toolchain.transpiler.shortening import STRING
 
 _MARKS = {f"{PLAIN} (": "(", "__v__ (": "(", ".__or_else__ (": " ?? (", ".__is_in__ (": " in ("}
 _MARK = re.compile("|".join([STRING, *map(re.escape, _MARKS), r"\.__maybe__ \['(?P<key>\w+)'\]"]))
-# No object inherits such a key, and no list or text has it.
+# A dict inherits no such key. Where a list or a text has one, it is a method, which `__data__` passes over.
 _OWN_KEY = re.compile(r"(?!constructor$|length$|py_)[a-z][a-z\d_]*")
 _SEARCHES = {"any": "some", "all": "every"}
 
@@ -176,7 +176,7 @@ class _Shortcuts(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_For(self, node: ast.For) -> ast.AST | list[ast.stmt]:
-        """Counting is several times as quick as an iterator, until the function has been optimised."""
+        """An iterator makes an object at each step, until the function has been optimised. Counting makes none."""
         match node:
             case ast.For(ast.Tuple([index, item]), ast.Call(ast.Name("enumerate"), [items], [])):
                 targets = [item, index]
