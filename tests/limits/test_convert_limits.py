@@ -1,13 +1,14 @@
-import io
 import json
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from ctxport.desktop.cli import make_app
 from ctxport.desktop.imports import stream
-from limits.growth import Line, is_steep
 from sites.replies import chatgpt_reply, node
 
 
@@ -56,9 +57,19 @@ def test_the_limit_is_on_one_conversation_and_keeps_those_before(tmp_path, monke
     assert "a conversation of over 1 MB" in result.stderr
 
 
-@pytest.mark.parametrize("unit", ["a", "a "])
-def test_one_long_string_is_read_in_linear_time(unit):
-    def read(text):
-        assert list(stream.read_items(io.BytesIO(f'["{text}"]'.encode()))) == [text]
+_ONE_LONG_STRING = """
+import io
+from ctxport.desktop.imports.stream import read_items
+from limits.growth import Line, is_steep
 
-    assert not is_steep(read, Line(unit), 8_000_000)
+def read(text):
+    assert list(read_items(io.BytesIO(f'["{text}"]'.encode()))) == [text]
+
+print([unit for unit in ["a", "a "] if is_steep(read, Line(unit), 8_000_000)])
+"""
+
+
+def test_one_long_string_is_read_in_linear_time():
+    """In a new process. In this one, the short text would reuse freed memory, and only the long one pay for pages."""
+    steep = subprocess.check_output([sys.executable, "-c", _ONE_LONG_STRING], cwd=Path(__file__).parents[1], text=True)
+    assert steep == "[]\n"

@@ -174,14 +174,14 @@ def test_a_second_profile_is_linked_and_leaves_its_user_some_budget(browser, new
     chats = [chatgpt.add_chat(f"Chat {number}") for number in range(5)]
     assert second.add("chatgpt") == "同步已开启。"
     second.await_text("还有 2 个待读取 · 网站限制读取")
-    result = browser.sync(code=1)
+    result = browser.cli("sync", exit_code=1)  # `sync` moves a clock, and only one of the two profiles lets it
     assert "2 conversations still to read. The site limits reading, so it goes on from 20" in result.stderr
     assert (len(result.stdout.splitlines()), reads(chatgpt)) == (2, 3)
     visit(user, chatgpt.url_of(chats[0]))
     select(user, chats[4])
     assert "Answer about Chat 4" in copy(user, "batch-copy")
     user.quit()
-    user.wait(lambda: "Its browser profile is closed" in browser.sync(code=1).stderr)
+    user.wait(lambda: "Its browser profile is closed" in browser.cli("sync", exit_code=1).stderr)
     browser.sync("--connected")
 
 
