@@ -172,14 +172,23 @@ def test_takeout_keeps_a_prompts_link_and_an_answers_exponent():
             "**a** `` `b `` [c](https://a.example/%28c%29)",
         ),
         ("<p>$$a \\\\\nb_1 &lt; c$$</p></div><new>d", "$$a \\\\\nb_1 < c$$\n\nd"),
+        ("<pre>a<br>b</pre>", "```\na\nb\n```"),
+        (
+            '<table><tr><th colspan="2">H</th></tr><tr><td>a</td><td>b</td></tr></table>',
+            "| H | |\n| --- | --- |\n| a | b |",
+        ),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_takeout_answer_is_the_markdown_that_it_was_made_from(answer, expected):
     assert parts_of(answer, None) == [{"type": "text", "text": expected}]
 
 
-@pytest.mark.parametrize("answer", ["<div>" * 1000 + "The moon.", "<![odd]>The moon."], ids=["deep", "malformed"])
+@pytest.mark.parametrize(
+    "answer",
+    ["<div>" * 1000 + "The moon.", "<![odd]>The moon.", '<ol start="²"><li>The moon.'],
+    ids=["deep", "malformed", "odd start"],
+)
 def test_a_takeout_answer_that_cannot_be_parsed_is_kept_with_a_warning(answer):
     (chat,) = chats([activity("Prompted Why?", answer)])
     assert ("The moon." in texts(chat)[1], "malformed HTML" in str(chat["warnings"])) == (True, True)

@@ -77,6 +77,23 @@ def test_a_request_that_brings_nothing_gives_a_partial_copy(user, site, monkeypa
     gate.release()
 
 
+@pytest.mark.parametrize(
+    "asking",
+    ['fetch("/api/chats/7/log?before=2")', 'window.first.then(() => fetch("/rpc?before=2"))'],
+    ids=["named like statistics", "just after another call to its path"],
+)
+def test_a_failure_counts_although_its_request_looks_like_another_kind(user, site, asking):
+    open_long_chat(user, site, 10)
+    site.inject("before=2", faults.status(503))
+    site.inject("other", other := faults.Gate())
+    site.inject("/scrolled", lambda answer: other.release() or answer())
+    user.run(f"""window.first = fetch("/rpc?other");
+        addEventListener("scroll", () => (fetch("/scrolled"), {asking}), {{ capture: true, once: true }});""")
+    user.wait(other.reached.is_set)
+    user.click("copy-button")
+    assert "may be missing" in user.outcome(30).text
+
+
 @pytest.mark.parametrize("seconds", sampled([2, 5], 2))
 def test_what_comes_with_no_request_to_see_is_told_of_and_the_next_copy_waits_for_it(user, site, seconds):
     texts = open_long_chat(user, site, 22)

@@ -38,8 +38,9 @@ class _Watch:
         self._others_ended_at: dict[str, float] = {}
         """By path, when the last request ended that no scroll had set off."""
         self._drawn_by: float = 0
-        self._failed_at: dict[str, float] = {}
-        """By path, until a later scroll has the page ask again."""
+        self._like_polls: set[str] = set()
+        """Not waited for. A site with one path for all its calls makes any look like that, so a failure counts."""
+        self._has_failed = False
         self._timer: int | None = None
         self._stop_listening = watch_requests(sender.origin, sender.tab.id, self._sent, self._ended)
 
@@ -52,7 +53,7 @@ class _Watch:
         while (self._unanswered or now() < self._drawn_by) and now() < self._scrolled_at + _LONGEST_MS:
             await delay(_POLL_MS)
         self._stop()
-        return not (self._unanswered or self._failed_at)
+        return not (self._unanswered or self._has_failed)
 
     def _stop(self) -> None:
         win.clearTimeout(self._timer)
@@ -64,21 +65,20 @@ class _Watch:
         path = _path_of(request)
         is_reaction = request.frameId == 0 and now() < self._scrolled_at + _REACTION_MS
         is_next_poll = now() < self._others_ended_at.get(path, 0) + _RENEWAL_MS
-        if is_reaction and not is_next_poll and not _STATISTICS.test(path):
-            self._unanswered.add(request.requestId)
-            if path in self._failed_at and self._failed_at[path] <= self._scrolled_at:
-                del self._failed_at[path]
+        is_statistics = request.method != "GET" and _STATISTICS.test(path)
+        if is_reaction and not is_statistics:
+            (self._like_polls if is_next_poll else self._unanswered).add(request.requestId)
 
     def _ended(self, request: WebRequest) -> None:
         """One with no status, or a refusal, is no sign: blockers and sites do that to a page's own statistics."""
-        if request.requestId not in self._unanswered:
-            self._others_ended_at[_path_of(request)] = now()
-            return
-        self._unanswered.discard(request.requestId)
-        self._drawn_by = now() + _DRAWING_MS
         status = cast(_Ended, request).statusCode or 0
-        if status == 429 or status >= 500:
-            self._failed_at[_path_of(request)] = now()
+        if request.requestId in self._unanswered or request.requestId in self._like_polls:
+            self._has_failed = self._has_failed or status == 429 or status >= 500
+        if request.requestId in self._unanswered:
+            self._unanswered.discard(request.requestId)
+            self._drawn_by = now() + _DRAWING_MS
+        else:
+            self._others_ended_at[_path_of(request)] = now()
 
 
 _watches: dict[str, _Watch] = {}

@@ -23,10 +23,12 @@ class _Converter(MarkdownConverter):
     def convert_pre(self, el: Any, text: str, parent_tags: Any) -> str:
         """The library's fence is always three backticks, whatever the code holds."""
         language = re.search(r"language-(\S+)", " ".join(el.code.get("class", [])) if el.code else "")
+        for line_end in el.find_all("br"):
+            line_end.replace_with("\n")
         return "\n\n" + fenced(el.get_text(), language[1] if language else "") + "\n\n"
 
     def convert_td(self, el: Any, text: str, parent_tags: Any) -> str:
-        return " " + re.sub(r"(?<!\\)\|", r"\\|", text.strip().replace("\n", " ")) + " |"
+        return str(_LIBRARY.convert_td(self, el, re.sub(r"(?<!\\)\|", r"\\|", text), parent_tags))
 
     def convert_ul(self, el: Any, text: str, parent_tags: Any) -> str:
         """The library lets what follows an inner list join its last line, which may be a code fence."""
@@ -54,7 +56,7 @@ _CONVERTER = _Converter(
 def parts_of(html: str, picture: Picture) -> list[Part]:
     try:
         return _parts_of(re.sub(r"\r\n?", "\n", html), picture)
-    except (ParserRejectedMarkup, RecursionError):
+    except (ParserRejectedMarkup, RecursionError, ValueError):
         return [unknown_block("an answer in malformed HTML", html)]
 
 
