@@ -98,13 +98,17 @@ class ScrollThrough:
 
     async def _load_earlier(self) -> None:
         grew = True
+        of_each_scroll: list[Requests] = []
         while grew and self._may_go_on():
             requests = Requests()
+            of_each_scroll.append(requests)
             await requests.watch()
             self._scroll_by(1)  # a list that is at its top already waits for a scroll event
             self._scroll_by(-self._scroller.scrollHeight)
             self._at_top_since = now()
             grew = await self._earlier_arrived(requests)
+        if not all(each.went_well for each in of_each_scroll):  # a list that only redrew also passes for one that grew
+            self.finished = False
 
     async def _earlier_arrived(self, requests: Requests) -> bool:
         before = self._start_of_list()
@@ -119,7 +123,7 @@ class ScrollThrough:
             return True
         detach(requests.follow())
         await self._until(lambda: changed() or not is_loading(), LOADING_MS)
-        if not changed() and (is_loading() or not requests.went_well):
+        if not changed() and is_loading():
             self.finished = False
         return changed()
 

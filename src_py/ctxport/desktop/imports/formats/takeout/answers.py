@@ -24,7 +24,7 @@ class _Converter(MarkdownConverter):
         """The library's fence is always three backticks, whatever the code holds."""
         language = re.search(r"language-(\S+)", " ".join(el.code.get("class", [])) if el.code else "")
         for line_end in el.find_all("br"):
-            line_end.replace_with("\n")
+            line_end.insert_before("\n")
         return "\n\n" + fenced(el.get_text(), language[1] if language else "") + "\n\n"
 
     def convert_td(self, el: Any, text: str, parent_tags: Any) -> str:
